@@ -1,0 +1,74 @@
+"""The errors that changegraph raises. Each message names its remedy."""
+
+from collections.abc import Sequence
+
+
+class ChangegraphError(Exception):
+    """The root of all errors. `exit_code` is what the command line exits with."""
+
+    exit_code = 3
+
+
+class InputError(ChangegraphError):
+    """A source, an option or a query cannot be used as given."""
+
+    exit_code = 2
+
+
+class SourceError(InputError):
+    """A source is missing or cannot be read."""
+
+
+class QueryError(InputError):
+    """A SPARQL query is malformed or not allowed."""
+
+
+class AmbiguousKeyError(InputError):
+    """What was typed names several nodes."""
+
+    def __init__(self, typed: str, candidates: Sequence[str]) -> None:
+        self.candidates = tuple(candidates)
+        shown = ", ".join(self.candidates[:10]) + (", …" if len(self.candidates) > 10 else "")
+        super().__init__(f"'{typed}' names {len(self.candidates)} nodes; give one of: {shown}")
+
+
+class UnknownKeyError(ChangegraphError):
+    """What was typed names no node."""
+
+    exit_code = 1
+
+    def __init__(self, typed: str, suggestions: Sequence[str] = ()) -> None:
+        self.suggestions = tuple(suggestions)
+        remedy = (
+            f"Did you mean {' or '.join(self.suggestions)}?"
+            if self.suggestions
+            else "Search with `changegraph ask`, or see the keys with `changegraph list`."
+        )
+        super().__init__(f"Nothing is known as '{typed}'. {remedy}")
+
+
+class WorkspaceError(ChangegraphError):
+    """The workspace is damaged, busy, unwritable or from a newer release."""
+
+
+class MissingWorkspaceError(WorkspaceError):
+    """The named workspace does not exist."""
+
+    exit_code = 2
+
+
+class ModelError(ChangegraphError):
+    """An embedding model cannot be loaded."""
+
+
+class MissingExtraError(InputError):
+    """An optional dependency is not installed."""
+
+    def __init__(self, purpose: str, extra: str) -> None:
+        super().__init__(
+            f"{purpose} needs the extra '{extra}'. In a clone of changegraph, run: pip install '.[{extra}]'"
+        )
+
+
+class QueryTimeoutError(ChangegraphError):
+    """A SPARQL query ran past its time limit."""

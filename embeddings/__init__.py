@@ -1,0 +1,1 @@
+"""Text search: encoders, the FAISS index, the keyword index and their fusion."""

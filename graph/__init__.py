@@ -1,0 +1,1 @@
+"""Claims resolved into one graph, and the ways to query it."""

@@ -1,0 +1,1 @@
+"""Sources become passages, and passages become claims."""

@@ -1,0 +1,1 @@
+"""The vocabulary, its keys and the records that pass between stages."""

@@ -1,0 +1,96 @@
+"""What extraction finds in one source, before its names are resolved against all the others."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from changegraph.ontology.records import Coverage, Evidence, Excerpt
+from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Status
+
+
+class Authority(IntEnum):
+    """Where sources give different titles or dates, the highest wins."""
+
+    PASSING = 0  # a sentence that only cites it
+    PROSE = 1
+    ENTRY = 2
+    RECORD = 3  # a table's column, a release heading, a commit
+    FORGE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What one place says of one node. Unset fields say nothing.
+
+    An entry always goes by its `entry:` key, here and in claims, and lists its numbers and hashes under
+    `credits`. Resolution hands its facts to those, or keeps the entry where all of them are issues.
+    """
+
+    key: str
+    source: str
+    line: int
+    authority: Authority = Authority.PASSING
+    type: NodeType | None = None  # only where the text shows that a number is an issue or a PR
+    title: str | None = None
+    status: Status | None = None
+    date: str | None = None
+    kinds: tuple[Kind, ...] = ()
+    releases: tuple[str, ...] = ()  # keys
+    components: tuple[str, ...] = ()  # names
+    files: tuple[str, ...] = ()  # paths
+    credits: tuple[str, ...] = ()
+    same_as: tuple[str, ...] = ()  # other keys of the same change, such as a PR's squash commit
+    url: str | None = None  # for a project, its repository's page
+    as_of: str | None = None  # when this was so, if not the source's `known_until`
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    subject: str
+    relation: Relation
+    object: str
+    evidence: Evidence
+    basis: Basis = Basis.STATED
+    confidence: float | None = None
+    bound: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    coverage: Coverage
+    facts: tuple[Facts, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """An edge that the user adds or denies."""
+
+    denies: bool
+    subject: str
+    relation: Relation
+    object: str
+    reason: str
+    source: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A mention or a cue, as `explain` shows it."""
+
+    text: str
+    kind: str  # a node type, or "cue"
+    meaning: str  # the key; for a cue, its rule and what became of it
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """How one passage was read."""
+
+    passage: Evidence
+    headings: tuple[str, ...]
+    mentions: tuple[Sighting, ...]
+    cues: tuple[Sighting, ...]
+    claims: tuple[Claim, ...]

@@ -1,0 +1,99 @@
+"""The graph as users see it: nodes, edges, and the text behind them."""
+
+from dataclasses import dataclass
+
+from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Role, Status
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Place:
+    source: str
+    line: int
+    end_line: int
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Evidence:
+    """The source's own words, with whitespace folded, and the rule that read them."""
+
+    source: str
+    line: int
+    end_line: int
+    quote: str
+    rule: str
+
+
+@dataclass(frozen=True, slots=True)
+class CodeSample:
+    label: str  # as the source has it ("Before", "Version 2.13"), or empty
+    text: str
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Report:
+    """What one source says of a field on which the sources disagree."""
+
+    field: str
+    value: str
+    source: str
+    line: int
+    as_of: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    key: str
+    type: NodeType
+    project: str | None = None
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    status: Status | None = None
+    kinds: tuple[Kind, ...] = ()
+    date: str | None = None
+    releases: tuple[str, ...] = ()  # oldest first
+    passages: tuple[Place, ...] = ()
+    components: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # paths
+    commits: tuple[str, ...] = ()  # hashes, as long as they are known
+    broader: tuple[str, ...] = ()  # for hardware, backends and platforms
+    url: str | None = None
+    disagreements: tuple[Report, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    subject: str
+    relation: Relation
+    object: str
+    basis: Basis = Basis.STATED
+    confidence: float | None = None
+    bound: str | None = None  # ">=" for hardware "or newer"; ">=13.3" for a platform
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The unit of search: an entry, or the stretch of prose that describes some changes or none."""
+
+    evidence: Evidence  # the whole of it, quoted
+    text: str  # without markup
+    role: Role
+    project: str
+    keys: tuple[str, ...] = ()  # the nodes that it describes, not those that it only cites
+    headings: tuple[str, ...] = ()
+    release: str | None = None
+    date: str | None = None
+    code: tuple[CodeSample, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """What one source covers, so that an answer can say what is missing."""
+
+    source: str
+    format: str  # the reader's name
+    projects: tuple[str, ...] = ()
+    releases: tuple[str, ...] = ()  # those whose notes it holds
+    known_until: str | None = None
+    cut_off: bool = False
+    missing_sections: tuple[str, ...] = ()  # announced, but absent

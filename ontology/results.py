@@ -1,0 +1,97 @@
+"""What the commands return. `as_json` of each is what `--json` prints."""
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+from changegraph.ontology.records import CodeSample, Edge, Evidence, Node
+from changegraph.ontology.vocabulary import Kind, Status
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Narrows changes. Values of one field are alternatives; all fields must hold."""
+
+    projects: tuple[str, ...] = ()
+    releases: tuple[str, ...] = ()  # "2.14", "unreleased", or a range "2.9..2.14" (after 2.9, up to 2.14)
+    kinds: tuple[Kind, ...] = ()
+    backends: tuple[str, ...] = ()
+    hardware: tuple[str, ...] = ()
+    components: tuple[str, ...] = ()
+    statuses: tuple[Status, ...] = ()
+    since: str | None = None  # YYYY-MM-DD, inclusive
+    until: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    keys: tuple[str, ...]  # one node, or the PRs of one entry
+    title: str
+    evidence: tuple[Evidence, ...] = ()  # the first is the passage that describes it
+    via: tuple[Edge, ...] = ()  # the path from a search hit to it
+    status: Status | None = None
+    date: str | None = None
+    releases: tuple[str, ...] = ()
+    url: str | None = None
+    later: tuple[Edge, ...] = ()  # what fixed, reverted or superseded it afterwards
+    why: tuple[str, ...] = ()  # the reasons for its rank
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    answer: str | None = None
+    total: int = 0
+    results: tuple[Result, ...] = ()
+    near: tuple[Result, ...] = ()
+    notes: tuple[str, ...] = ()
+    reading: tuple[str, ...] = ()  # how the question was understood
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    steps: tuple[Result, ...] = ()  # oldest first
+    edges: tuple[Edge, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    results: tuple[Result, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """One node, its edges, and what a reader wants to know of a node of its type."""
+
+    node: Node
+    edges: tuple[Edge, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    code: tuple[CodeSample, ...] = ()
+    sections: tuple[Section, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class NodeList:
+    total: int
+    nodes: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class EdgeList:
+    total: int
+    edges: tuple[Edge, ...]
+
+
+def as_json(value: Any) -> Any:
+    """A record, or any nest of them, as plain lists and dictionaries."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, tuple | list):
+        return [as_json(item) for item in value]
+    if isinstance(value, dict):
+        return {name: as_json(item) for name, item in value.items()}
+    if is_dataclass(value):
+        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+    raise TypeError(f"no JSON form for {type(value).__name__}")

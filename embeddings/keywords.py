@@ -1,0 +1,165 @@
+"""The keyword index: SQLite FTS5 over the terms of each excerpt."""
+
+import json
+import shutil
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from changegraph.embeddings.words import terms
+from changegraph.errors import WorkspaceError
+from changegraph.ontology.records import Excerpt
+
+KEYWORDS_FILE = "keywords.sqlite"
+LONGEST_CODE = 2_000
+
+# Excerpt ids are hashes; FTS5 is much smaller and faster with consecutive row numbers.
+_SCHEMA = """
+CREATE TABLE excerpts (row INTEGER PRIMARY KEY, id INTEGER UNIQUE, body TEXT, context TEXT, length INTEGER);
+CREATE VIRTUAL TABLE search USING fts5(
+    body, context, content=excerpts, content_rowid=row, tokenize="ascii tokenchars '_'"
+);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row);
+CREATE TABLE totals (excerpts INTEGER, mean_length REAL);
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """An excerpt's terms in order, parted and enclosed by spaces."""
+
+    body: str
+    context: str  # its headings and code
+    length: int
+
+
+def write_keywords(
+    folder: Path, excerpts: Sequence[tuple[int, Excerpt]], previous: Path | None = None
+) -> None:
+    """Write the index into `folder`. Given the folder of an earlier one, only the difference is indexed."""
+    path = folder / KEYWORDS_FILE
+    if previous is not None:
+        try:
+            shutil.copyfile(previous / KEYWORDS_FILE, path)
+            _update(path, excerpts, schema="")
+            return
+        except (FileNotFoundError, sqlite3.DatabaseError):
+            pass  # the earlier index was only a short cut
+    path.unlink(missing_ok=True)
+    _update(path, excerpts, schema=_SCHEMA)
+
+
+def _update(path: Path, excerpts: Sequence[tuple[int, Excerpt]], schema: str) -> None:
+    wanted = dict(excerpts)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; {schema}")
+        held = dict(database.execute("SELECT id, row FROM excerpts"))
+        gone = [(row,) for excerpt_id, row in held.items() if excerpt_id not in wanted]
+        database.executemany(
+            "INSERT INTO search(search, rowid, body, context) "
+            "SELECT 'delete', row, body, context FROM excerpts WHERE row = ?",
+            gone,
+        )
+        database.executemany("DELETE FROM excerpts WHERE row = ?", gone)
+        (last,) = database.execute("SELECT coalesce(max(row), 0) FROM excerpts").fetchone()
+        database.executemany(
+            "INSERT INTO excerpts(id, body, context, length) VALUES (?, ?, ?, ?)",
+            (_row(excerpt_id, excerpt) for excerpt_id, excerpt in wanted.items() if excerpt_id not in held),
+        )
+        database.execute(
+            "INSERT INTO search(rowid, body, context) SELECT row, body, context FROM excerpts WHERE row > ?",
+            (last,),
+        )
+        database.execute("DELETE FROM totals")
+        database.execute("INSERT INTO totals SELECT count(*), coalesce(avg(length), 0) FROM excerpts")
+
+
+def _row(excerpt_id: int, excerpt: Excerpt) -> tuple[int, str, str, int]:
+    body = terms(excerpt.text)
+    code = " ".join(sample.text for sample in excerpt.code)[:LONGEST_CODE]
+    context = terms(" ".join((*excerpt.headings, code)))
+    return excerpt_id, f" {' '.join(body)} ", f" {' '.join(context)} ", len(body)
+
+
+class KeywordIndex:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / KEYWORDS_FILE
+        try:
+            self._database = sqlite3.connect(
+                f"{self._path.resolve().as_uri()}?immutable=1&mode=ro", uri=True, check_same_thread=False
+            )
+        except sqlite3.DatabaseError as error:
+            raise self._damaged() from error
+        self._frequencies: dict[str, int] = {}
+        totals = self._rows("SELECT excerpts, mean_length FROM totals")
+        if not totals:
+            raise self._damaged()
+        self.size: int = totals[0][0]
+        self.mean_length: float = totals[0][1] or 1.0
+
+    def close(self) -> None:
+        self._database.close()
+
+    def frequency(self, term: str) -> int:
+        """How many excerpts hold this term, or these terms in a row."""
+        if term not in self._frequencies:
+            if " " in term:
+                rows = self._rows("SELECT count(*) FROM search WHERE search MATCH ?", _quoted(term))
+            else:
+                rows = self._rows("SELECT doc FROM vocabulary WHERE term = ?", term)
+            if not rows or not rows[0][0]:
+                return 0  # not remembered, so that the memory cannot outgrow the vocabulary
+            self._frequencies[term] = rows[0][0]
+        return self._frequencies[term]
+
+    def terms_starting(self, prefix: str) -> dict[str, int]:
+        """The known terms with this prefix, and their frequencies."""
+        query = "SELECT term, doc FROM vocabulary WHERE term >= ? AND term < ?"
+        return dict(self._rows(query, prefix, prefix + "\U0010ffff"))
+
+    def holding_any(
+        self, wanted: Iterable[str], limit: int, among: Collection[int] | None = None
+    ) -> list[int]:
+        """The ids of the best excerpts by BM25 that hold one of these terms."""
+        return self._best(" OR ".join(map(_quoted, wanted)), limit, among)
+
+    def holding_all(
+        self, groups: Iterable[Iterable[str]], limit: int, among: Collection[int] | None = None
+    ) -> list[int]:
+        """The ids of the best excerpts by BM25 that hold a term of each group."""
+        return self._best(
+            " AND ".join(f"({' OR '.join(map(_quoted, group))})" for group in groups), limit, among
+        )
+
+    def terms_of(self, ids: Iterable[int]) -> dict[int, Terms]:
+        query = "SELECT id, body, context, length FROM excerpts WHERE id IN (SELECT value FROM json_each(?))"
+        return {row[0]: Terms(*row[1:]) for row in self._rows(query, json.dumps(list(ids)))}
+
+    def _best(self, expression: str, limit: int, among: Collection[int] | None) -> list[int]:
+        if not expression:
+            return []
+        # The plus keeps SQLite from running the whole search once for each allowed row.
+        allowed = "AND +rowid IN (SELECT row FROM excerpts WHERE id IN (SELECT value FROM json_each(?)))"
+        query = f"""
+            SELECT id FROM (
+                SELECT rowid AS row, bm25(search, 1.0, 0.5) AS cost FROM search
+                WHERE search MATCH ? {"" if among is None else allowed} ORDER BY cost LIMIT ?
+            ) JOIN excerpts USING (row) ORDER BY cost, id"""
+        narrowing = () if among is None else (json.dumps(list(among)),)
+        return [row[0] for row in self._rows(query, expression, *narrowing, limit)]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._database.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._damaged() from error
+
+    def _damaged(self) -> WorkspaceError:
+        return WorkspaceError(f"The keyword index {self._path} is damaged. Run `changegraph rebuild`.")
+
+
+def _quoted(term: str) -> str:
+    return '"' + term.replace('"', '""') + '"'

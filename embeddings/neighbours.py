@@ -1,0 +1,77 @@
+"""The FAISS index: exact while it is small, quantised and then partitioned as it grows."""
+
+from collections.abc import Collection, Sequence
+from math import isqrt
+from pathlib import Path
+from typing import Any
+
+import faiss
+import numpy as np
+
+from changegraph.embeddings.encoders.base import Vectors
+from changegraph.errors import WorkspaceError
+
+MOST_EXACT = 20_000
+MOST_SCANNED = 400_000
+PROBED_SHARE = 8  # one partition in so many is searched
+TRAINING_ROWS_PER_PARTITION = 50
+HITS_PER_EXCERPT = 3  # an excerpt has several vectors, so more are fetched than asked for
+
+
+def layout(count: int) -> str:
+    """The FAISS factory string for so many vectors."""
+    if count <= MOST_EXACT:
+        return "IDMap,Flat"
+    return "IDMap,SQ8" if count <= MOST_SCANNED else f"IVF{isqrt(count)},SQ8"
+
+
+def write_index(path: Path, rows: Sequence[tuple[int, bytes]], factory: str | None = None) -> None:
+    """Index (excerpt id, float32 vector) pairs. An id may have several vectors."""
+    vectors = np.frombuffer(b"".join(vector for _, vector in rows), dtype=np.float32).reshape(len(rows), -1)
+    index = faiss.index_factory(vectors.shape[1], factory or layout(len(rows)), faiss.METRIC_INNER_PRODUCT)
+    if partitioned := faiss.try_extract_index_ivf(index):
+        partitioned.nprobe = max(1, partitioned.nlist // PROBED_SHARE)
+        partitioned.cp.max_points_per_centroid = TRAINING_ROWS_PER_PARTITION
+    index.train(vectors)
+    index.add_with_ids(vectors, np.array([excerpt_id for excerpt_id, _ in rows], dtype=np.int64))
+    # Python writes the file: FAISS cannot open every path, and hides a full disk.
+    path.write_bytes(faiss.serialize_index(index).data)
+
+
+class VectorIndex:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self._mapped = np.memmap(path, dtype=np.uint8, mode="r")
+            reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(self._mapped), self._mapped.size)
+            self._index = faiss.read_index(reader)
+        except (OSError, ValueError, RuntimeError, MemoryError) as error:
+            raise self._damaged() from error
+
+    def nearest(self, vector: Vectors, limit: int, among: Collection[int] | None = None) -> dict[int, float]:
+        """Excerpt ids with the cosine of their best window, best first. Within `among` none is missed."""
+        if vector.shape[-1] != self._index.d:
+            raise self._damaged()
+        if among is not None and not among:
+            return {}
+        selector = None if among is None else faiss.IDSelectorBatch(np.fromiter(among, dtype=np.int64))
+        fetched = limit * HITS_PER_EXCERPT
+        while True:
+            cosines, ids = self._index.search(vector.reshape(1, -1), fetched, params=self._narrowed(selector))
+            best: dict[int, float] = {}
+            for excerpt_id, cosine in zip(ids[0].tolist(), cosines[0].tolist(), strict=True):
+                if excerpt_id != -1 and len(best) < limit:
+                    best.setdefault(excerpt_id, cosine)
+            if len(best) == limit or ids[0][-1] == -1:
+                return best
+            fetched *= HITS_PER_EXCERPT
+
+    def _narrowed(self, selector: Any) -> Any:
+        if selector is None:
+            return None
+        if partitioned := faiss.try_extract_index_ivf(self._index):
+            return faiss.SearchParametersIVF(sel=selector, nprobe=partitioned.nlist)
+        return faiss.SearchParameters(sel=selector)
+
+    def _damaged(self) -> WorkspaceError:
+        return WorkspaceError(f"The vector index {self._path} is damaged. Run `changegraph rebuild`.")

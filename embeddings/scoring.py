@@ -1,0 +1,68 @@
+"""Keyword scores on a fixed scale, on which a low score means a poor match."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import log
+
+from changegraph.embeddings.keywords import KeywordIndex, Terms
+
+SATURATION = 1.2  # BM25's k1
+LENGTH_EFFECT = 0.5  # BM25's b
+CONTEXT_WEIGHT = 0.6  # of a term that stands only in a heading or in code
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    """One word or phrase of a question, with the terms that may stand for it and how well each does."""
+
+    text: str
+    forms: Mapping[str, float]
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    id: int
+    score: float  # the two below, fused
+    keyword: float  # BM25, as a share of what an average passage with every word would get
+    dense: float | None  # the cosine; None without vectors
+    matched: tuple[str, ...] = ()  # the question's words that it holds in some form
+
+
+class KeywordScorer:
+    """BM25, in which a word counts once, by the best of its forms."""
+
+    def __init__(self, index: KeywordIndex, keywords: Sequence[Keyword]) -> None:
+        self._mean_length = index.mean_length
+        self._keywords: list[tuple[str, list[tuple[str, float]]]] = []
+        self._full = 0.0
+        for keyword in keywords:
+            frequencies = {form: index.frequency(form) for form in keyword.forms}
+            # A rare synonym is no better evidence than the word itself.
+            own = sum(frequencies[form] for form, fit in keyword.forms.items() if fit == 1)
+            rarity = _rarity(own, index.size)
+            forms = [
+                (f" {form} ", keyword.weight * fit * min(rarity, _rarity(frequencies[form], index.size)))
+                for form, fit in keyword.forms.items()
+                if frequencies[form]
+            ]
+            self._keywords.append((keyword.text, forms))
+            self._full += keyword.weight * rarity
+
+    def score(self, terms: Terms) -> tuple[float, tuple[str, ...]]:
+        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * terms.length / self._mean_length)
+        total = 0.0
+        matched = []
+        for text, forms in self._keywords:
+            best = 0.0
+            for form, worth in forms:
+                if count := terms.body.count(form) + CONTEXT_WEIGHT * (form in terms.context):
+                    best = max(best, worth * count * (SATURATION + 1) / (count + damping))
+            if best:
+                total += best
+                matched.append(text)
+        return (total / self._full if self._full else 0.0), tuple(matched)
+
+
+def _rarity(frequency: int, size: int) -> float:
+    return log(1 + (size - frequency + 0.5) / (max(frequency, 1) + 0.5))

@@ -1,0 +1,43 @@
+"""What gets embedded: an excerpt cut into short windows, each under its heading."""
+
+import re
+from collections.abc import Iterator
+
+from changegraph.ontology.records import Excerpt
+
+WINDOW_WORDS = 48  # one vector blurs the topics of a longer text
+MOST_WINDOWS = 12
+LONGEST_TEXT = 8_000
+HEADING_WORDS = 8
+
+# To a model, numbers of changes, hashes and addresses are noise. Keywords still find them.
+_NOISE = re.compile(r"https?://\S+|#\d+|\b(?=[a-f]{0,39}\d)[0-9a-f]{7,40}\b")
+_EMPTY_BRACKETS = re.compile(r"[(\[][\s,;]*[)\]]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+
+
+def windows(excerpt: Excerpt) -> list[str]:
+    heading = (
+        " ".join(without_noise(excerpt.headings[-1]).split()[:HEADING_WORDS]) if excerpt.headings else ""
+    )
+    stretches = list(_stretches(excerpt.text[:LONGEST_TEXT]))[:MOST_WINDOWS]
+    return list(dict.fromkeys(f"{heading}: {text}" if heading else text for text in stretches))
+
+
+def without_noise(text: str) -> str:
+    return " ".join(_EMPTY_BRACKETS.sub("", _NOISE.sub("", text)).split())
+
+
+def _stretches(text: str) -> Iterator[str]:
+    held: list[str] = []
+    for sentence in _SENTENCE_END.split(text):
+        sentence_words = without_noise(sentence).split()
+        if len(held) >= WINDOW_WORDS // 4 and len(held) + len(sentence_words) > WINDOW_WORDS:
+            yield " ".join(held)
+            held = []
+        held += sentence_words
+        while len(held) > 2 * WINDOW_WORDS:
+            yield " ".join(held[:WINDOW_WORDS])
+            held = held[WINDOW_WORDS:]
+    if held:
+        yield " ".join(held)

@@ -1,0 +1,92 @@
+"""Claims about the same two nodes become one edge; the user's corrections have the last word."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from changegraph.graph.resolution.identities import Identities
+from changegraph.ontology.claims import Claim, Correction, Extraction
+from changegraph.ontology.records import Edge, Evidence
+from changegraph.ontology.vocabulary import Basis, NodeType, Relation, can_relate
+
+Triple = tuple[str, Relation, str]
+
+_FIRMEST_FIRST = (Basis.STATED, Basis.MANUAL, Basis.INFERRED)
+_VAGUE = (Relation.REFERENCES, Relation.MENTIONS)
+
+
+def resolve_edges(
+    extractions: Sequence[Extraction], corrections: Sequence[Correction], identities: Identities
+) -> tuple[list[Edge], list[str]]:
+    """The edges in a fixed order, and a warning for each correction that has nothing to act on."""
+    support: dict[Triple, list[Claim]] = defaultdict(list)
+    for extraction in extractions:
+        for claim in (*extraction.claims, *_closed_issues(extraction, identities)):
+            for triple in _triples(claim, identities):
+                support[triple].append(claim)
+    specific = {(subject, target) for subject, relation, target in support if relation not in _VAGUE}
+    for subject, relation, target in list(support):
+        if relation in _VAGUE and (subject, target) in specific:
+            del support[subject, relation, target]
+    warnings = _correct(support, corrections, identities)
+    return [_merge(triple, support[triple]) for triple in sorted(support)], warnings
+
+
+def _triples(claim: Claim, identities: Identities) -> Iterator[Triple]:
+    subjects = identities.nodes(claim.subject)
+    for target in identities.nodes(claim.object):
+        if target in subjects:
+            continue
+        target_type = identities.type_of(target)
+        for subject in subjects:
+            if can_relate(identities.type_of(subject), claim.relation, target_type):
+                yield subject, claim.relation, target
+            elif target_type is NodeType.ISSUE and identities.type_of(subject) is not NodeType.API:
+                yield subject, Relation.REFERENCES, target
+
+
+def _closed_issues(extraction: Extraction, identities: Identities) -> Iterator[Claim]:
+    described = {key: excerpt.evidence for excerpt in extraction.excerpts for key in excerpt.keys}
+    for facts in extraction.facts:
+        if facts.key in described:
+            for issue in identities.credited_issues(facts):
+                yield Claim(
+                    facts.key, Relation.CLOSES, issue, replace(described[facts.key], rule="credited-issue")
+                )
+
+
+def _correct(
+    support: dict[Triple, list[Claim]], corrections: Sequence[Correction], identities: Identities
+) -> list[str]:
+    warnings = []
+    for correction in corrections:
+        evidence = Evidence(correction.source, correction.line, correction.line, correction.reason, "manual")
+        claim = Claim(correction.subject, correction.relation, correction.object, evidence, Basis.MANUAL)
+        triples = [triple for triple in _triples(claim, identities) if triple[1] is correction.relation]
+        if not triples:
+            warnings.append(
+                f"{correction.source}:{correction.line}: {correction.subject} cannot have the relation "
+                f"{correction.relation} to {correction.object}; change or remove the line."
+            )
+        for triple in triples:
+            if correction.denies:
+                support.pop(triple, None)
+            else:
+                support[triple].append(claim)
+    return warnings
+
+
+def _merge(triple: Triple, claims: list[Claim]) -> Edge:
+    if len(claims) == 1:
+        (claim,) = claims
+        return Edge(*triple, claim.basis, claim.confidence, claim.bound, (claim.evidence,))
+    basis = min((claim.basis for claim in claims), key=_FIRMEST_FIRST.index)
+    if basis is not Basis.INFERRED:
+        claims = [claim for claim in claims if claim.basis is not Basis.INFERRED]
+    claims.sort(key=lambda claim: (claim.basis is not basis, claim.evidence))
+    quotes: dict[tuple[str, int, str], Evidence] = {}
+    for claim in claims:
+        quotes.setdefault((claim.evidence.source, claim.evidence.line, claim.evidence.quote), claim.evidence)
+    confidence = max((claim.confidence for claim in claims if claim.confidence is not None), default=None)
+    bound = next((claim.bound for claim in claims if claim.bound), None)
+    return Edge(*triple, basis, confidence, bound, tuple(quotes.values()))

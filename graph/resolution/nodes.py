@@ -1,0 +1,141 @@
+"""All that the sources say of one thing becomes its node."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from changegraph.graph.resolution.identities import Identities
+from changegraph.ontology import keys, versions
+from changegraph.ontology.claims import Extraction, Facts
+from changegraph.ontology.records import Edge, Excerpt, Node, Place, Report
+from changegraph.ontology.taxonomy import Taxonomy
+from changegraph.ontology.vocabulary import CHANGE_TYPES, Kind, NodeType, Status
+
+_PAGES = {NodeType.PULL_REQUEST: "pull", NodeType.ISSUE: "issues", NodeType.COMMIT: "commit"}
+_TAXONOMIC = (NodeType.HARDWARE, NodeType.BACKEND, NodeType.PLATFORM)
+
+
+def resolve_nodes(
+    extractions: Sequence[Extraction],
+    edges: Sequence[Edge],
+    excerpts: Sequence[Excerpt],
+    identities: Identities,
+    taxonomy: Taxonomy,
+) -> list[Node]:
+    """A node for every key that anything names, in the order of their keys."""
+    assembly = _Assembly(extractions, excerpts, identities, taxonomy)
+    pending = {*assembly.said, *assembly.places}
+    pending.update(key for edge in edges for key in (edge.subject, edge.object))
+    for extraction in extractions:
+        pending.update(identities.all_nodes(extraction.coverage.releases))
+        pending.update(identities.spell(keys.project(project)) for project in extraction.coverage.projects)
+    sources = {extraction.coverage.source for extraction in extractions}
+    sources.update(evidence.source for edge in edges for evidence in edge.evidence)
+    nodes = {node.key: node for node in map(_source_node, filter(_is_file_or_page, sources))}
+    while pending:
+        node = assembly.node(pending.pop())
+        nodes[node.key] = node
+        owner = (keys.project(node.project),) if node.project else ()
+        linked = (*node.releases, *node.components, *node.broader, *owner)
+        pending.update(key for key in linked if key not in nodes)
+    return [nodes[key] for key in sorted(nodes)]
+
+
+def _is_file_or_page(source: str) -> bool:
+    """A commit is its own source, and has a node already."""
+    parts = keys.parse(source)
+    return parts is None or parts.type is not NodeType.COMMIT
+
+
+def _source_node(name: str) -> Node:
+    return Node(keys.source(name), NodeType.SOURCE, title=name)
+
+
+class _Assembly:
+    def __init__(
+        self,
+        extractions: Sequence[Extraction],
+        excerpts: Sequence[Excerpt],
+        identities: Identities,
+        taxonomy: Taxonomy,
+    ) -> None:
+        self._identities = identities
+        self._taxonomy = taxonomy
+        self._known_until = {e.coverage.source: e.coverage.known_until or "" for e in extractions}
+        self.said: dict[str, list[Facts]] = defaultdict(list)
+        self.places: dict[str, set[Place]] = defaultdict(set)
+        for extraction in extractions:
+            for facts in extraction.facts:
+                for key in identities.nodes(facts.key):
+                    self.said[key].append(facts)
+                for key in identities.all_nodes((*facts.credits, *facts.same_as)):
+                    self.said.setdefault(key, [])
+        for said in self.said.values():
+            said.sort(key=lambda facts: (-facts.authority, facts.source, facts.line))
+        for excerpt in excerpts:
+            at = excerpt.evidence
+            for key in excerpt.keys:
+                self.places[key].add(Place(at.source, at.line, at.end_line))
+
+    def node(self, key: str) -> Node:
+        key = self._identities.spell(key) if key not in self._identities.parts else key
+        node_type, parts = self._identities.type_of(key), self._identities.parts[key]
+        if node_type in _TAXONOMIC and (concept := self._taxonomy.concept(key)):
+            return Node(key, node_type, title=concept.label, aliases=concept.aliases, broader=concept.broader)
+        said = self.said.get(key, [])
+        tracked = node_type in CHANGE_TYPES or node_type is NodeType.ISSUE
+        aliases = tuple(self._identities.aliases.get(key, ()))
+        hashes = self._identities.hashes
+        releases = sorted(
+            self._identities.all_nodes(release for facts in said for release in facts.releases),
+            key=lambda release: (versions.order(self._identities.parts[release].name), release),
+        )
+        kinds = {kind for facts in said for kind in facts.kinds}
+        components = {
+            keys.component(parts.project or "", name) for facts in said for name in facts.components
+        }
+        status, disagreements = self._status(said, node_type)
+        return Node(
+            key,
+            node_type,
+            parts.project,
+            title=_first(facts.title for facts in said) or (key if tracked else parts.name),
+            aliases=aliases,
+            status=status,
+            kinds=tuple(kind for kind in Kind if kind in kinds) if kinds else (),
+            date=self._date(key) or _first(map(self._date, releases)),
+            releases=tuple(releases),
+            passages=tuple(sorted(self.places.get(key, ()))),
+            components=tuple(sorted(components)),
+            files=tuple(sorted({path for facts in said for path in facts.files})),
+            commits=tuple(hashes[name] for name in (key, *aliases) if name in hashes),
+            url=_first(facts.url for facts in said) or self._page(node_type, parts),
+            disagreements=disagreements,
+        )
+
+    def _date(self, key: str) -> str | None:
+        dated = [(-facts.authority, facts.date) for facts in self.said.get(key, ()) if facts.date]
+        return min(dated)[1] if dated else None
+
+    def _status(self, said: list[Facts], node_type: NodeType) -> tuple[Status | None, tuple[Report, ...]]:
+        """A merge is final, whatever else is said; otherwise the latest word holds."""
+        allowed = (Status.OPEN, Status.CLOSED) if node_type is NodeType.ISSUE else tuple(Status)
+        stating = [facts for facts in said if facts.status in allowed]
+        if len({facts.status for facts in stating}) < 2:
+            return (stating[0].status if stating else None), ()
+        reports: dict[tuple[str, str], Report] = {}
+        for facts in stating:
+            as_of = facts.as_of or self._known_until.get(facts.source, "")
+            report = Report("status", str(facts.status), facts.source, facts.line, as_of)
+            reports.setdefault((report.value, report.source), report)
+        winner = max(reports.values(), key=lambda report: (report.value == Status.MERGED, report.as_of))
+        return Status(winner.value), tuple(sorted(reports.values()))
+
+    def _page(self, node_type: NodeType, parts: keys.KeyParts) -> str | None:
+        if node_type not in _PAGES:
+            return None
+        home = _first(facts.url for facts in self.said.get(keys.project(parts.project or ""), ()))
+        return home and f"{home.rstrip('/')}/{_PAGES[node_type]}/{parts.name}"
+
+
+def _first(values: Iterable[str | None]) -> str | None:
+    return next(filter(None, values), None)

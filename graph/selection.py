@@ -1,0 +1,157 @@
+"""The nodes that pass a set of filters."""
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+
+from changegraph.errors import InputError
+from changegraph.graph.catalog import AMONG, Catalog, listed, release_order
+from changegraph.ontology import keys, versions
+from changegraph.ontology.results import Filters
+from changegraph.ontology.vocabulary import CHANGE_TYPES, HARDWARE_RELATIONS, NodeType, Relation, Status
+
+__all__ = ["concept_key", "in_releases", "on_backend", "on_hardware", "project_named", "select"]
+
+UNRELEASED = "unreleased"
+
+
+def select(catalog: Catalog, filters: Filters, types: Collection[NodeType] = ()) -> list[str]:
+    """Keys by type and project, then oldest first. Raises `InputError` for a value that names nothing."""
+    projects = [project_named(catalog, name) for name in filters.projects]
+    conditions: list[tuple[str, str]] = []
+    for column, values in (("type", types), ("project", projects), ("status", filters.statuses)):
+        if values:
+            conditions.append((f"{column} {AMONG}", listed(values)))
+    for comparison, day in ((">=", filters.since), ("<=", filters.until)):
+        if day:
+            conditions.append((f"date {comparison} ?", _checked_date(day)))
+    if chosen := list(_key_sets(catalog, filters)):
+        conditions.append((f"key {AMONG}", listed(set.intersection(*chosen))))
+    where = " AND ".join(condition for condition, _ in conditions) or "1"
+    order = "instr(?, type), project, date, length(key) * (type IN ('pull-request', 'issue')), key"
+    sql = f"SELECT key FROM nodes WHERE {where} ORDER BY {order}"
+    return [key for (key,) in catalog.query(sql, *(value for _, value in conditions), " ".join(NodeType))]
+
+
+def _key_sets(catalog: Catalog, filters: Filters) -> Iterator[set[str]]:
+    if filters.kinds:
+        yield set(catalog.having("kind", *filters.kinds))
+    for values, members in (
+        (filters.releases, in_releases),
+        (filters.backends, on_backend),
+        (filters.hardware, on_hardware),
+        (filters.components, _in_component),
+    ):
+        if values:
+            yield {key for value in values for key in members(catalog, value)}
+
+
+def project_named(catalog: Catalog, name: str) -> str:
+    known = [keys.parts_of(key).name for key in catalog.keys_of_type(NodeType.PROJECT)]
+    wanted = keys.project_name(name.removeprefix("project:"))
+    for spelling in (wanted, wanted.rpartition("/")[2]):
+        if spelling in known:
+            return spelling
+    raise _unknown("project", name, known)
+
+
+def concept_key(catalog: Catalog, name: str, node_type: NodeType) -> str:
+    taxonomy = catalog.taxonomy
+    concept = taxonomy.concept(name.lower()) or taxonomy.lookup(name, node_type)
+    if concept and concept.type is node_type:
+        return concept.key
+    known = {key.partition(":")[2]: key for key in catalog.keys_of_type(node_type)}
+    if name.lower() in known:
+        return known[name.lower()]
+    listed_names = (c.key.partition(":")[2] for c in taxonomy.concepts() if c.type is node_type)
+    raise _unknown(node_type, name, [*known, *listed_names])
+
+
+def on_backend(catalog: Catalog, name: str) -> set[str]:
+    key = concept_key(catalog, name, NodeType.BACKEND)
+    edges = catalog.edges_to({key, *catalog.taxonomy.descendants(key)}, [Relation.TARGETS_BACKEND])
+    return {edge.subject for edge in edges}
+
+
+def on_hardware(catalog: Catalog, name: str) -> set[str]:
+    """The changes that name this hardware or a kind of it, or that name a class which it belongs to."""
+    key, taxonomy = concept_key(catalog, name, NodeType.HARDWARE), catalog.taxonomy
+    within = {key, *taxonomy.descendants(key)}
+    return {
+        edge.subject
+        for edge in catalog.edges_to(catalog.keys_of_type(NodeType.HARDWARE), HARDWARE_RELATIONS)
+        if edge.object in within or taxonomy.meets(key, edge.object, edge.bound)
+    }
+
+
+def in_releases(catalog: Catalog, wanted: str) -> set[str]:
+    """`2.14` takes all of 2.14.x. `2.9..2.14` takes what is in 2.14 and was not yet in 2.9."""
+    after, is_range, up_to = (part.strip() for part in wanted.rpartition("@")[2].partition(".."))
+    owner = wanted.rpartition("@")[0]
+    known = [
+        key for key in catalog.keys_of_type(NodeType.RELEASE) if key.startswith(f"{owner}@" if owner else "")
+    ]
+    for version in filter(None, (after, up_to)):
+        if version != UNRELEASED and not versions.order(version)[0]:
+            raise InputError(f"'{wanted}' is no release. Give one as 2.14, 2.9..2.14 or {UNRELEASED}.")
+    if not is_range:
+        if after == UNRELEASED:
+            return _unreleased(catalog)
+        return set(catalog.having("release", *(key for key in known if _in_series(key, after))))
+    earlier = {key for key in known if after and release_order(key) <= versions.order(after)}
+    if up_to in ("", UNRELEASED):
+        members = set(catalog.having("release", *known)) | _unreleased(
+            catalog, _dates_of(catalog, earlier, after)
+        )
+    else:
+        members = set(
+            catalog.having("release", *(k for k in known if release_order(k) <= versions.order(up_to)))
+        )
+    return members - set(catalog.having("release", *earlier))
+
+
+def _in_series(release: str, version: str) -> bool:
+    name = keys.parts_of(release).name
+    if versions.order(name) == versions.order(version):
+        return True
+    typed = version.lstrip("vV").split(".")
+    numbers = (*versions.order(name)[0], *[0] * len(typed))
+    return all(part.isdecimal() for part in typed) and list(map(int, typed)) == list(numbers[: len(typed)])
+
+
+def _dates_of(catalog: Catalog, releases: Iterable[str], version: str) -> dict[str | None, str]:
+    matching = catalog.nodes(key for key in releases if release_order(key) == versions.order(version))
+    return {node.project: node.date for node in matching.values() if node.date}
+
+
+def _unreleased(catalog: Catalog, later_than: dict[str | None, str] | None = None) -> set[str]:
+    """Described changes that no release is known to hold, less those dated before their project's cut."""
+    found = catalog.query(
+        f"SELECT key, project, date FROM nodes WHERE type {AMONG} AND coalesce(status, ?2) = ?2"
+        " AND key IN (SELECT key FROM descriptions) AND key NOT IN (SELECT key FROM facets WHERE facet = 'release')",
+        listed(CHANGE_TYPES),
+        Status.MERGED,
+    )
+    return {key for key, project, day in found if not day or day > (later_than or {}).get(project, "")}
+
+
+def _in_component(catalog: Catalog, name: str) -> list[str]:
+    known = {key: keys.parts_of(key).name for key in catalog.keys_of_type(NodeType.COMPONENT)}
+    wanted = "-".join(name.lower().split())
+    matching = [key for key, own in known.items() if wanted in (key, own) or own.startswith(f"{wanted}-")]
+    if not matching:
+        raise _unknown("component", name, known.values())
+    return catalog.having("component", *matching)
+
+
+def _checked_date(day: str) -> str:
+    try:
+        return date.fromisoformat(day).isoformat()
+    except ValueError:
+        raise InputError(f"'{day}' is no date. Write it as YYYY-MM-DD.") from None
+
+
+def _unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    names = list(dict.fromkeys(known))
+    close = difflib.get_close_matches(name.lower(), names, n=5, cutoff=0.5) or names[:8]
+    return InputError(f"No {what} is known as '{name}'." + (f" Try: {', '.join(close)}." if close else ""))

@@ -1,9 +1,13 @@
 """The RDF names of the graph's terms and nodes. A test holds them equal to the Turtle."""
 
 from enum import StrEnum
+from pathlib import Path
 from urllib.parse import quote
 
 from changegraph.ontology.vocabulary import NodeType, Relation
+
+VOCABULARY_FILE = Path(__file__).with_name("vocabulary.ttl")
+SHAPES_FILE = Path(__file__).with_name("shapes.ttl")
 
 CG = "urn:changegraph:term:"
 NODE = "urn:changegraph:node:"
@@ -29,7 +33,6 @@ PREFIXES = {
 
 
 class Class(StrEnum):
-    NODE = f"{CG}Node"
     CHANGE = f"{CG}Change"
     PULL_REQUEST = f"{CG}PullRequest"
     COMMIT = f"{CG}Commit"

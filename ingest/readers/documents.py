@@ -1,0 +1,110 @@
+"""The stages of reading: detect the format, parse it into blocks, outline them, and make passages."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from importlib import import_module
+
+from changegraph.ingest.readers import coverage, limits
+from changegraph.ingest.readers.blocks import Block, Page, Paragraph, Table
+from changegraph.ingest.readers.dates import DateReader, WrittenDate
+from changegraph.ingest.readers.formats import Format, detect
+from changegraph.ingest.readers.fragments import read_fragment
+from changegraph.ingest.readers.outline import Outline, Section, outline_of
+from changegraph.ingest.readers.passages import PassageMaker
+from changegraph.ingest.readers.projects import Identity, identify
+from changegraph.ingest.readers.summaries import Summary, projects_of, split_summaries
+from changegraph.ingest.readers.tables import read_rows
+from changegraph.ontology.records import Coverage
+from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
+
+
+def read_document(source: Source) -> Document:
+    """Read a changelog, release notes, a news fragment or prose.
+
+    Raises SourceError only when the text is beyond the limits.
+    """
+    text_format = detect(source)
+    if text_format is not Format.HTML:  # a saved page is often one long line
+        limits.check_lines(source.name, source.text)
+    parse: Callable[[Source], Page] = import_module(f"{__package__}.{text_format}").parse
+    page = parse(source)
+    return read_fragment(source, page) or _read_page(source, page, text_format)
+
+
+def _read_page(source: Source, page: Page, text_format: Format) -> Document:
+    outline = outline_of(page)
+    identity = identify(source, page, [release.title for release in outline.releases()])
+    dates = DateReader(source.name, _written_dates(outline))
+    maker = PassageMaker(source.name, page, identity, dates)
+    sections, summaries = _take_summaries(outline)
+    passages = _passages(maker, sections, has_releases=bool(outline.releases()))
+    projects = [None] * len(summaries) if source.project else projects_of([found for _, found in summaries])
+    passages += [maker.summary(*placed, project) for placed, project in zip(summaries, projects, strict=True)]
+    passages.sort(key=lambda passage: passage.line)
+    releases = _releases(outline, identity, maker, dates)
+
+    days = [release.date for release in releases] + [passage.date for passage in passages]
+    days += [summary.last_day for _, summary in summaries]
+    missing = coverage.missing_sections(outline)
+    covered = Coverage(
+        source.name,
+        text_format.value,
+        projects=tuple(sorted({passage.project for passage in passages} or {identity.project})),
+        releases=tuple(release.key for release in releases),
+        known_until=(None if releases else coverage.stated_horizon(page))
+        or max(filter(None, days), default=None),
+        cut_off=coverage.is_cut_off(page, outline, missing),
+        missing_sections=missing,
+    )
+    warnings = list(dates.warnings)
+    if identity.is_guess and identity.project in covered.projects:
+        warnings.append(identity.warning(source.name))
+    if not passages and not releases:
+        warnings.append(f"{source.name} holds no entries or paragraphs. Check that it was saved whole.")
+    return Document(tuple(passages), covered, releases, tuple(warnings))
+
+
+def _written_dates(outline: Outline) -> Iterable[WrittenDate]:
+    dates = [release.title.date for release in outline.releases()]
+    for section in outline.sections:
+        dates.append(section.date)
+        dates += [
+            row.date for block in section.blocks if isinstance(block, Table) for row in read_rows(block, "")
+        ]
+    return filter(None, dates)
+
+
+def _take_summaries(outline: Outline) -> tuple[list[Section], list[tuple[Section, Summary]]]:
+    sections, summaries = [], []
+    for section in outline.sections:
+        kept: list[Block] = []
+        for block in section.blocks:
+            found = (
+                split_summaries(block.words) if isinstance(block, Paragraph) and not section.release else []
+            )
+            summaries += [(section, summary) for summary in found]
+            kept += [] if found else [block]
+        sections.append(replace(section, blocks=kept))
+    return sections, summaries
+
+
+def _passages(maker: PassageMaker, sections: Iterable[Section], *, has_releases: bool) -> list[Passage]:
+    passages: list[Passage] = []
+    is_preface = has_releases
+    for section in sections:
+        is_preface = is_preface and not section.release
+        passages += maker.passages(section, is_preface=is_preface)
+    return passages
+
+
+def _releases(
+    outline: Outline, identity: Identity, maker: PassageMaker, dates: DateReader
+) -> tuple[ReleaseHeading, ...]:
+    """One for each release, though a page may repeat its heading."""
+    found: dict[str, ReleaseHeading] = {}
+    for release in outline.releases():
+        if key := identity.release(release.title):
+            line = maker.lines.number(release.words.start)
+            first = found.get(key, ReleaseHeading(key, line))
+            found[key] = replace(first, date=first.date or dates.read(release.title.date, line))
+    return tuple(found.values())

@@ -1,0 +1,168 @@
+"""An outline's blocks become passages, each with what its place says of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from changegraph.ingest.readers import sections, shapes
+from changegraph.ingest.readers.blocks import Block, Code, Item, Lines, Page, Paragraph, Table
+from changegraph.ingest.readers.dates import DateReader
+from changegraph.ingest.readers.entries import Body, are_fragments, body_of, entries_of
+from changegraph.ingest.readers.listings import is_code_label
+from changegraph.ingest.readers.outline import Section
+from changegraph.ingest.readers.projects import Identity
+from changegraph.ingest.readers.releases import ReleaseTitle, is_date_line
+from changegraph.ingest.readers.summaries import Summary
+from changegraph.ingest.readers.tables import RowFacts, read_rows
+from changegraph.ingest.readers.words import join
+from changegraph.ontology import keys
+from changegraph.ontology.sources import Passage
+from changegraph.ontology.vocabulary import Role, Status
+
+_NO_COMPONENT = frozenset({"general", "common", "all", "introduction", "details", "commits", "about"})
+
+
+class PassageMaker:
+    def __init__(self, name: str, page: Page, identity: Identity, dates: DateReader) -> None:
+        self._name, self._text, self._identity, self._dates = name, page.text, identity, dates
+        self.lines = Lines(page.text)
+
+    def passages(self, section: Section, *, is_preface: bool) -> Iterator[Passage]:
+        """`is_preface`: the section stands before the first release of a changelog."""
+        names = [heading.words.text for heading in section.below]
+        if names and sections.is_ignored(names[-1]):
+            return
+        lists_changes = not any(map(sections.lists_no_changes, names))
+        has_kind = any(map(sections.kinds_of, names))
+        introduction: tuple[str, ...] = ()
+        for group in _groups(section.blocks):
+            match group[0]:
+                case Table() as table:
+                    yield from (
+                        self._row(section, row) for row in read_rows(table, names[-1] if names else "")
+                    )
+                case Item() as item:
+                    for entry in entries_of(Item([*item.blocks, *group[1:]]), introduction):
+                        text = entry.body.parts[0].text
+                        is_change = lists_changes and (has_kind or not is_preface or shapes.is_credited(text))
+                        if not sections.is_boilerplate(text) and not any(
+                            map(sections.is_ignored, entry.parents)
+                        ):
+                            yield self.passage(
+                                section, entry.body, is_change=is_change, parents=entry.parents
+                            )
+                case Paragraph(words=words) if not sections.is_boilerplate(words.text):
+                    is_intro = words.text.endswith(":") and shapes.is_one_sentence(words.text)
+                    introduction = (words.text.rstrip(":"),) if is_intro and len(group) == 1 else ()
+                    stands_alone = shapes.is_one_sentence(words.text) and shapes.is_credited(words.text)
+                    has_list = isinstance(group[-1], Item)
+                    is_change = bool(section.release) and has_kind and (stands_alone or has_list)
+                    yield self.passage(section, body_of(group), is_change=is_change)
+
+    def passage(
+        self, section: Section, body: Body, *, is_change: bool, parents: Sequence[str] = ()
+    ) -> Passage:
+        words = join(body.parts, self._text)
+        release = self._identity.release(section.release.title) if section.release else None
+        inner = [*(heading.words.text.rstrip(": ") for heading in section.below), *parents]
+        outer = [heading.words.text for heading in section.above]
+        if section.release:
+            outer.append(section.release.words.text)
+        line = self.lines.number(words.start)
+        is_change = is_change and not any(map(sections.lists_no_changes, parents))
+        return Passage(
+            source=self._name,
+            line=line,
+            end_line=self.lines.number(max(words.end, body.end) - 1),
+            role=Role.ENTRY if is_change else Role.PROSE,
+            project=self._identity.project,
+            text=words.text,
+            saved=self._text[words.start : words.end],
+            anchors=tuple((at, to - words.start) for at, to in words.anchors if at or to != words.start),
+            marks=words.marks,
+            headings=(*outer, *inner),
+            code=body.code,
+            repository=self._identity.repository,
+            release=release,
+            date=self._dates.read(section.date, line) if is_change else None,
+            status=Status.MERGED if is_change and section.release else None,
+            kinds=tuple(dict.fromkeys(kind for name in inner for kind in sections.kinds_of(name))),
+            component=_component(inner, in_release=bool(section.release)),
+        )
+
+    def summary(self, section: Section, summary: Summary, project: str | None) -> Passage:
+        body = Body((summary.words,), (), summary.words.end)
+        passage = self.passage(section, body, is_change=True)
+        passage = replace(passage, date=summary.first_day, headings=(*passage.headings, summary.month))
+        if project is None:
+            return passage
+        return replace(passage, project=project, repository=project if "/" in project else None)
+
+    def _row(self, section: Section, facts: RowFacts) -> Passage:
+        # A row is saved whole, so that its quote shows the number that its text leaves out.
+        cells = list(facts.cells)
+        cells[0] = replace(cells[0], start=facts.row.start)
+        cells[-1] = replace(cells[-1], end=facts.row.end)
+        is_change = bool(facts.numbers or facts.commit or facts.version)
+        passage = self.passage(section, Body(tuple(cells), (), facts.row.end), is_change=is_change)
+        if not is_change:
+            return passage
+        release = self._identity.release(ReleaseTitle(facts.version)) or passage.release
+        status = facts.status or (Status.MERGED if release else passage.status)
+        return replace(
+            passage,
+            credits=tuple(keys.numbered(self._owner(named), number) for named, number in facts.numbers),
+            commit=facts.commit,
+            date=self._dates.read(facts.date, passage.line) or passage.date,
+            status=status,
+            release=release if status is Status.MERGED else None,
+            title=facts.title,
+            component=facts.component or passage.component,
+            kinds=facts.kinds or passage.kinds,
+        )
+
+    def _owner(self, repository: str | None) -> str:
+        if repository is None or repository.lower() == self._identity.repository:
+            return self._identity.project
+        return keys.project_name(repository)
+
+
+def _groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
+    """Join to each block the code that follows it, and to a sentence the list that finishes it."""
+    group: list[Block] = []
+    takes_list = False
+    for index, block in enumerate(blocks):
+        is_sample = isinstance(block, Code) or (
+            isinstance(block, Paragraph)
+            and is_code_label(block.words.text)
+            and any(isinstance(below, Code) for below in blocks[index + 1 : index + 2])
+        )
+        if group and (is_sample or (takes_list and isinstance(block, Item))):
+            group.append(block)
+        elif not isinstance(block, Code):
+            if group:
+                yield group
+            group = [block]
+            takes_list = _is_finished_by_list(blocks, index)
+    if group:
+        yield group
+
+
+def _is_finished_by_list(blocks: Sequence[Block], index: int) -> bool:
+    block = blocks[index]
+    if not isinstance(block, Paragraph) or not block.words.text.endswith(":"):
+        return False
+    items: list[Item] = []
+    while (index := index + 1) < len(blocks) and isinstance(item := blocks[index], Item):
+        items.append(item)
+    return are_fragments(items)
+
+
+def _component(headings: Sequence[str], *, in_release: bool) -> str | None:
+    """The first heading that names a part of the project, inside a release or a section of changes."""
+    for heading in headings:
+        if sections.is_section(heading) or sections.kinds_of(heading):
+            in_release = True
+        elif in_release and shapes.is_name(heading, 4) and not is_date_line(heading):
+            if sections.normalised(heading) not in _NO_COMPONENT and sections.is_topic(heading):
+                return sections.undecorated(heading)
+    return None

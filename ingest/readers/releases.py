@@ -1,0 +1,122 @@
+"""Headings that open a release."""
+
+import re
+from dataclasses import dataclass
+
+from changegraph.ingest.readers.dates import MONTH_AND_YEAR, WrittenDate, find_date
+
+_VERSION = re.compile(
+    r"(?<![\w.])(?P<v>v\.?)?(?P<version>\d{1,9}(?:\.\d{1,9}){1,4}"
+    r"(?:[-._~]?(?:alpha|beta|preview|pre|rc|dev|post|canary|next|nightly|[abmp](?=\d))(?:[-.]?\d{1,14}){0,3}|[a-z]|-\d{1,3}){0,2}"
+    r"(?:\+[\w.]{1,30})?|(?<=v)\d{1,5}|(?<=version )\d{1,5}|(?<=release )\d{1,5})(?![\w%]|\.[\dx])",
+    re.IGNORECASE,
+)
+_SPACED_STAGE = re.compile(r"(?<=\d) (?P<stage>alpha|beta|rc) ?(?P<count>\d{1,3})\b", re.IGNORECASE)
+_UNRELEASED = re.compile(
+    r"\W*(?:unreleased|tbd|tba|upcoming|next|vnext|main|master|head|trunk|in development|in progress|"
+    r"development version|not yet released|pending)(?: (?:changes|version|release|branch))?\W*(?:[(\[-].*)?",
+    re.IGNORECASE,
+)
+_NOT_OUT_YET = re.compile(
+    r"\b(?:unreleased|tbd|tba|not (?:yet )?released|in development|upcoming)\b|\d{4}-(?:\?\?|xx)|\?{4}|yyyy-mm",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\s\[\]():,*|–—]+")
+_LEAD_IN = frozenset(
+    {"announcing", "changelog", "changes", "change", "for", "in", "introducing", "is", "log", "major", "new"}
+    | {"news", "notes", "noteworthy", "of", "overview", "patch", "release", "released", "releases", "stable"}
+    | {"tag", "the", "user-visible", "ver", "ver.", "version", "what", "what's", "with", "-", "minor", "on"}
+)
+_LEAD_OUT = _LEAD_IN | {
+    "announcement",
+    "available",
+    "highlights",
+    "here",
+    "latest",
+    "lts",
+    "now",
+    "out",
+    "yanked",
+}
+_NOT_A_NAME = frozenset(
+    {
+        "after",
+        "and",
+        "before",
+        "bump",
+        "drop",
+        "from",
+        "migrating",
+        "migration",
+        "since",
+        "support",
+        "to",
+        "up",
+    }
+    | {"update", "upgrade", "upgrading", "add", "added", "fix", "fixed", "section", "step", "table", "figure"}
+    | {"appendix", "chapter", "part", "phase", "removed", "deprecated", "requires", "require", "use", "than"}
+)
+_BETWEEN = re.compile(r"\bchanges (?:between|from) \S+ (?:and|to) ", re.IGNORECASE)
+_DEBIAN = re.compile(r"(?<=\)) [\w-]+; urgency=.*")
+_AUTHOR = re.compile(r"[^<>]{0,60}<[^<>@]+@[^<>]+>")
+_DATE_WORDS = frozenset({"released", "release", "date", "on", "published", "this", "was"})
+_LONGEST = 160
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseTitle:
+    version: str | None  # None for changes that are not released yet
+    name: str | None = None  # of the project or package
+    date: WrittenDate | None = None
+    is_tag: bool = False  # the name is joined to the version, as in "core@1.2.0"
+    is_bare: bool = True  # no subtitle follows, so the line is a heading even without markup
+
+
+def parse_title(heading: str) -> ReleaseTitle | None:
+    """Read a heading as that of a release, if it can be one.
+
+    >>> parse_title("mill 1.2.0 (3 March 2026)").version, parse_title("Migrating from 1.1")
+    ('1.2.0', None)
+    """
+    if len(heading) > _LONGEST:
+        return None
+    text = _SPACED_STAGE.sub(r"\g<stage>\g<count>", _BETWEEN.sub("", _DEBIAN.sub("", heading)))
+    text = re.sub(r"(?<=\d)(?:RC|ALPHA|BETA|POST|DEV|PRE)", lambda stage: stage[0].lower(), text)
+    date = find_date(text)
+    undated = f"{text[: date.start]} () {text[date.end :]}" if date else text
+    version = _VERSION.search(undated)
+    if not version and date and re.match(r"\d{4}\.", date.text):  # a calendar version
+        version = _VERSION.search(text)
+        date = find_date(text[date.end :])
+        undated = text.replace(date.text, "") if date else text
+    if not version:
+        return ReleaseTitle(None) if _UNRELEASED.fullmatch(undated) else None
+    before, after = undated[: version.start()], undated[version.end() :]
+    words = [
+        word for word in _WORD.findall(before.lower()) if word not in _LEAD_IN and re.search(r"\w", word)
+    ]
+    if len(words) > 3 or not _NOT_A_NAME.isdisjoint(words) or re.search(r"[<>=≤≥#]", before):
+        return None
+    is_bare = _is_bare(after)
+    is_subtitle = bool(re.match(r"[\])]?\s*(?:[-–—:(\[\"',/|]|[^\w\s])", after))
+    if not (is_bare or is_subtitle or date or (not words and (version["v"] or version[0].count(".") > 1))):
+        return None
+    name = " ".join(words).rstrip("@/-_") or None
+    number = None if _NOT_OUT_YET.search(undated) else version["version"]
+    return ReleaseTitle(number, name, date, bool(name) and before.endswith(("@", "/", "-", "_")), is_bare)
+
+
+def _is_bare(after: str) -> bool:
+    rest = re.sub(
+        r"\([^()]*\)|\[[^\[\]]*\]|\"[^\"]*\"", " ", MONTH_AND_YEAR.sub(" ", _NOT_OUT_YET.sub(" ", after))
+    )
+    return not rest.endswith(".") and _LEAD_OUT.issuperset(re.findall(r"[^\W\d_]+", rest.lower()))
+
+
+def is_date_line(text: str) -> bool:
+    """Whether the text is a date and no more: "Released on 3 March 2026", or a GNU ChangeLog's header."""
+    date = find_date(text) if len(text) < _LONGEST else None
+    if not date:
+        return False
+    rest = text[: date.start] + text[date.end :]
+    return bool(_AUTHOR.fullmatch(rest)) or _DATE_WORDS.issuperset(re.findall(r"\w+", rest.lower()))

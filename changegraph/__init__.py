@@ -1,1 +1,32 @@
-"""A knowledge graph of software change."""
+"""A knowledge graph of software change. The names in `__all__` are the library's public surface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from changegraph.errors import ChangegraphError
+    from changegraph.knowledge_base import KnowledgeBase
+    from changegraph.ontology.results import Filters, as_json
+    from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Status
+
+__all__ = [
+    "Basis",
+    "ChangegraphError",
+    "Filters",
+    "Kind",
+    "KnowledgeBase",
+    "NodeType",
+    "Relation",
+    "Status",
+    "as_json",
+]
+
+# Every import passes through this file, so it loads nothing until a name is asked for.
+_HOMES = ("errors", "ontology.vocabulary", "ontology.results", "knowledge_base")
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        modules = (import_module(f"{__name__}.{home}") for home in _HOMES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

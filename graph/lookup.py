@@ -10,7 +10,7 @@ from changegraph.graph.catalog.rows import acronym, api_path
 from changegraph.ontology import keys, versions
 from changegraph.ontology.vocabulary import NodeType
 
-__all__ = ["api_spellings", "find", "find_apis", "find_one", "suggestions"]
+__all__ = ["api_spellings", "find", "find_apis", "find_one", "is_identifier", "suggestions"]
 
 _PROJECT = r"(?P<project>[\w.-]+(?:/[\w.-]+)*)"
 _NUMBER = re.compile(rf"(?:{_PROJECT} ?#|#|(?:PR|pull request|issue|GH)[ -]?#?)?(?P<name>\d{{1,9}})", re.I)
@@ -41,6 +41,12 @@ def find_one(catalog: Catalog, typed: str) -> str:
     if not found:
         raise UnknownKeyError(typed, suggestions(catalog, typed))
     return found[0]
+
+
+def is_identifier(typed: str) -> bool:
+    """Whether it can only be meant as a key, a number, a hash or a URL."""
+    is_hash = _HASH.fullmatch(typed) and not typed.isalpha()
+    return bool(keys.parse(typed) or _NUMBER.fullmatch(typed) or is_hash or _URL.fullmatch(typed))
 
 
 def find_apis(catalog: Catalog, name: str) -> list[str]:

@@ -7,10 +7,19 @@ from datetime import date
 from changegraph.errors import InputError
 from changegraph.graph.catalog import AMONG, Catalog, listed, release_order
 from changegraph.ontology import keys, versions
+from changegraph.ontology.records import Edge
 from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import CHANGE_TYPES, HARDWARE_RELATIONS, NodeType, Relation, Status
 
-__all__ = ["concept_key", "in_releases", "on_backend", "on_hardware", "project_named", "select"]
+__all__ = [
+    "concept_key",
+    "hardware_edges",
+    "in_releases",
+    "on_backend",
+    "on_hardware",
+    "project_named",
+    "select",
+]
 
 UNRELEASED = "unreleased"
 
@@ -75,13 +84,17 @@ def on_backend(catalog: Catalog, name: str) -> set[str]:
 
 def on_hardware(catalog: Catalog, name: str) -> set[str]:
     """The changes that name this hardware or a kind of it, or that name a class which it belongs to."""
-    key, taxonomy = concept_key(catalog, name, NodeType.HARDWARE), catalog.taxonomy
+    return {edge.subject for edge in hardware_edges(catalog, concept_key(catalog, name, NodeType.HARDWARE))}
+
+
+def hardware_edges(catalog: Catalog, key: str) -> list[Edge]:
+    taxonomy = catalog.taxonomy
     within = {key, *taxonomy.descendants(key)}
-    return {
-        edge.subject
+    return [
+        edge
         for edge in catalog.edges_to(catalog.keys_of_type(NodeType.HARDWARE), HARDWARE_RELATIONS)
         if edge.object in within or taxonomy.meets(key, edge.object, edge.bound)
-    }
+    ]
 
 
 def in_releases(catalog: Catalog, wanted: str) -> set[str]:
@@ -128,7 +141,8 @@ def _unreleased(catalog: Catalog, later_than: dict[str | None, str] | None = Non
     """Described changes that no release is known to hold, less those dated before their project's cut."""
     found = catalog.query(
         f"SELECT key, project, date FROM nodes WHERE type {AMONG} AND coalesce(status, ?2) = ?2"
-        " AND key IN (SELECT key FROM descriptions) AND key NOT IN (SELECT key FROM facets WHERE facet = 'release')",
+        " AND key IN (SELECT key FROM descriptions)"
+        " AND key NOT IN (SELECT key FROM facets WHERE facet = 'release')",
         listed(CHANGE_TYPES),
         Status.MERGED,
     )

@@ -1,10 +1,10 @@
 """What the commands return. `as_json` of each is what `--json` prints."""
 
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any
+from typing import Any, Literal
 
 from changegraph.ontology.records import CodeSample, Edge, Evidence, Node
-from changegraph.ontology.vocabulary import Kind, Status
+from changegraph.ontology.vocabulary import Basis, Kind, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,8 @@ class Result:
     url: str | None = None
     later: tuple[Edge, ...] = ()  # what fixed, reverted or superseded it afterwards
     why: tuple[str, ...] = ()  # the reasons for its rank
+    basis: Basis | None = None  # in a thread: whether a text puts it there, or only its likeness does
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,23 @@ class NodeList:
 class EdgeList:
     total: int
     edges: tuple[Edge, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class QueryResult:
+    """What a SPARQL query gave, written out."""
+
+    form: Literal["select", "ask", "graph"]  # CONSTRUCT and DESCRIBE give a graph
+    format: str
+    media_type: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    name: str
+    title: str
+    query: str
 
 
 def as_json(value: Any) -> Any:

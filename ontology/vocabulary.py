@@ -1,9 +1,22 @@
 """The terms of the graph. A test holds them equal to the Turtle."""
 
 from enum import StrEnum
+from typing import Self
+
+from changegraph.errors import InputError
 
 
-class NodeType(StrEnum):
+class Term(StrEnum):
+    @classmethod
+    def named(cls, name: str) -> Self:
+        """The term that a user typed."""
+        try:
+            return cls(name.lower())
+        except ValueError:
+            raise InputError(f"'{name}' is not one of: {', '.join(cls)}.") from None
+
+
+class NodeType(Term):
     PULL_REQUEST = "pull-request"
     COMMIT = "commit"
     ENTRY = "entry"
@@ -19,7 +32,7 @@ class NodeType(StrEnum):
     SOURCE = "source"
 
 
-class Relation(StrEnum):
+class Relation(Term):
     """The subject is the newer or acting thing."""
 
     FIXES_REGRESSION_OF = "fixes-regression-of"
@@ -44,13 +57,13 @@ class Relation(StrEnum):
     TARGETS_BACKEND = "targets-backend"
 
 
-class Basis(StrEnum):
+class Basis(Term):
     STATED = "stated"
     INFERRED = "inferred"
     MANUAL = "manual"
 
 
-class Kind(StrEnum):
+class Kind(Term):
     BREAKING = "breaking"
     DEPRECATION = "deprecation"
     FEATURE = "feature"
@@ -62,7 +75,7 @@ class Kind(StrEnum):
     MAINTENANCE = "maintenance"
 
 
-class Status(StrEnum):
+class Status(Term):
     MERGED = "merged"
     OPEN = "open"
     CLOSED = "closed"

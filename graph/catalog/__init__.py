@@ -114,6 +114,22 @@ class Catalog:
             for row in self.query(f"SELECT * FROM excerpts {condition}", *values)
         }
 
+    def excerpts_at(self, source: str, line: int) -> list[Excerpt]:
+        place = "json_extract(details, '$[0][0]') = ? AND json_extract(details, '$[0][1]') = ?"
+        return [
+            rows.read_excerpt(row)
+            for row in self.query(f"SELECT * FROM excerpts WHERE {place}", source, line)
+        ]
+
+    def excerpts_like(self, project: str, pattern: str) -> list[Excerpt]:
+        """A scan with SQL's LIKE, for the rare search that no index serves."""
+        sql = "SELECT * FROM excerpts WHERE project = ? AND details LIKE ?"
+        return [rows.read_excerpt(row) for row in self.query(sql, project, pattern)]
+
+    def keys_under(self, prefix: str) -> list[str]:
+        sql = "SELECT key FROM nodes WHERE key > ? AND key < ? ORDER BY key"
+        return [key for (key,) in self.query(sql, prefix, prefix + "\U0010ffff")]
+
     def excerpt_ids(self, described: Iterable[str]) -> set[int]:
         return {
             row[0]

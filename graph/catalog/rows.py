@@ -15,7 +15,8 @@ FILE_NAME = "catalog.sqlite"
 TABLES = """
 CREATE TABLE nodes (key TEXT PRIMARY KEY, type TEXT, project TEXT, status TEXT, date TEXT, details TEXT);
 CREATE TABLE facets (facet TEXT, value TEXT, key TEXT, PRIMARY KEY (facet, value, key)) WITHOUT ROWID;
-CREATE TABLE edges (subject TEXT, relation TEXT, object TEXT, details TEXT, UNIQUE (subject, relation, object));
+CREATE TABLE edges (subject TEXT, relation TEXT, object TEXT, details TEXT,
+                    UNIQUE (subject, relation, object));
 CREATE TABLE excerpts (id INTEGER PRIMARY KEY, project TEXT, release TEXT, date TEXT, details TEXT);
 CREATE TABLE descriptions (key TEXT, excerpt INTEGER, PRIMARY KEY (key, excerpt)) WITHOUT ROWID;
 CREATE TABLE coverage (source TEXT PRIMARY KEY, details TEXT);

@@ -1,0 +1,117 @@
+"""A thread of work: the stated chain around a key or a topic, and what belongs with it by likeness."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from changegraph.answers.coverage import coverage_notes
+from changegraph.answers.presentation import chronology, each_entry_once, result_for
+from changegraph.answers.trace.kin import Kin, kin_of
+from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
+from changegraph.graph.catalog import Catalog
+from changegraph.graph.chains import Chain, oldest_first, walk
+from changegraph.graph.lookup import api_spellings, find, is_identifier, suggestions
+from changegraph.ontology import keys
+from changegraph.ontology.records import Node
+from changegraph.ontology.results import Result, Trace
+from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, Basis, NodeType, Relation, Status
+
+if TYPE_CHECKING:
+    from changegraph.embeddings.search import SearchIndex
+
+_ACTING_ON_API = API_RELATIONS - {Relation.MENTIONS}
+_LONGEST_TOPIC = 2_000
+
+
+def trace(
+    catalog: Catalog, index: Callable[[], "SearchIndex"], topic: str, *, depth: int | None = None
+) -> Trace:
+    """`index` is called only for a topic, so that a key loads no model."""
+    topic = topic.strip()
+    if not topic or len(topic) > _LONGEST_TOPIC:
+        raise InputError(f"Give a key, or a topic of a few words (at most {_LONGEST_TOPIC:,} characters).")
+    notes: list[str] = []
+    inferred: dict[str, Kin] = {}
+    start = _named_changes(catalog, topic)
+    if not start:
+        from changegraph.answers.trace.topics import changes_on
+
+        search = index()
+        found = changes_on(catalog, search, topic)
+        start, inferred = list(found)[:1], dict(list(found.items())[1:])
+        notes += filter(None, [search.note])
+    if not start:
+        return Trace(notes=(*notes, *coverage_notes(catalog, catalog.projects)))
+
+    stated = walk(catalog, start, depth)
+    if depth != 0:
+        inferred = kin_of(catalog, stated.paths.keys()) | inferred
+    chain = walk(catalog, [*start, *inferred], depth) if inferred else stated
+    nodes = catalog.nodes(chain.paths)
+    ordered = oldest_first(list(nodes.values()), chain.edges, lambda node: _age(node, chain, nodes))
+    steps = each_entry_once(_step(catalog, node, stated, chain, inferred) for node in ordered)
+    projects = {node.project or "" for node in nodes.values()} & set(catalog.projects)
+    releases = {release for node in nodes.values() for release in node.releases}
+    notes += [*_remarks(chain, ordered), *coverage_notes(catalog, projects, releases)]
+    return Trace(steps, tuple(chain.edges), tuple(notes))
+
+
+def _named_changes(catalog: Catalog, typed: str) -> list[str]:
+    """The change that a key names, or those that acted on a named API. None, for a topic."""
+    found = [] if typed.isalpha() and typed.islower() else find(catalog, typed)
+    if not found and is_identifier(typed):
+        raise UnknownKeyError(typed, suggestions(catalog, typed))
+    nodes = catalog.nodes(found).values()
+    changes = [node.key for node in nodes if node.type in (*CHANGE_TYPES, NodeType.ISSUE)]
+    apis = [node.key for node in nodes if node.type is NodeType.API]
+    if len(changes or apis) > 1:
+        raise AmbiguousKeyError(typed, changes or apis)
+    if changes or not apis:
+        return changes
+    spellings = api_spellings(catalog, apis[0])
+    renamed = catalog.edges_at(spellings, [Relation.SUPERSEDES])
+    lineage = {*spellings, *(end for edge in renamed for end in (edge.subject, edge.object))}
+    acting = catalog.edges_to(lineage, _ACTING_ON_API) + catalog.edges_to(spellings, [Relation.MENTIONS])
+    return list(dict.fromkeys(edge.subject for edge in acting))
+
+
+def _age(node: Node, chain: Chain, nodes: dict[str, Node]) -> tuple[object, ...]:
+    """An undated node that a dated one closes or supersedes stands just before it."""
+    if node.date or node.releases:
+        return (*chronology(node), 1)
+    if node.status is Status.OPEN and node.type is not NodeType.ISSUE:
+        return (*chronology(replace(node, date="9999")), 1)
+    acting = (nodes[e.subject] for e in chain.edges if e.object == node.key and e.subject in nodes)
+    placed = [chronology(other) for other in acting if other.date or other.releases]
+    return (*min(placed), 0) if placed else (*chronology(node), 1)
+
+
+def _step(catalog: Catalog, node: Node, stated: Chain, chain: Chain, inferred: dict[str, Kin]) -> Result:
+    if node.key in stated.paths:
+        path = stated.paths[node.key]
+        guesses = [edge.confidence or 0 for edge in path if edge.basis is Basis.INFERRED]
+        basis = Basis.INFERRED if guesses else Basis.STATED
+        return replace(
+            result_for(catalog, node.key, via=path), basis=basis, confidence=min(guesses, default=None)
+        )
+    path = chain.paths[node.key]
+    root = next(
+        (end for edge in path[:1] for end in (edge.subject, edge.object) if end in inferred), node.key
+    )
+    kin = inferred[root]
+    reason = kin.reason if root == node.key else f"in a chain with {root}"
+    result = result_for(catalog, node.key, via=path)
+    return replace(result, basis=Basis.INFERRED, confidence=round(kin.confidence, 2), why=(reason,))
+
+
+def _remarks(chain: Chain, nodes: list[Node]) -> list[str]:
+    remarks = []
+    if still_open := [node.key for node in nodes if node.status is Status.OPEN]:
+        remarks.append(f"Still open: {', '.join(still_open)}.")
+    if chain.hubs:
+        remarks.append(f"Not followed further, as they join much unrelated work: {', '.join(chain.hubs)}.")
+    if chain.cut_short:
+        remarks.append("The chain goes on. Raise --depth, or trace one of its last steps.")
+    if len(nodes) == 1 and not chain.edges:
+        remarks.append(f"No fix, revert or follow-up of {nodes[0].key} is recorded.")
+    return remarks

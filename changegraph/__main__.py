@@ -1,0 +1,6 @@
+"""`python -m changegraph`."""
+
+from changegraph.cli.main import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,208 @@
+"""The library's face: one method for each command. Each imports what it needs when it is called."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from changegraph.errors import InputError
+from changegraph.ontology.results import EdgeList, Filters, NodeList
+from changegraph.ontology.vocabulary import NodeType, Relation
+from changegraph.workspace.generation import Generation
+from changegraph.workspace.location import FOLDER_NAME, Layout, find_workspace, sample_workspace
+
+if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+    from changegraph.embeddings.search import SearchIndex
+    from changegraph.ontology.claims import Explanation
+    from changegraph.ontology.reports import SourceSummary, Stats, Update, Validation
+    from changegraph.ontology.results import Answer, Example, Overview, QueryResult, Trace
+
+PathLike = str | os.PathLike[str]
+
+
+class KnowledgeBase:
+    """A workspace, found as the command line finds it. With none, it reads the bundled sample.
+
+    Every call sees the newest generation, and threads may share one instance. `progress` is told the name of
+    each long stage, how much of it is done, and of how much. All errors derive from `ChangegraphError`.
+    """
+
+    def __init__(
+        self, workspace: PathLike | None = None, *, progress: Callable[[str, int, int], None] | None = None
+    ) -> None:
+        self._root = find_workspace(workspace)
+        self._progress = progress or (lambda stage, done, total: None)
+        self._opened: Generation | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def uses_sample(self) -> bool:
+        """Whether no workspace was found, so that answers come from the bundled sample."""
+        return self._root is None
+
+    def ingest(
+        self,
+        *sources: PathLike,
+        project: str | None = None,
+        embed: bool = True,
+        model: str | None = None,
+        sample: bool = False,
+    ) -> Update:
+        """Read files, folders or `-` (standard input) into the workspace, or update those already in it."""
+        from changegraph.workspace import commands
+
+        layout = Layout(self._root or Path.cwd() / FOLDER_NAME)
+        named = [os.fspath(source) for source in sources]
+        update = commands.ingest(
+            layout, named, self._progress, project=project, embed=embed, model=model, sample=sample
+        )
+        self._root = layout.root
+        return update
+
+    def forget(self, *sources: PathLike) -> Update:
+        """Remove sources, and all that only they stated."""
+        from changegraph.workspace import commands
+
+        return commands.forget(self._own_layout(), [os.fspath(source) for source in sources], self._progress)
+
+    def rebuild(self, *, embed: bool = True, model: str | None = None) -> Update:
+        """Extract again from the stored text. This also mends a damaged index, or changes the model."""
+        from changegraph.workspace import commands
+
+        return commands.rebuild(self._layout(), self._progress, embed=embed, model=model)
+
+    def link(self, subject: str, relation: str, target: str, *, reason: str) -> Update:
+        """Add an edge that no source states. It survives every ingest and rebuild."""
+        from changegraph.workspace import commands
+
+        edge = (subject, relation, target)
+        return commands.correct(self._own_layout(), edge, reason, self._progress, denies=False)
+
+    def unlink(self, subject: str, relation: str, target: str, *, reason: str) -> Update:
+        """Deny an edge, whatever the sources say."""
+        from changegraph.workspace import commands
+
+        edge = (subject, relation, target)
+        return commands.correct(self._own_layout(), edge, reason, self._progress, denies=True)
+
+    def ask(
+        self, question: str, *, filters: Filters | None = None, limit: int | None = None, rerank: bool = False
+    ) -> Answer:
+        """Answer a question in words. `results` is empty when the sources hold no answer."""
+        from changegraph.answers.ask import ask
+
+        generation = self._generation(vectors=True)
+        chosen = filters or Filters()
+        return ask(generation.catalog, generation.index, question, filters=chosen, limit=limit, rerank=rerank)
+
+    def trace(self, topic: str, *, depth: int | None = None) -> Trace:
+        """The thread of work around a key or a topic, oldest first. `depth` bounds the edges followed."""
+        from changegraph.answers.trace import trace
+
+        def index() -> SearchIndex:
+            return self._generation(vectors=True).index
+
+        return trace(self._generation().catalog, index, topic, depth=depth)
+
+    def show(self, key: str) -> Overview:
+        """One node with its edges. `key` may also be a number, hash, URL, version, API or card."""
+        from changegraph.answers.show import show
+
+        return show(self._generation().catalog, key)
+
+    def list(self, *, types: Iterable[str] = (), filters: Filters | None = None, limit: int = 0) -> NodeList:
+        """The nodes that pass the filters; limit 0 gives all."""
+        from changegraph.graph.selection import select
+
+        catalog = self._generation().catalog
+        found = select(catalog, filters or Filters(), [NodeType.named(name) for name in types])
+        shown = found[: _checked_limit(limit) or None]
+        nodes = catalog.nodes(shown)
+        return NodeList(len(found), tuple(nodes[key] for key in shown))
+
+    def edges(self, *, relations: Iterable[str] = (), limit: int = 0) -> EdgeList:
+        """The edges with these relations, or with any; limit 0 gives all."""
+        wanted = [Relation.named(name) for name in relations]
+        total, edges = self._generation().catalog.edges(wanted, _checked_limit(limit))
+        return EdgeList(total, tuple(edges))
+
+    def sparql(self, query: str, *, format: str | None = None, timeout: float = 30.0) -> QueryResult:
+        """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query. Updates, SERVICE and FROM are refused."""
+        from changegraph.graph.sparql import run_query
+
+        generation = self._generation()
+        return run_query(generation.store, query, format=format, timeout=timeout)
+
+    @staticmethod
+    def sparql_examples() -> dict[str, Example]:
+        from changegraph.graph.sparql import examples
+
+        return examples()
+
+    def explain(self, source: PathLike, line: int) -> tuple[Explanation, ...]:
+        """How the passage at a line was read: its mentions, the rules that fired, and their edges."""
+        from changegraph.workspace.inspection import explanations
+
+        return explanations(self._layout(), self._generation(), os.fspath(source), line)
+
+    def sources(self) -> tuple[SourceSummary, ...]:
+        from changegraph.workspace.inspection import source_summaries
+
+        return source_summaries(self._generation())
+
+    def stats(self) -> Stats:
+        from changegraph.workspace.inspection import stats
+
+        return stats(self._layout(), self._generation())
+
+    def validate(self) -> Validation:
+        """Check every file against its checksum, and the graph against the SHACL shapes."""
+        from changegraph.workspace.inspection import validation
+
+        return validation(self._generation())
+
+    def to_rdflib(self) -> rdflib.Graph:
+        """A copy of the whole graph."""
+        from changegraph.graph.store import to_rdflib
+
+        generation = self._generation()
+        return to_rdflib(generation.store)
+
+    def to_networkx(self) -> networkx.MultiDiGraph[str]:
+        """A copy of the whole graph: nodes by key and edges by relation, with their records as `record`."""
+        from changegraph.graph.chains import as_networkx
+
+        return as_networkx(self.list().nodes, self.edges().edges)
+
+    def _layout(self) -> Layout:
+        return Layout(self._root or sample_workspace())
+
+    def _own_layout(self) -> Layout:
+        if self._root is None:
+            raise InputError(
+                "There is no workspace to change. Make one with `changegraph ingest SOURCE` or `--sample`."
+            )
+        return Layout(self._root)
+
+    def _generation(self, *, vectors: bool = False) -> Generation:
+        layout = self._layout()
+        with self._opening:
+            if self.uses_sample and (not self._opened or (vectors and not self._opened.manifest.vectors)):
+                from changegraph.workspace.sample import prepare_sample
+
+                prepare_sample(layout, self._progress, vectors=vectors)
+            if not self._opened or [self._opened.folder] != layout.published()[:1]:
+                self._opened = Generation.newest(layout)
+            return self._opened
+
+
+def _checked_limit(limit: int) -> int:
+    if limit < 0:
+        raise InputError("The limit is negative. Give a count, or 0 for all.")
+    return limit

@@ -1,0 +1,1 @@
+"""The workspace: a folder of immutable generations, built by one writer at a time."""

@@ -1,0 +1,93 @@
+"""From what the user names to the sources that it holds now."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib import resources
+from pathlib import Path
+
+from changegraph.errors import InputError, SourceError
+from changegraph.ontology.sources import Source
+
+STANDARD_INPUT = "-"
+SAMPLE_FOLDER = "sample"
+
+
+@dataclass(frozen=True)
+class Gathered:
+    sources: tuple[Source, ...]
+    gone: tuple[str, ...] = ()  # the names of stored sources that are no longer there
+    warnings: tuple[str, ...] = ()
+
+
+def gather(named: str, base: Path, stored: Mapping[str, Source], project: str | None) -> Gathered:
+    from changegraph.ingest.files import collect, from_bytes
+
+    if project is not None and not project.strip():
+        raise InputError("The project's name is empty. Give one, or leave out --project.")
+    if named == STANDARD_INPUT:
+        piped = sys.stdin.buffer.read()
+        return Gathered((from_bytes(f"stdin-{hashlib.sha256(piped).hexdigest()[:8]}", piped, project),))
+    path = Path(named).expanduser()
+    collected = collect(path, base, project)
+    sources = tuple(_with_earlier_project(source, stored) for source in collected.sources)
+    return Gathered(sources, _deleted_from(path, base, stored), tuple(collected.warnings))
+
+
+def gather_sample(stored: Mapping[str, Source]) -> Gathered:
+    from changegraph.ingest.files import from_bytes
+
+    files = sorted(resources.files("changegraph.data").iterdir(), key=lambda file: file.name)
+    sources = tuple(
+        replace(from_bytes(f"{SAMPLE_FOLDER}/{file.name}", file.read_bytes(), None), kind="sample")
+        for file in files
+        if file.name.endswith(".md") and file.name != "README.md"
+    )
+    current = {source.name for source in sources}
+    return Gathered(sources, tuple(n for n, s in stored.items() if s.kind == "sample" and n not in current))
+
+
+def matching_names(typed: str, base: Path, names: list[str]) -> list[str]:
+    """The stored sources that a path, a folder or the end of a name stands for."""
+    relative = _relative(Path(typed).expanduser(), base)
+    for spelling in (relative, typed.rstrip("/")):
+        if spelling in names:
+            return [spelling]
+        if found := [name for name in names if _is_inside(name, spelling)]:
+            return found
+    found = [name for name in names if name.endswith(f"/{typed}")]
+    if len(found) > 1:
+        raise SourceError(f"'{typed}' fits several sources; give one of: {', '.join(found[:10])}")
+    if not found:
+        raise SourceError(f"The workspace has no source '{typed}'. `changegraph sources` lists them.")
+    return found
+
+
+def _with_earlier_project(source: Source, stored: Mapping[str, Source]) -> Source:
+    earlier = stored.get(source.name)
+    return replace(source, project=earlier.project) if earlier and not source.project else source
+
+
+def _deleted_from(folder: Path, base: Path, stored: Mapping[str, Source]) -> tuple[str, ...]:
+    if not folder.is_dir():
+        return ()
+    prefix = _relative(folder, base)
+    return tuple(
+        name
+        for name, source in stored.items()
+        if _is_file(source) and _is_inside(name, prefix) and not (base / name).exists()
+    )
+
+
+def _is_file(source: Source) -> bool:
+    return not source.origin and source.kind != "sample" and not source.name.startswith("stdin-")
+
+
+def _relative(path: Path, base: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), base)).as_posix()
+
+
+def _is_inside(name: str, folder: str) -> bool:
+    return not name.startswith("../") if folder == "." else name.startswith(f"{folder}/")

@@ -1,0 +1,97 @@
+"""Looking at a generation as a whole: its sources, its counts, its soundness, and how a line was read."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from changegraph.errors import InputError
+from changegraph.graph.catalog import release_order
+from changegraph.graph.lookup import find
+from changegraph.ontology.claims import Explanation
+from changegraph.ontology.records import Coverage
+from changegraph.ontology.reports import SourceSummary, Stats, Validation
+from changegraph.workspace.gathering import matching_names
+from changegraph.workspace.generation import Generation
+from changegraph.workspace.location import Layout
+
+
+def stats(layout: Layout, generation: Generation) -> Stats:
+    manifest, catalog = generation.manifest, generation.catalog
+    return Stats(
+        workspace=str(layout.root),
+        format=manifest.format,
+        generation=generation.number,
+        model=manifest.model,
+        sources=len(generation.sources.listing()),
+        passages=manifest.passages,
+        triples=manifest.triples,
+        vectors=manifest.vectors,
+        pending=manifest.pending,
+        nodes=catalog.counts("nodes", "type"),
+        edges=catalog.counts("edges", "relation"),
+    )
+
+
+def source_summaries(generation: Generation) -> tuple[SourceSummary, ...]:
+    covered: dict[str, list[Coverage]] = defaultdict(list)
+    for coverage in generation.catalog.coverage:
+        covered[coverage.source].append(coverage)
+    return tuple(
+        SourceSummary(
+            name,
+            covered[name][0].format if covered[name] else kind,
+            tuple(sorted({project for coverage in covered[name] for project in coverage.projects})),
+            tuple(
+                sorted({key for coverage in covered[name] for key in coverage.releases}, key=release_order)
+            ),
+            max(filter(None, (coverage.known_until for coverage in covered[name])), default=None),
+            any(coverage.cut_off for coverage in covered[name]),
+        )
+        for name, kind in generation.sources.listing().items()
+    )
+
+
+def validation(generation: Generation) -> Validation:
+    from changegraph.graph.validation import violations
+
+    problems = [str(fault) for fault in generation.damage(thorough=True)] or violations(generation.store)
+    return Validation(not problems, tuple(problems))
+
+
+def explanations(layout: Layout, generation: Generation, name: str, line: int) -> tuple[Explanation, ...]:
+    from changegraph.ingest.extraction import explain
+    from changegraph.ingest.readers import read_document
+
+    stored = generation.sources
+    source = stored.get(name)
+    if not source:
+        found = matching_names(name, layout.base, list(stored.listing()))
+        source = stored.get(found[0]) if len(found) == 1 else None
+    if not source or source.kind == "taxonomy":
+        raise InputError(f"'{name}' is not one document. Name it as an edge's evidence does.")
+    explained = explain(read_document(source), generation.catalog.taxonomy, line)
+    if not explained:
+        raise InputError(
+            f"No passage holds {source.name}:{line}; it may be a heading or a blank. "
+            "Give a line of an entry or paragraph."
+        )
+    return tuple(_with_node_keys(generation, explanation) for explanation in explained)
+
+
+def _with_node_keys(generation: Generation, explanation: Explanation) -> Explanation:
+    """Extraction's names for things give way to the keys that `show` and `unlink` take."""
+    catalog, at = generation.catalog, explanation.passage
+    described = [key for excerpt in catalog.excerpts_at(at.source, at.line) for key in excerpt.keys]
+
+    def nodes(written: str) -> list[str]:
+        prefix, _, rest = written.partition(":")
+        shortened = f"{prefix}:{rest.partition('/')[2]}" if "/" in rest.partition(":")[0] else written
+        found = find(catalog, written) or find(catalog, shortened)
+        return found[:1] or (described if prefix == "entry" else []) or [written]
+
+    claims = tuple(
+        replace(claim, subject=subject, object=target)
+        for claim in explanation.claims
+        for subject in nodes(claim.subject)
+        for target in nodes(claim.object)
+    )
+    return replace(explanation, claims=claims)

@@ -1,0 +1,93 @@
+"""A generation's manifest: its format, model, counts, and the checksum of every file."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from changegraph.errors import WorkspaceError
+
+FORMAT = 1
+FILE_NAME = "manifest.json"
+
+_CHUNK = 1 << 20
+
+
+class DamageError(WorkspaceError):
+    def __init__(self, name: str, fault: str) -> None:
+        super().__init__(f"The workspace's {name} {fault}. Run `changegraph rebuild` to mend it.")
+
+
+class Seal(NamedTuple):
+    size: int
+    modified: int  # in nanoseconds; while it holds, readers skip the checksum
+    crc32: int
+
+    @classmethod
+    def of(cls, path: Path) -> "Seal":
+        status = path.stat()
+        return cls(status.st_size, status.st_mtime_ns, _checksum(path))
+
+    def fault(self, path: Path, *, thorough: bool) -> str | None:
+        try:
+            status = path.stat()
+            if status.st_size != self.size:
+                return f"has {status.st_size} bytes where {self.size} were written"
+            if (thorough or status.st_mtime_ns != self.modified) and _checksum(path) != self.crc32:
+                return "does not match its checksum"
+        except OSError as error:
+            return f"cannot be read ({error.strerror})"
+        return None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    pipeline: int  # `pipeline_fingerprint` of the release that built it
+    model: str
+    corrections: int  # checksum of the corrections that it obeys
+    passages: int
+    triples: int
+    vectors: int
+    pending: int
+    files: dict[str, Seal]
+
+    def write(self, folder: Path) -> None:
+        (folder / FILE_NAME).write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        try:
+            stored = json.loads((folder / FILE_NAME).read_bytes())
+            if stored["format"] > FORMAT:
+                raise WorkspaceError(
+                    f"The workspace has format {stored['format']}, and this release reads up to {FORMAT}. "
+                    "Upgrade changegraph, or name another workspace with --workspace."
+                )
+            stored["files"] = {name: Seal(*seal) for name, seal in stored["files"].items()}
+            return cls(**{field.name: stored[field.name] for field in fields(cls)})
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise DamageError(FILE_NAME, "cannot be read") from error
+
+
+@cache
+def pipeline_fingerprint() -> int:
+    """Changes with the code and data that build a graph, so that `ingest` knows when to extract again."""
+    from changegraph import data, embeddings, graph, ingest, ontology
+
+    checksum = 0
+    for package in (ontology, ingest, graph, embeddings, data):
+        for path in sorted(Path(package.__path__[0]).rglob("*")):
+            if path.suffix in (".py", ".toml", ".ttl", ".md"):
+                checksum = zlib.crc32(path.read_bytes(), checksum)
+    return checksum
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum

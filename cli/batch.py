@@ -1,0 +1,40 @@
+"""Reading a query, or one query a line, from a file or standard input."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from changegraph.cli.terminal import print_json
+from changegraph.errors import InputError, UnknownKeyError
+
+STANDARD_INPUT = "-"
+
+
+def read_text(name: str) -> str:
+    try:
+        saved = sys.stdin.buffer.read() if name == STANDARD_INPUT else Path(name).read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {name} ({error.strerror}). Check the path, or give - for standard input."
+        ) from None
+    is_utf16 = saved[:2] in (b"\xff\xfe", b"\xfe\xff")
+    try:
+        return saved.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        return saved.decode("cp1252", errors="replace")
+
+
+def run_batch(name: str, answer: Callable[[str], Any], failed: Callable[[str, str], Any]) -> None:
+    """One JSON object for each line that is not blank. `failed` makes it from a bad line and its error."""
+    for query in filter(None, (line.strip() for line in _lines(name))):
+        try:
+            print_json(answer(query))
+        except (InputError, UnknownKeyError) as error:
+            print_json(failed(query, str(error)))
+
+
+def _lines(name: str) -> Iterable[str]:
+    if name == STANDARD_INPUT:  # line by line, so that a program can hold a conversation
+        return (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
+    return read_text(name).replace("\r", "\n").split("\n")

@@ -1,0 +1,1 @@
+"""The commands. Each parses its arguments, calls `KnowledgeBase` and hands the result to a renderer."""

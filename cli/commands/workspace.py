@@ -1,0 +1,137 @@
+"""The commands that build a workspace and look after it."""
+
+from typing import Annotated
+
+import typer
+
+from changegraph.cli import options
+from changegraph.cli.options import NOTHING_FOUND, opened
+from changegraph.cli.terminal import harmless, print_json, tell
+from changegraph.ontology.reports import Update
+
+NoEmbed = Annotated[
+    bool, typer.Option("--no-embed", help="Load no model; `ask` uses keywords for what is new.")
+]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        help="A hub model or local folder for the vectors, from now on (extra: sentence-transformers)."
+    ),
+]
+
+
+def ingest(
+    context: typer.Context,
+    sources: Annotated[
+        list[str] | None, typer.Argument(metavar="SOURCE...", help="Files, folders, or - for stdin.")
+    ] = None,
+    project: Annotated[
+        str | None, typer.Option(help="The project's name, where the content does not tell it.")
+    ] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Ingest the bundled sample.")] = False,
+    no_embed: NoEmbed = False,
+    model: Model = None,
+    as_json: options.Json = False,
+    workspace: options.Workspace = None,
+) -> None:
+    """Read sources into the workspace, or update those that are in it.
+
+    changegraph ingest CHANGELOG.md docs/releases
+    """
+    with opened(context, reading=False) as knowledge:
+        update = knowledge.ingest(
+            *sources or (), project=project, embed=not no_embed, model=model, sample=sample
+        )
+    report(update, as_json=as_json)
+
+
+def forget(
+    context: typer.Context,
+    sources: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="As `sources` lists them, or their folder.")
+    ],
+    as_json: options.Json = False,
+    workspace: options.Workspace = None,
+) -> None:
+    """Remove sources, and all that only they stated.
+
+    changegraph forget CHANGELOG.md
+    """
+    with opened(context, reading=False) as knowledge:
+        update = knowledge.forget(*sources)
+    report(update, as_json=as_json)
+
+
+def rebuild(
+    context: typer.Context,
+    no_embed: NoEmbed = False,
+    model: Model = None,
+    as_json: options.Json = False,
+    workspace: options.Workspace = None,
+) -> None:
+    """Extract again from the stored text. Mends a damaged index, and adds missing vectors.
+
+    changegraph rebuild
+    """
+    with opened(context) as knowledge:
+        update = knowledge.rebuild(embed=not no_embed, model=model)
+    report(update, as_json=as_json)
+
+
+def sources(
+    context: typer.Context, as_json: options.Json = False, workspace: options.Workspace = None
+) -> None:
+    """List the sources, with what each covers.
+
+    changegraph sources
+    """
+    with opened(context) as knowledge:
+        found = knowledge.sources()
+    if as_json:
+        print_json({"total": len(found), "sources": found})
+    else:
+        from changegraph.cli.rendering.listings import print_sources
+
+        print_sources(found)
+
+
+def stats(context: typer.Context, as_json: options.Json = False, workspace: options.Workspace = None) -> None:
+    """Count nodes and edges by type, and name the model.
+
+    changegraph stats
+    """
+    with opened(context) as knowledge:
+        counted = knowledge.stats()
+    if as_json:
+        print_json(counted)
+    else:
+        from changegraph.cli.rendering.listings import print_stats
+
+        print_stats(counted)
+
+
+def validate(
+    context: typer.Context, as_json: options.Json = False, workspace: options.Workspace = None
+) -> None:
+    """Check the workspace's checksums, and its graph against the SHACL shapes.
+
+    changegraph validate
+    """
+    with opened(context) as knowledge:
+        verdict = knowledge.validate()
+    if as_json:
+        print_json(verdict)
+    else:
+        print(harmless("\n".join(verdict.problems)) or "Every checksum holds, and the graph fits its shapes.")
+    raise typer.Exit(0 if verdict.valid else NOTHING_FOUND)
+
+
+def report(update: Update, *, as_json: bool) -> None:
+    for warning in update.warnings:
+        tell(warning, "warning", "yellow")
+    if as_json:
+        print_json(update)
+    else:
+        from changegraph.cli.rendering.listings import print_update
+
+        print_update(update)

@@ -1,0 +1,159 @@
+"""The pieces that all renderers share: a key, an edge, a quote, a result."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+
+from rich.style import Style
+from rich.text import Text
+
+from changegraph.cli.terminal import console, harmless
+from changegraph.ontology import keys
+from changegraph.ontology.records import Edge, Evidence
+from changegraph.ontology.results import Result
+from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
+
+KEY, RELATION, INFERRED, WARNING, FAINT = "bold cyan", "magenta", "italic yellow", "yellow", "dim"
+
+_ACTIVE = {
+    Relation.FIXES_REGRESSION_OF: "fixes a regression of",
+    Relation.PART_OF: "is part of",
+    Relation.REQUIRES_HARDWARE: "requires",
+    Relation.REQUIRES_PLATFORM: "requires",
+    Relation.AFFECTS_HARDWARE: "affects",
+    Relation.UNSUPPORTED_ON: "is unsupported on",
+    Relation.MEASURED_ON: "was measured on",
+    Relation.TARGETS_BACKEND: "targets",
+}
+_PASSIVE = {
+    Relation.FIXES_REGRESSION_OF: "its regression was fixed by",
+    Relation.SUPERSEDES: "superseded by",
+    Relation.FOLLOWS_UP: "followed up by",
+    Relation.REVERTS: "reverted by",
+    Relation.RELANDS: "relanded by",
+    Relation.BACKPORTS: "backported by",
+    Relation.PART_OF: "brought in",
+    Relation.CLOSES: "closed by",
+    Relation.REFERENCES: "cited by",
+}
+_INLINE_LINK = re.compile(r"(?<=\])\(https?://[^\s()]+\)| <https?://[^\s<>]+>(?=`_)")
+_SAFE_URL = re.compile(r"https?://[!-~]+")
+_LONGEST_QUOTE = 320
+_MOST_KEYS = 4
+
+
+def text(words: str, style: str = "") -> Text:
+    return Text(harmless(words), style)
+
+
+def say(*pieces: Text | str, indent: str = "", hanging: str | None = None) -> None:
+    """One line. On a terminal it wraps under `hanging`; piped, it stays whole for grep."""
+    out = console()
+    line = Text.assemble(*(text(piece) if isinstance(piece, str) else piece for piece in pieces))
+    if not out.is_terminal:
+        out.file.write((indent + line.plain).rstrip() + "\n")
+        return
+    hanging = " " * len(indent) if hanging is None else hanging
+    for number, part in enumerate(line.wrap(out, max(out.width - max(len(indent), len(hanging)), 20))):
+        part.rstrip()
+        out.print(Text.assemble((hanging if number else indent, FAINT), part), soft_wrap=True)
+
+
+def short(key: str) -> str:
+    """An API or a card goes by its name alone."""
+    parts = keys.parse(key)
+    named = (NodeType.API, NodeType.HARDWARE, NodeType.BACKEND, NodeType.PLATFORM, NodeType.COMPONENT)
+    return parts.name if parts and parts.type in named else key
+
+
+def key_text(key: str, url: str | None = None) -> Text:
+    shown = text(key, KEY)
+    if url and _SAFE_URL.fullmatch(url):
+        shown.stylize(Style(link=url))
+    return shown
+
+
+def keys_text(result: Result) -> Text:
+    first, *others = result.keys
+    project = first.partition("#")[0]
+    rest = [key.removeprefix(project) if "#" in first else key for key in others[: _MOST_KEYS - 1]]
+    more = f" and {len(result.keys) - _MOST_KEYS} more" if len(result.keys) > _MOST_KEYS else ""
+    return (
+        key_text(short(first), result.url)
+        + text("".join(f", {key}" for key in rest), KEY)
+        + text(more, FAINT)
+    )
+
+
+def edge_text(edge: Edge, *, seen_from: Sequence[str] = ()) -> Text:
+    """In words; the end that is in `seen_from` is left out."""
+    phrase = _ACTIVE.get(edge.relation, edge.relation.replace("-", " "))
+    bound = " or newer" if edge.bound == ">=" else f" {edge.bound}" if edge.bound else ""
+    subject, target = short(edge.subject), short(edge.object) + bound
+    if edge.subject in seen_from:
+        line = text(f"{phrase} ", RELATION) + text(target, KEY)
+    elif edge.object in seen_from and edge.relation in _PASSIVE:
+        line = text(f"{_PASSIVE[edge.relation]} ", RELATION) + text(subject, KEY)
+    else:
+        line = text(subject, KEY) + text(f" {phrase} ", RELATION) + text(target, KEY)
+    return line + basis_text(edge.basis, edge.confidence)
+
+
+def basis_text(basis: Basis | None, confidence: float | None, why: Sequence[str] = ()) -> Text:
+    if basis in (None, Basis.STATED):
+        return Text()
+    details = [str(basis), *([f"{confidence:.2f}"] if confidence is not None else []), *why]
+    return text(f" ({', '.join(details)})", INFERRED)
+
+
+def place(evidence: Evidence) -> str:
+    source = evidence.source
+    if source.startswith("../"):  # far from the workspace, where the whole path would drown the quote
+        source = PurePosixPath(source).name
+    return source if "://" in source or keys.parse(source) else f"{source}:{evidence.line}"
+
+
+def say_quote(evidence: Evidence, indent: str, *, whole: bool = False) -> None:
+    quote = _INLINE_LINK.sub("", evidence.quote)
+    if not whole and len(quote) > _LONGEST_QUOTE:
+        quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
+    say(
+        text(f"“{quote}”", "italic"), text(f"  {place(evidence)}", FAINT), indent=indent, hanging=indent + " "
+    )
+
+
+def standing(result: Result) -> Text:
+    """When it shipped, or that it did not."""
+    if result.status is Status.OPEN:
+        return text("  still open", WARNING)
+    if result.status is Status.CLOSED:
+        return text("  closed, not shipped", WARNING)
+    releases = [keys.parts_of(key).name for key in result.releases[:3]]
+    return text("  " + ", ".join(releases) if releases else f"  {result.date}" if result.date else "", FAINT)
+
+
+def title_of(result: Result) -> str:
+    return "" if result.title in (result.keys[0], short(result.keys[0])) else f"  {result.title}"
+
+
+def say_edges(edges: Iterable[Edge], seen_from: Sequence[str], indent: str, quoted: set[str]) -> None:
+    """Edges that rest on one sentence share a line. `quoted` holds the sentences already shown."""
+    by_sentence: dict[Evidence | None, list[Edge]] = {}
+    places: dict[tuple[str, int, str], Evidence] = {}
+    for edge in edges:
+        first = edge.evidence[0] if edge.evidence else None
+        sentence = first and places.setdefault((first.source, first.line, first.quote), first)
+        by_sentence.setdefault(sentence, []).append(edge)
+    for sentence, sharing in by_sentence.items():
+        phrases = {(words := edge_text(edge, seen_from=seen_from)).plain: words for edge in sharing}
+        say(text(" · ", FAINT).join(phrases.values()), indent=indent, hanging=indent)
+        if sentence and not any(sentence.quote in shown for shown in quoted):
+            say_quote(sentence, indent + "  ")
+            quoted.add(sentence.quote[:_LONGEST_QUOTE])
+
+
+def say_notes(notes: Sequence[str]) -> None:
+    if notes:
+        say()
+    for note in notes:
+        say(text(note, WARNING), indent="! ")

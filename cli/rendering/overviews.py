@@ -1,0 +1,114 @@
+"""One node in full, and one passage as it was read."""
+
+from collections.abc import Iterable, Iterator
+
+from changegraph.cli.rendering import lines
+from changegraph.cli.rendering.lines import FAINT, RELATION, say, short, text
+from changegraph.ontology.claims import Explanation
+from changegraph.ontology.records import CodeSample, Edge, Node
+from changegraph.ontology.results import Overview, Section
+from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation
+
+_MOST_VALUES = 8
+
+
+def print_overview(overview: Overview, limit: int) -> None:
+    node = overview.node
+    title = "" if node.title in (node.key, short(node.key)) else f"  {node.title}"
+    say(lines.key_text(node.key, node.url), text(title, "bold"))
+    for label, value in _fields(node):
+        say(value, indent=f"  {label:<11}")
+    for evidence in overview.evidence[: limit or None]:
+        say()
+        lines.say_quote(evidence, "  ", whole=True)
+    if overview.edges and node.type in (*CHANGE_TYPES, NodeType.ISSUE):
+        _print_own_edges(overview)
+    for section in overview.sections:
+        _print_section(section, limit)
+    _print_code(overview.code)
+    lines.say_notes(overview.notes)
+
+
+def print_explanations(explanations: Iterable[Explanation]) -> None:
+    for explanation in explanations:
+        if explanation.headings:
+            say(text(" › ".join(explanation.headings), "bold"))
+        lines.say_quote(explanation.passage, "", whole=True)
+        for title, sightings in (("Mentions", explanation.mentions), ("Cues", explanation.cues)):
+            _heading(title, len(sightings))
+            for sighting in sightings:
+                say(f"{sighting.text}  ", text(sighting.meaning, FAINT), indent="  ")
+        _heading("Edges", len(explanation.claims))
+        for claim in explanation.claims:
+            edge = Edge(
+                claim.subject, claim.relation, claim.object, claim.basis, claim.confidence, claim.bound
+            )
+            say(lines.edge_text(edge), text(f"  rule {claim.evidence.rule}", FAINT), indent="  ")
+        say()
+
+
+def _fields(node: Node) -> Iterator[tuple[str, str]]:
+    listed = {
+        "type": [node.type],
+        "status": [node.status] if node.status else [],
+        "date": [node.date] if node.date else [],
+        "kinds": node.kinds,
+        "releases": node.releases,
+        "components": [short(key) for key in node.components],
+        "also": node.aliases,
+        "within": node.broader,
+        "files": node.files,
+        "page": [node.url] if node.url else [],
+    }
+    for label, values in listed.items():
+        if values:
+            more = f" and {len(values) - _MOST_VALUES} more" if len(values) > _MOST_VALUES else ""
+            yield label, ", ".join(values[:_MOST_VALUES]) + more
+    for report in node.disagreements:
+        as_of = f", as of {report.as_of}" if report.as_of else ""
+        yield "reported", f"{report.value} by {report.source}:{report.line}{as_of}"
+
+
+def _print_own_edges(overview: Overview) -> None:
+    say()
+    order = list(Relation)
+    edges = sorted(overview.edges, key=lambda edge: order.index(edge.relation))
+    mentioned = [edge for edge in edges if edge.relation is Relation.MENTIONS]
+    quoted = {evidence.quote for evidence in overview.evidence if evidence.line == evidence.end_line}
+    lines.say_edges((edge for edge in edges if edge not in mentioned), [overview.node.key], "  ", quoted)
+    if mentioned:
+        say(text("mentions ", RELATION), ", ".join(short(edge.object) for edge in mentioned), indent="  ")
+
+
+def _print_section(section: Section, limit: int) -> None:
+    _heading(section.title, len(section.results))
+    for result in section.results[: limit or None]:
+        where = text(
+            f"  {lines.place(result.evidence[0])}" if result.evidence and not result.via else "", FAINT
+        )
+        inferred = lines.basis_text(result.basis, result.confidence)
+        say(
+            lines.keys_text(result),
+            lines.title_of(result),
+            lines.standing(result),
+            inferred,
+            where,
+            indent="  ",
+            hanging="    ",
+        )
+        lines.say_edges((*result.via, *result.later), result.keys, "    ", set())
+    if limit and len(section.results) > limit:
+        say(text(f"{limit} of {len(section.results)}; --limit 0 shows all.", FAINT), indent="  ")
+
+
+def _print_code(samples: Iterable[CodeSample]) -> None:
+    for sample in samples:
+        say()
+        say(text(sample.label or "Code", "bold"))
+        for line in sample.text.split("\n"):
+            say(text(line, "green"), indent="    ")
+
+
+def _heading(title: str, count: int) -> None:
+    say()
+    say(text(title, "bold"), text(f" ({count})", FAINT))

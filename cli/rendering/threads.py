@@ -1,0 +1,67 @@
+"""A thread as a tree: each step under the change that it fixes, continues or undoes."""
+
+from changegraph.cli.rendering import lines
+from changegraph.cli.rendering.lines import FAINT, say, text
+from changegraph.ontology.results import Result, Trace
+from changegraph.ontology.vocabulary import Relation
+
+_NO_DATE = " " * len("YYYY-MM-DD  ")
+_DEEPEST = 8
+_CLOSEST_FIRST = (
+    Relation.FIXES_REGRESSION_OF,
+    Relation.REVERTS,
+    Relation.RELANDS,
+    Relation.BACKPORTS,
+    Relation.FOLLOWS_UP,
+    Relation.SUPERSEDES,
+    Relation.CLOSES,
+)
+
+
+def print_thread(thread: Trace) -> None:
+    if not thread.steps:
+        say(text("The sources hold no thread on this.", "bold"))
+    children = _children(thread)
+    dated = any(step.date for step in thread.steps)
+    pending = [(index, "", "") for index in reversed(children[None])]
+    while pending:
+        index, branch, trunk = pending.pop()
+        below = children[index]
+        margin = _NO_DATE if dated else ""
+        _print_step(thread, thread.steps[index], margin, branch, trunk + ("│  " if below else "   "))
+        trunk = trunk[-3 * _DEEPEST :]
+        for child in reversed(below):
+            last = child == below[-1]
+            pending.append((child, trunk + ("└─ " if last else "├─ "), trunk + ("   " if last else "│  ")))
+    lines.say_notes(thread.notes)
+
+
+def _children(thread: Trace) -> dict[int | None, list[int]]:
+    """A step hangs under the earlier step that it is most closely tied to, the latest among equals."""
+    position = {key: index for index, step in enumerate(thread.steps) for key in step.keys}
+    children: dict[int | None, list[int]] = {index: [] for index in (None, *range(len(thread.steps)))}
+    for index, step in enumerate(thread.steps):
+        ties = [
+            (not thread.steps[parent].date, _CLOSEST_FIRST.index(edge.relation), -parent)
+            for edge in thread.edges
+            if edge.subject in step.keys and edge.relation in _CLOSEST_FIRST
+            if (parent := position.get(edge.object, index)) < index
+        ]
+        children[-min(ties)[-1] if ties else None].append(index)
+    return children
+
+
+def _print_step(thread: Trace, step: Result, margin: str, branch: str, trunk: str) -> None:
+    edges = [edge for edge in thread.edges if edge.subject in step.keys]
+    when = f"{step.date}  " if step.date else margin
+    standing = lines.standing(step) if step.releases or not step.date or step.status != "merged" else text("")
+    say(
+        lines.keys_text(step),
+        lines.title_of(step),
+        standing,
+        lines.basis_text(step.basis, step.confidence, step.why),
+        text(f"  {lines.place(step.evidence[0])}" if step.evidence else "", FAINT),
+        indent=when + branch,
+        hanging=margin + trunk,
+    )
+    lines.say_edges(edges, step.keys, margin + trunk, set())

@@ -1,0 +1,46 @@
+"""What the commands that manage a workspace return."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    workspace: str
+    format: int
+    generation: int
+    model: str
+    sources: int
+    passages: int
+    triples: int
+    vectors: int
+    pending: int  # texts that still lack a vector
+    nodes: dict[str, int]  # by type
+    edges: dict[str, int]  # by relation
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """What a command that writes did. Sources go by the names that `sources` lists."""
+
+    stats: Stats
+    added: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+    unchanged: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SourceSummary:
+    name: str
+    format: str
+    projects: tuple[str, ...] = ()
+    releases: tuple[str, ...] = ()
+    known_until: str | None = None
+    cut_off: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Validation:
+    valid: bool
+    problems: tuple[str, ...] = ()

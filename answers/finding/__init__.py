@@ -1,0 +1,1 @@
+"""From a question that has been read to what answers it: matches, hops, sets, or nothing."""

@@ -1,0 +1,38 @@
+"""Possible answers, before they are presented."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from changegraph.embeddings.scoring import Hit
+from changegraph.ontology.records import Edge, Excerpt
+from changegraph.ontology.vocabulary import Role
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    keys: tuple[str, ...]  # one node, the changes of one entry, or none for a passage that describes none
+    score: float
+    excerpt: Excerpt | None = None
+    hit: Hit | None = None
+    via: tuple[Edge, ...] = ()
+    why: tuple[str, ...] = ()
+    is_exact: bool = False  # it is, or holds, what the question spells out
+
+
+def described(excerpt: Excerpt) -> list[tuple[str, ...]]:
+    """The keys of each candidate that an excerpt gives: an entry is one, a paragraph one for each change."""
+    if excerpt.role is Role.ENTRY or not excerpt.keys:
+        return [excerpt.keys]
+    return [(key,) for key in excerpt.keys]
+
+
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Each change once, with its best score."""
+    seen: set[object] = set()
+    distinct = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+        identity = set(candidate.keys) or {candidate.excerpt}
+        if not identity <= seen:
+            seen |= identity
+            distinct.append(candidate)
+    return distinct

@@ -1,0 +1,137 @@
+"""The one line that opens an answer, built from the graph alone."""
+
+from collections.abc import Sequence
+
+from changegraph.answers.finding.candidates import Candidate
+from changegraph.answers.presentation import chronology
+from changegraph.answers.questions.names import Name
+from changegraph.answers.questions.reading import Reading
+from changegraph.graph.catalog import Catalog
+from changegraph.ontology import keys
+from changegraph.ontology.records import Edge, Node
+from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
+
+MOST_CLAUSES = 3
+
+_VERBS = {
+    Relation.FIXES_REGRESSION_OF: "fixes a regression of",
+    Relation.FOLLOWS_UP: "follows up",
+    Relation.PART_OF: "is part of",
+    Relation.REQUIRES_HARDWARE: "requires",
+    Relation.REQUIRES_PLATFORM: "requires",
+    Relation.AFFECTS_HARDWARE: "affects",
+    Relation.UNSUPPORTED_ON: "is unsupported on",
+    Relation.MEASURED_ON: "was measured on",
+    Relation.TARGETS_BACKEND: "targets",
+}
+# The order is that of importance to someone who uses the API.
+_FATES = {Relation.REMOVES: "removed", Relation.DEPRECATES: "deprecated", Relation.INTRODUCES: "introduced"}
+_LATER = {
+    Relation.REVERTS: "reverted by",
+    Relation.RELANDS: "relanded by",
+    Relation.SUPERSEDES: "superseded by",
+    Relation.FIXES_REGRESSION_OF: "a regression of it was fixed by",
+}
+_UNMERGED = {Status.OPEN: "still open", Status.CLOSED: "never merged"}
+
+
+def direct_line(catalog: Catalog, reading: Reading, ranked: Sequence[Candidate]) -> str | None:
+    """None where the graph has nothing to say that the quotes do not."""
+    best = ranked[0]
+    if best.via and reading.hops:
+        return _path_line(catalog, ranked)
+    if len(reading.references) == 1 and len(reading.references[0].keys) == 1:
+        return _change_line(catalog, catalog.node(reading.references[0].keys[0]))
+    lines = (_api_line(catalog, name, best) for name in reading.names)
+    return next(filter(None, lines), None)
+
+
+def count_line(reading: Reading, total: int) -> str:
+    conditions = [*map(str, reading.conditions)]
+    if reading.set_topic:
+        conditions.append(f"about: {' '.join(keyword.text for keyword in reading.set_topic)}")
+    return f"{total} {'match' if total == 1 else 'matches'} in the sources ({'; '.join(conditions)})."
+
+
+def _path_line(catalog: Catalog, ranked: Sequence[Candidate]) -> str:
+    best = ranked[0]
+    peers = [other.via[-1] for other in ranked if other.via and other.score == best.score]
+    edges = list(dict.fromkeys([*best.via, *peers]))[: MOST_CLAUSES + 1]
+    titled: set[str] = set()
+
+    def name(key: str) -> str:
+        node = catalog.node(key)
+        is_first = key not in titled
+        titled.add(key)
+        if node.type is NodeType.API:
+            return f"`{keys.parts_of(key).name}`"
+        if node.type in (NodeType.HARDWARE, NodeType.PLATFORM, NodeType.BACKEND):
+            return node.title or key
+        return key + (_aside(node) if is_first else "")
+
+    clauses = [
+        f"{name(edge.subject)} {_VERBS.get(edge.relation, edge.relation)} {name(edge.object)}{_qualifier(edge)}"
+        for edge in edges
+    ]
+    return "; ".join(clauses) + "."
+
+
+def _aside(node: Node) -> str:
+    return (
+        f" ({_UNMERGED[node.status]})" if node.status in _UNMERGED and node.type is not NodeType.ISSUE else ""
+    )
+
+
+def _qualifier(edge: Edge) -> str:
+    bound = " or newer" if edge.bound == ">=" else f" {edge.bound}" if edge.bound else ""
+    return bound + (" (inferred)" if edge.basis is Basis.INFERRED else "")
+
+
+def _change_line(catalog: Catalog, node: Node) -> str | None:
+    if node.type is NodeType.ISSUE:
+        closers = [edge.subject for edge in catalog.edges_to([node.key], [Relation.CLOSES])]
+        named = ", ".join(key + _aside(catalog.node(key)) for key in closers[:MOST_CLAUSES])
+        return f"{node.key} is an issue" + (f", fixed by {named}." if closers else "; no fix is recorded.")
+    if node.status is None and not node.releases:
+        return None
+    if node.status in _UNMERGED:
+        state = "is still open" if node.status is Status.OPEN else "was closed without being merged"
+    else:
+        dated = f" on {node.date}" if node.date and not node.releases else ""
+        state = f"was released{_release(node)}" if node.releases else f"was merged{dated}"
+    later = [
+        f"{_LATER[edge.relation]} {edge.subject}{_aside(catalog.node(edge.subject))}{_qualifier(edge)}"
+        for edge in catalog.edges_to([node.key], _LATER)
+    ]
+    return "; ".join([f"{node.key} {state}", *later[:MOST_CLAUSES]]) + "."
+
+
+def _release(node: Node) -> str:
+    return f" in {keys.parts_of(node.releases[0]).name}" if node.releases else ""
+
+
+def _api_line(catalog: Catalog, name: Name, best: Candidate) -> str | None:
+    edges = catalog.edges_to(name.apis, _FATES)
+    own = next((edge for edge in edges if edge.subject in best.keys), None)
+    if own is None:
+        return None
+    edges = [edge for edge in edges if edge.object == own.object and edge.basis is not Basis.INFERRED]
+    nodes = catalog.nodes(edge.subject for edge in edges)
+    if not edges:
+        return None
+    last = max(
+        edges, key=lambda e: (chronology(nodes[e.subject])[:3], -list(_FATES).index(e.relation), e == own)
+    )
+    change = nodes[last.subject]
+    spelt = keys.parts_of(last.object).name
+    if change.status in _UNMERGED:
+        return f"`{spelt}` would be {_FATES[last.relation]} by {change.key}{_aside(change)}."
+    by = "" if change.type is NodeType.ENTRY else f" by {change.key}"
+    line = f"`{spelt}` was {_FATES[last.relation]}{_release(change)}{by}"
+    if undoing := catalog.edges_to([change.key], [Relation.REVERTS]):
+        return f"{line}, which {undoing[0].subject} reverted."
+    successors = [
+        f"`{keys.parts_of(edge.subject).name}`"
+        for edge in catalog.edges_to([last.object], [Relation.SUPERSEDES])
+    ]
+    return line + (f"; use {' or '.join(successors[:MOST_CLAUSES])}." if successors else ".")

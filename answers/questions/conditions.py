@@ -1,0 +1,152 @@
+"""The limits that a question sets: project, release, date, kind, status, backend, hardware and component."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+
+from changegraph.answers.questions.dates import find_period
+from changegraph.answers.questions.wording import Token, find_cues, positions
+from changegraph.graph.catalog import Catalog
+from changegraph.ontology import keys
+from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Status
+
+LONGEST_PROJECT_NAME = 3  # words
+NEGATION_REACH = 3  # idle words between "not" and what it denies
+
+
+class Field(StrEnum):
+    PROJECT = "project"
+    RELEASE = "release"
+    DATE = "date"
+    KIND = "kind"
+    STATUS = "status"
+    TARGET = "target"  # a backend or hardware
+    COMPONENT = "component"
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    field: Field
+    values: tuple[str, ...]  # alternatives; for a date, the first day and the last, either of which may be ""
+    span: range  # of tokens
+    negated: bool = False
+    relation: Relation | None = None  # how a change must stand to the hardware
+
+    def __str__(self) -> str:
+        values = ("..".join if self.field is Field.DATE else " or ".join)(self.values)
+        return f"{self.relation or self.field}: {'not ' if self.negated else ''}{values}"
+
+
+def find_projects(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:
+    spellings = {_squeezed(name): name for name in catalog.projects}
+    spellings |= {_squeezed(name.rpartition("/")[2]): name for name in catalog.projects}
+    # Python's projects often go by the name that is imported.
+    spellings = {
+        name[2:]: project for name, project in spellings.items() if name.startswith("py") and len(name) > 6
+    } | spellings
+    found: list[Condition] = []
+    for start in range(len(tokens)):
+        for stop in range(min(start + LONGEST_PROJECT_NAME, len(tokens)), start, -1):
+            project = spellings.get(_squeezed("".join(t.word.removesuffix("'s") for t in tokens[start:stop])))
+            if project and (not found or start >= found[-1].span.stop):
+                found.append(Condition(Field.PROJECT, (project,), range(start, stop)))
+    return found
+
+
+def _squeezed(name: str) -> str:
+    return "".join(filter(str.isalnum, name))
+
+
+def find_dates(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:
+    newest = max((coverage.known_until or "" for coverage in catalog.coverage), default="")
+    period = find_period(
+        tokens, date.fromisoformat(newest) if len(newest) == len("YYYY-MM-DD") else date.today()
+    )
+    if not period:
+        return []
+    return [Condition(Field.DATE, tuple(day.isoformat() if day else "" for day in period[:2]), period.span)]
+
+
+def find_kinds(tokens: Sequence[Token]) -> list[Condition]:
+    """A value is a kind of change, or the relation of an edge that leaves it."""
+    deeds = find_cues("deed", tokens)
+    kinds = [cue for cue in find_cues("kind", tokens) if not positions(deeds) & set(cue.span)]
+    return [Condition(Field.KIND, (cue.name,), cue.span) for cue in (*deeds, *kinds)]
+
+
+def find_statuses(tokens: Sequence[Token]) -> list[Condition]:
+    return [Condition(Field.STATUS, (Status(cue.name),), cue.span) for cue in find_cues("status", tokens)]
+
+
+def find_targets(catalog: Catalog, question: str, tokens: Sequence[Token]) -> list[Condition]:
+    """Backends and hardware. A name that is also a plain word counts only if some source means it so."""
+    by_span: dict[range, list[str]] = {}
+    for start, end, concept in catalog.taxonomy.scan(question):
+        inside = [
+            position for position, token in enumerate(tokens) if start <= token.start and token.end <= end
+        ]
+        is_meant = not concept.ambiguous or (catalog.get(concept.key) and not _is_plain(question[start:end]))
+        if inside and is_meant and concept.type is not NodeType.PLATFORM:
+            by_span.setdefault(range(inside[0], inside[-1] + 1), []).append(concept.key)
+    relation = next((Relation(cue.name) for cue in find_cues("hardware", tokens)), None)
+    return [
+        Condition(
+            Field.TARGET, tuple(values), span, relation=relation if values[0].startswith("hw:") else None
+        )
+        for span, values in by_span.items()
+    ]
+
+
+def _is_plain(spelling: str) -> bool:
+    return spelling.isalpha() and spelling.islower()
+
+
+def find_components(catalog: Catalog, tokens: Sequence[Token]) -> Iterator[Condition]:
+    """ "The parser section". Other mentions of a component are searched as words, in headings too."""
+    for position, token in enumerate(tokens[1:], 1):
+        if token.word in ("heading", "section", "component"):
+            name = tokens[position - 1].word
+            known = [
+                key for key in catalog.keys_of_type(NodeType.COMPONENT) if keys.parts_of(key).name == name
+            ]
+            if known:
+                yield Condition(Field.COMPONENT, tuple(known), range(position - 1, position + 1))
+
+
+def negated_positions(tokens: Sequence[Token]) -> set[int]:
+    """The first telling word after each negation."""
+    idle = positions(find_cues("filler", tokens)) | positions(find_cues("set", tokens, "idle"))
+    settled = positions(find_cues("hardware", tokens, Relation.UNSUPPORTED_ON))
+    denied = set()
+    for cue in find_cues("negation", tokens):
+        reach = range(cue.span.stop, min(cue.span.stop + NEGATION_REACH + 1, len(tokens)))
+        if cue.span.start not in settled:
+            denied |= set([position for position in reach if position not in idle][:1])
+    return denied
+
+
+def combined(conditions: Sequence[Condition], tokens: Sequence[Token], denied: set[int]) -> list[Condition]:
+    """Apply negation, and join the conditions on one field that are alternatives."""
+    joined: list[Condition] = []
+    for condition in sorted(conditions, key=lambda condition: condition.span.start):
+        condition = replace(condition, negated=bool(denied & set(condition.span)))
+        last = joined[-1] if joined else None
+        between = {token.word for token in tokens[last.span.stop : condition.span.start]} if last else set()
+        if last and last.field is condition.field and _are_alternatives(last, between):
+            span = range(last.span.start, condition.span.stop)
+            joined[-1] = replace(last, values=(*last.values, *condition.values), span=span)
+        else:
+            joined.append(condition)
+    return joined
+
+
+def _are_alternatives(first: Condition, between: set[str]) -> bool:
+    # Side by side, "security fixes" and "ROCm MI300" narrow each other.
+    side_by_side_narrows = first.field is Field.TARGET or first.values[-1] in (
+        Kind.SECURITY,
+        Kind.PERFORMANCE,
+        Kind.DOCS,
+        Kind.BREAKING,
+    )
+    return between <= {"or", "and", "nor"} and bool(between or not side_by_side_narrows)

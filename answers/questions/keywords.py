@@ -1,0 +1,119 @@
+"""The words of a question as keywords, with their other spellings, near synonyms and corrected typos."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from changegraph.answers.questions.wording import Token
+from changegraph.embeddings.keywords import KeywordIndex
+from changegraph.embeddings.scoring import Keyword
+from changegraph.embeddings.words import stem, terms, terms_of_word, words
+
+SPELLING_FIT = 0.95
+NEAR_FIT = 0.6
+PART_FIT = 0.5  # the end of a dotted name, or the parts of an identifier in a row
+LONGEST_PHRASE = 4
+SHORTEST_TYPO = 5
+
+_SEPARATOR = re.compile(r" [=~] |, ")
+_BRITISH = re.compile(r"(?<=\w{3})is(?=e[ds]?$|ing$|ations?$|ers?$)|(?<=\w{3})our(?=s?$|ed$|ing$)")
+_AMERICAN = re.compile(r"(?<=\w{3})iz(?=e[ds]?$|ing$|ations?$|ers?$)|(?<=\w{3})or(?=s?$|ed$|ing$)")
+_OTHER_SHORE = {"is": "iz", "iz": "is", "our": "or", "or": "our"}
+
+
+def find_keywords(
+    index: KeywordIndex, tokens: Sequence[Token], weights: Mapping[int, float], names: set[int]
+) -> list[Keyword]:
+    """One keyword for each token in `weights`, and one for each glossary phrase that spans several."""
+    stems = [stem(token.word.removesuffix("'s")) for token in tokens]
+    related: dict[int, dict[str, float]] = {position: {} for position in weights}
+    found = []
+    for start in range(len(tokens)):
+        for stop in range(start + 1, min(start + LONGEST_PHRASE, len(tokens)) + 1):
+            forms = _glossary().get(" ".join(stems[start:stop]), {})
+            inside = [position for position in range(start, stop) if position in weights]
+            # Each word of a phrase is met by what stands for the whole.
+            for position in inside:
+                _merge(related[position], forms)
+            joined = stem("".join(token.word for token in tokens[start:stop]))
+            if stop - start == len(inside) == 2 and index.frequency(joined):
+                for position in inside:
+                    related[position][joined] = SPELLING_FIT
+    for position, weight in weights.items():
+        token = tokens[position]
+        if position in names or token.shape != "word":
+            own = _forms_of_name(token.text)
+        else:
+            own = _forms_of_word(index, token.text.removesuffix("'s"), is_listed=bool(related[position]))
+        if own:
+            found.append(Keyword(token.text, related[position] | own, weight))
+    return list({next(form for form, fit in word.forms.items() if fit == 1): word for word in found}.values())
+
+
+def phrase(text: str) -> str:
+    return " ".join(terms(text))
+
+
+def _forms_of_name(text: str) -> dict[str, float]:
+    pieces = words(text)
+    if not phrase(text):
+        return {}
+    forms = {phrase(" ".join(pieces[start:])): PART_FIT for start in range(1, len(pieces))[-2:]}
+    whole, *parts = terms_of_word(pieces[-1]) or ("",)
+    if parts:
+        forms[" ".join(parts)] = PART_FIT
+    forms.pop("", None)
+    return forms | {whole if len(pieces) == 1 else phrase(text): 1.0}
+
+
+def _forms_of_word(index: KeywordIndex, word: str, *, is_listed: bool) -> dict[str, float]:
+    own = terms_of_word(word)[:1]
+    if not own:
+        return {}
+    forms: dict[str, float] = {}
+    for pattern in (_BRITISH, _AMERICAN):
+        other = stem(pattern.sub(lambda match: _OTHER_SHORE[match[0]], word.lower()))
+        if other != own[0] and index.frequency(other):
+            forms[other] = SPELLING_FIT
+            _merge(forms, _glossary().get(other, {}))
+    if not forms and not is_listed and not index.frequency(own[0]) and (meant := correction(index, word)):
+        forms = {**_glossary().get(meant, {}), meant: SPELLING_FIT}
+    return forms | {own[0]: 1.0}
+
+
+def correction(index: KeywordIndex, word: str) -> str | None:
+    """The commonest known term that is one slip of the finger from an unknown word."""
+    word = word.lower()
+    if len(word) < SHORTEST_TYPO or not word.replace("_", "").isalpha():
+        return None
+    known = index.terms_starting(word[0])
+    known |= {term: 1 for term in _glossary() if term[0] == word[0] and term not in known}
+    cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
+    slips = {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1}
+    slips |= {head + tail[1:] for head, tail in cuts if tail[:1] == head[-1]}
+    # In a short word, any other slip more often gives a different word.
+    if len(word) > SHORTEST_TYPO + 1:
+        slips |= {head + tail[1:] for head, tail in cuts}
+        slips |= {head + letter + tail for head, tail in cuts for letter in "abcdefghijklmnopqrstuvwxyz"}
+        slips |= {head + vowel + tail[1:] for head, tail in cuts if tail[:1] in "aeiou" for vowel in "aeiou"}
+    meant = {slip if "_" in slip else stem(slip) for slip in slips} & known.keys()
+    return max(sorted(meant), key=known.__getitem__, default=None)
+
+
+def _merge(forms: dict[str, float], more: Mapping[str, float]) -> None:
+    for form, fit in more.items():
+        forms[form] = max(fit, forms.get(form, 0.0))
+
+
+@cache
+def _glossary() -> dict[str, dict[str, float]]:
+    """For each stemmed phrase, the phrases that may stand for it and how well."""
+    glossary: dict[str, dict[str, float]] = {}
+    for line in Path(__file__).with_name("glossary.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            sides = [[phrase(text) for text in _SEPARATOR.split(side)] for side in line.split(" > ")]
+            fit = SPELLING_FIT if " = " in line else NEAR_FIT
+            for said in sides[0]:
+                _merge(glossary.setdefault(said, {}), {form: fit for form in sides[-1] if form != said})
+    return glossary

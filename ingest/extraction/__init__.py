@@ -1,0 +1,28 @@
+"""Passages become facts, claims and excerpts. docs/extraction.md describes the stages and the rules."""
+
+from changegraph.ingest.extraction import excerpts, explanation, facts, rulebook, sections
+from changegraph.ontology.claims import Explanation, Extraction
+from changegraph.ontology.sources import Document
+from changegraph.ontology.taxonomy import Taxonomy
+
+__all__ = ["explain", "extract"]
+
+
+def extract(document: Document, taxonomy: Taxonomy) -> Extraction:
+    """Everything that a document states, each claim with the sentence that states it."""
+    rules = rulebook.bundled()
+    read, issues = sections.read(document, taxonomy, rules)
+    stated = (fact for section in read for fact in facts.of_section(section, issues))
+    return Extraction(
+        document.coverage,
+        tuple(dict.fromkeys((*facts.of_document(document), *stated))),
+        tuple(dict.fromkeys(claim for section in read for claim in section.claims)),
+        tuple(excerpt for section in read for excerpt in excerpts.of_section(section, rules.lexicon)),
+        document.warnings,
+    )
+
+
+def explain(document: Document, taxonomy: Taxonomy, line: int) -> tuple[Explanation, ...]:
+    """How each passage that covers this line was read; empty where none does."""
+    read, _ = sections.read(document, taxonomy, rulebook.bundled())
+    return tuple(found for section in read for found in explanation.of_line(section, line))

@@ -1,0 +1,137 @@
+"""An entry's own facts: its key, credits, title, kinds and component."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from changegraph.ingest.extraction import credits
+from changegraph.ingest.extraction.analysis import Analysis, Position
+from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.ingest.extraction.records import Sort
+from changegraph.ontology import keys
+from changegraph.ontology.vocabulary import Kind, Relation, Role
+
+_PREFIX = re.compile(
+    r"(?:\[(?P<tag>[\w +/.-]{1,30})\]:?|(?P<area>[\w+/.-]{1,30}(?: [\w+/.-]{1,20})?)"
+    r"(?:\((?P<scope>[^()\n]{1,40})\))?(?P<bang>!)?:(?= )) ?"
+)
+_BYLINE = re.compile(r" by @[\w\[\]-]{1,60}(?:,? (?:and )?@[\w-]{1,60}){0,5}(?: in)? ?$")
+_EMPTY_BRACKETS = re.compile(r" ?[(\[][ ,;]{0,60}[)\]](?<!\w\(\))(?<!\w\[\])")
+_FIRST_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
+_MOST_PREFIXES = 3
+_LONGEST_TITLE = 200
+_OPENING_WORDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    key: str
+    credits: tuple[str, ...]
+    credited_at: tuple[Position, ...]
+    title: str
+    kinds: tuple[Kind, ...]
+    manner: frozenset[Kind]  # what its own words say that it does, failing that its section
+    components: tuple[str, ...]
+
+
+def read(analysis: Analysis, lexicon: Lexicon) -> Entry | None:
+    """The entry that a passage is, or None for prose."""
+    passage = analysis.passage
+    if not analysis.sentences or (passage.role is Role.PROSE and not _is_entry_in_prose(analysis, lexicon)):
+        return None
+    positions = credits.find(analysis, lexicon)
+    tokens = [analysis.sentences[index].tokens[at] for index, at in positions]
+    credited = [mention.key for token in tokens for mention in token.mentions if not mention.foreign]
+    credited = [*passage.credits, *credited]
+    if passage.commit and not credited:
+        credited.append(keys.commit(passage.project, passage.commit))
+    headline = passage.title or _headline(analysis, positions)
+    title, prefixed, areas = _without_prefixes(headline, lexicon)
+    by_verb = _kinds_of_opening(title, lexicon)
+    declared = (*passage.kinds, *prefixed)
+    return Entry(
+        key=passage.key or keys.entry(passage.project, passage.release or "", passage.text, *passage.credits),
+        credits=tuple(dict.fromkeys(credited)),
+        credited_at=tuple(positions),
+        title=shorten(title or headline),
+        kinds=tuple(
+            dict.fromkeys(
+                declared if set(declared) - {Kind.BREAKING} or passage.kinds else (*declared, *by_verb)
+            )
+        ),
+        manner=frozenset(prefixed or by_verb or passage.kinds),
+        components=tuple(dict.fromkeys(filter(None, [passage.component, *areas]))),
+    )
+
+
+def shorten(title: str) -> str:
+    title = " ".join(title.split()).strip(" ,;:—–-").removesuffix(".")
+    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+
+
+def _is_entry_in_prose(analysis: Analysis, lexicon: Lexicon) -> bool:
+    """Under a release, a paragraph that states a change is one, though it has no bullet."""
+    if not analysis.passage.release:
+        return False
+    if credits.has_own_number(analysis):
+        return True
+    pointed_at = analysis.pointed_at()
+    if any(position not in pointed_at for position in analysis.changes()):
+        return False
+    stated = (cue for cues in analysis.cues for cue in cues if cue.match.slots and not cue.silenced_by)
+    telling = (Relation.INTRODUCES, Relation.DEPRECATES, Relation.REMOVES, Relation.FIXES_REGRESSION_OF)
+    if any(cue.rule.relation in (*telling, Relation.REVERTS) and not cue.rule.role for cue in stated):
+        return True
+    opening = analysis.sentences[0].words
+    return opening[0] in lexicon.words("changed") or " ".join(opening[:2]) in lexicon.words("announcing")
+
+
+def _headline(analysis: Analysis, positions: Sequence[Position]) -> str:
+    """The first sentence that says anything, without its credits."""
+    text = analysis.passage.text
+    for index, sentence in enumerate(analysis.sentences):
+        pieces, start = [], sentence.start
+        for at, token in enumerate(sentence.tokens):
+            if (index, at) not in positions:
+                continue
+            following = sentence.words[at + 1 : at + 3]
+            if at <= 2 and ":" in following:
+                start = sentence.tokens[at + 1 + following.index(":")].end
+            elif token.bracketed or at == 0 or not any(map(str.isalnum, following)):
+                pieces.append(_BYLINE.sub("", text[start : token.start].rstrip()))
+                start = token.end
+        headline = _BYLINE.sub("", _EMPTY_BRACKETS.sub("", "".join([*pieces, text[start : sentence.end]])))
+        if any(map(str.isalpha, headline)) and (
+            len(sentence.tokens) > 1 or Sort.CHANGE not in sentence.tokens[0].sorts
+        ):
+            return headline.strip()
+    return text[:_LONGEST_TITLE]
+
+
+def _without_prefixes(headline: str, lexicon: Lexicon) -> tuple[str, list[Kind], list[str]]:
+    """Take "feat(io)!:", "[docs]" and "runtime:" off a title, as kinds and components."""
+    kinds: list[Kind] = []
+    areas: list[str] = []
+    for _ in range(_MOST_PREFIXES):
+        if not (match := _PREFIX.match(headline)):
+            break
+        name = (match["tag"] or match["area"]).lower()
+        named = [kind for kind in Kind if name in lexicon.words(f"prefix-{kind}")]
+        if not named and name not in lexicon.words("prefix-noise"):
+            # An API or a phrase before a colon is part of what the title says.
+            if match["scope"] or (match["area"] and not name.replace("-", "").replace("/", "").isalnum()):
+                break
+            areas.append(match["tag"] or match["area"])
+        kinds += [*named, *([Kind.BREAKING] if match["bang"] else [])]
+        areas += [scope.strip() for scope in (match["scope"] or "").split(",") if scope.strip()]
+        headline = headline[match.end() :]
+    return headline, kinds, areas
+
+
+def _kinds_of_opening(title: str, lexicon: Lexicon) -> list[Kind]:
+    for word in _FIRST_WORD.findall(title[:60].lower())[:_OPENING_WORDS]:
+        if kinds := [kind for kind in Kind if word in lexicon.words(f"verb-{kind}")]:
+            return kinds[:1]
+        if word not in lexicon.words("before-verb") and not word.endswith("ly"):
+            break
+    return []

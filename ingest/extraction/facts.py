@@ -1,0 +1,128 @@
+"""What a section says of each node: titles, kinds, statuses, releases and other names."""
+
+from collections.abc import Iterator, Set
+
+from changegraph.ingest.extraction import entries
+from changegraph.ingest.extraction.discourse import Statement
+from changegraph.ingest.extraction.entries import Entry
+from changegraph.ingest.extraction.records import Sort
+from changegraph.ingest.extraction.rulebook import BYSTANDER
+from changegraph.ingest.extraction.sections import Section
+from changegraph.ontology import keys
+from changegraph.ontology.claims import Authority, Facts
+from changegraph.ontology.sources import Document, Passage
+from changegraph.ontology.vocabulary import LINEAGE, Kind, NodeType, Relation, Status
+
+_FORGE = "https://github.com"
+_KINDS_OF_RELATIONS = {Relation.DEPRECATES: Kind.DEPRECATION, Relation.FIXES_REGRESSION_OF: Kind.FIX}
+
+
+def of_document(document: Document) -> Iterator[Facts]:
+    source = document.coverage.source
+    first_passages = {passage.project: passage for passage in reversed(document.passages)}
+    for project, passage in sorted(first_passages.items()):
+        repository = passage.repository or (project if "/" in project else None)
+        yield Facts(keys.project(project), source, passage.line, url=repository and f"{_FORGE}/{repository}")
+    for release in document.releases:
+        yield Facts(release.key, source, release.line, Authority.RECORD, date=release.date)
+
+
+def of_section(section: Section, issues: Set[str]) -> Iterator[Facts]:
+    if entry := section.discourse.entry:
+        yield from _of_entry(entry, section)
+    else:
+        yield from _of_prose(section)
+    for analysis in section.analyses:
+        passage = analysis.passage
+        for mention in analysis.mentions:
+            if mention.key in issues:
+                yield Facts(mention.key, passage.source, passage.line, type=NodeType.ISSUE)
+            elif mention.type is NodeType.PULL_REQUEST:
+                yield Facts(
+                    mention.key, passage.source, passage.line, type=mention.type, same_as=mention.same_as
+                )
+    for link in section.links:
+        passage, trait = section.discourse.statements[link.number].analysis.passage, link.cue.rule.trait
+        for key in link.subjects:
+            if isinstance(trait, Status):
+                yield Facts(key, passage.source, passage.line, Authority.PROSE, status=trait)
+            elif isinstance(trait, Kind):
+                yield Facts(key, passage.source, passage.line, Authority.PROSE, kinds=(trait,))
+
+
+def _of_entry(entry: Entry, section: Section) -> Iterator[Facts]:
+    passage = section.analyses[0].passage
+    implied = (
+        _KINDS_OF_RELATIONS.get(claim.relation) for claim in section.claims if claim.subject == entry.key
+    )
+    yield Facts(
+        entry.key,
+        passage.source,
+        passage.line,
+        Authority.RECORD if passage.title else Authority.ENTRY,
+        title=entry.title,
+        status=passage.status or (Status.MERGED if passage.release else None),
+        date=passage.date,
+        kinds=tuple(dict.fromkeys((*entry.kinds, *filter(None, implied)))),
+        releases=_releases(passage),
+        components=entry.components,
+        credits=entry.credits,
+    )
+    if passage.commit and len(passage.credits) == 1:
+        commit = keys.commit(passage.project, passage.commit)
+        yield Facts(
+            passage.credits[0], passage.source, passage.line, type=NodeType.PULL_REQUEST, same_as=(commit,)
+        )
+
+
+def _of_prose(section: Section) -> Iterator[Facts]:
+    """A change takes its title from the first sentence in which it acts."""
+    unshipped = {
+        key
+        for link in section.links
+        for key in link.subjects
+        if link.cue.rule.trait in (Status.OPEN, Status.CLOSED, BYSTANDER)
+    }
+    elsewhere = {claim.object for claim in section.claims if claim.relation in LINEAGE}
+    elsewhere |= {claim.subject for claim in section.claims if claim.relation is Relation.BACKPORTS}
+    titled: set[str] = set()
+    for statement in section.discourse.statements:
+        passage = statement.analysis.passage
+        names_a_release = any(Sort.RELEASE in token.sorts for token in statement.sentence.tokens)
+        for named in statement.named:
+            for key in named.keys:
+                if key in titled or not named.acts or named.oblique:
+                    continue
+                titled.add(key)
+                shipped = not (key in unshipped or key in elsewhere or names_a_release)
+                releases = _releases(passage) if shipped else ()
+                alone = len(statement.named) == len(named.keys) == 1
+                yield Facts(
+                    key,
+                    passage.source,
+                    passage.line,
+                    Authority.PROSE if alone else Authority.PASSING,
+                    title=_title(statement, named.at),
+                    status=Status.MERGED if releases else None,
+                    date=passage.date if shipped else None,
+                    releases=releases,
+                )
+    for claim in section.claims:
+        if kind := _KINDS_OF_RELATIONS.get(claim.relation):
+            yield Facts(
+                claim.subject, claim.evidence.source, claim.evidence.line, Authority.PROSE, kinds=(kind,)
+            )
+
+
+def _title(statement: Statement, at: int) -> str:
+    sentence, text = statement.sentence, statement.analysis.passage.text
+    token, reach = sentence.tokens[at], 400
+    before = text[max(sentence.start, token.start - reach) : token.start]
+    after = text[token.end : min(sentence.end, token.end + reach)]
+    if at == 0 or token.bracketed:
+        return entries.shorten(before.rstrip() + after)
+    return entries.shorten(before + text[token.start : token.end].split(",")[0] + after)
+
+
+def _releases(passage: Passage) -> tuple[str, ...]:
+    return (passage.release,) if passage.release else ()

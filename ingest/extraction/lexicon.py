@@ -1,0 +1,73 @@
+"""Word classes: named sets of phrases, with the forms of their verbs written out."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from changegraph.errors import ChangegraphError
+
+Phrase = tuple[str, ...]
+
+_VOWELS = "aeiou"
+
+
+class RuleError(ChangegraphError):
+    """A row of the rule tables is malformed."""
+
+
+class Lexicon:
+    """Expands what rows write: `@class`, `verb+` for all its forms, `verb+ed` for its past ones."""
+
+    def __init__(self, classes: Mapping[str, Sequence[str]], irregular: Mapping[str, Sequence[str]]) -> None:
+        self._irregular = irregular
+        self._classes: dict[str, frozenset[Phrase]] = {}
+        self._words: dict[str, frozenset[str]] = {}
+        for name, entries in classes.items():
+            self._classes[name] = frozenset().union(*(self.phrases(entry.split()) for entry in entries))
+
+    def phrases(self, words: Sequence[str]) -> frozenset[Phrase]:
+        """Every phrase that a run of written words stands for.
+
+        >>> sorted(Lexicon({}, {}).phrases(["back+", "out"]))
+        [('back', 'out'), ('backed', 'out'), ('backing', 'out'), ('backs', 'out')]
+        """
+        return frozenset(sum(choice, ()) for choice in product(*map(self._spellings, words)))
+
+    def words(self, name: str) -> frozenset[str]:
+        """The phrases of a class, each as one string."""
+        if name not in self._words:
+            self._words[name] = frozenset(" ".join(phrase) for phrase in self._spellings(f"@{name}"))
+        return self._words[name]
+
+    def _spellings(self, word: str) -> frozenset[Phrase]:
+        if word.startswith("@") and len(word) > 1:
+            if word[1:] not in self._classes:
+                raise RuleError(f"no word class {word}; define it in words.toml, above its first use")
+            return self._classes[word[1:]]
+        stem, plus, ending = word.partition("+")
+        if not (stem and plus):
+            return frozenset({(word,)})
+        past = self._irregular.get(stem) or [_suffixed(stem, "ed")]
+        forms = {
+            "": [stem, _third_person(stem), _suffixed(stem, "ing"), *past],
+            "ed": past,
+            "s": [stem, _third_person(stem)],
+        }
+        if ending not in forms:
+            raise RuleError(f"unknown ending in {word}; write +, +ed or +s")
+        return frozenset((form,) for form in forms[ending])
+
+
+def _third_person(stem: str) -> str:
+    if stem.endswith("y") and stem[-2] not in _VOWELS:
+        return stem[:-1] + "ies"
+    return stem + ("es" if stem.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
+
+
+def _suffixed(stem: str, suffix: str) -> str:
+    if stem.endswith("e") and len(stem) > 2:
+        return stem[:-1] + suffix
+    if stem.endswith("y") and stem[-2] not in _VOWELS and suffix == "ed":
+        return stem[:-1] + "ied"
+    one_short_syllable = sum(letter in _VOWELS for letter in stem) == 1 and stem[-2] in _VOWELS
+    doubled = stem[-1] if one_short_syllable and stem[-1] not in "wxy" else ""
+    return stem + doubled + suffix

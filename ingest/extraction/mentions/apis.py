@@ -1,0 +1,127 @@
+"""Mentions of APIs: code spans, and names whose shape shows them to be code."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.ingest.extraction.mentions.neighbours import word_after, word_before
+from changegraph.ingest.extraction.records import Mention, Sort
+from changegraph.ontology import keys
+from changegraph.ontology.sources import Mark, Passage
+
+_PART = r"[A-Za-z_]\w{0,120}(?:<[\w, ]{1,40}>)?(?:\{[\w|/,]{1,40}\}\w{0,60})?"
+_MEMBER = rf"(?:operator(?:\[\]|\(\)|[-+*/<>=!]{{1,3}})|~?{_PART})"
+_PATH = rf"{_PART}(?:(?:\.|::){_MEMBER}){{0,12}}"
+_FLAG = r"--[A-Za-z][\w-]{0,80}"
+_CALL = r"\((?:[^()\n]|\([^()\n]{0,80}\)){0,160}\)"
+_VALUE = r"=(?:\"[^\"\n]{0,60}\"|\{[^{}\n]{0,80}\}|[\w-]{1,60}(?:\.\w{1,60}){0,6})?"
+_BARE = re.compile(
+    rf"(?<![\w./:$#<-])(?P<name>{_FLAG}|{_PATH}(?:!(?=\())?)(?P<call>{_CALL})?(?P<value>{_VALUE})?"
+)
+_IN_CODE = re.compile(
+    rf"(?:with |new |impl |fn |def |class |struct |-\w[/,] ?|[.@$&~]|#\[)?"
+    rf"(?P<name>{_FLAG}|-[A-Za-z][\w-]{{0,60}}|{_PATH}(?:[-/]\w{{1,60}}){{0,8}}!?)"
+    r"(?:\.\*|::\*|/|\]|\(.*\):?|\[.*\]| ?=.*|(?<=\w) <?[A-Z]{1,20}>?)?"
+)
+_HUMPS = re.compile(r"[A-Z]+[a-z0-9]*[a-z][A-Z0-9]+[a-z]\w*|[A-Z]{2,}[a-z]{3,}\w*|[a-z]{3,}[A-Z][a-z]{2,}\w*")
+_PLAIN = re.compile(r"[a-z]{3,30}")
+_PROPER = re.compile(r"[A-Z][a-z]{2,30}")
+_QUOTED = re.compile(r"[\"“](?P<name>[a-z_]\w{1,40})[\"”]")
+_LONGEST_TIE = 6  # words between an argument and its function
+
+
+def in_code(mark: Mark, passage: Passage, lexicon: Lexicon) -> Mention | None:
+    """The API that a code span names, unless it is a file, a literal or a whole statement."""
+    full_name = mark.target if mark.target and "://" not in mark.target else None
+    match = _IN_CODE.fullmatch(full_name or "") or _IN_CODE.fullmatch(passage.text[mark.start : mark.end])
+    if not match or _is_no_api(match["name"], passage, lexicon):
+        return None
+    return Mention(mark.start, mark.end, Sort.API, keys.api(passage.project, match["name"]))
+
+
+def in_words(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
+    """APIs written without markup."""
+    text = passage.text
+    for match in _QUOTED.finditer(text):
+        if word_after(text, match.end()) in lexicon.words("setting-noun"):
+            yield Mention(match.start(), match.end(), Sort.API, keys.api(passage.project, match["name"]))
+    for match in _BARE.finditer(text):
+        name, end = match["name"], match.end()
+        if text.startswith("!", end) and "_" in name:
+            name, end = name + "!", end + 1
+        is_part_of_word = text[end : end + 1] in ("/", "-", "*") and not _BARE.match(text, end + 1, end + 1)
+        if is_part_of_word and text[end : end + 2] != "/ " and not _looks_like_code(match):
+            continue
+        if (_looks_like_code(match) or _is_called_api(match, lexicon)) and not _is_no_api(
+            name, passage, lexicon
+        ):
+            yield Mention(match.start(), end, Sort.API, keys.api(passage.project, name))
+
+
+def _looks_like_code(match: re.Match[str]) -> bool:
+    name = match["name"]
+    if name.isalpha() and name[1:].islower() and not (match["call"] or match["value"]):
+        return False
+    if "." in name:
+        return max(map(len, name.split("."))) > 2
+    called = match["call"] is not None and match["call"] not in ("(s)", "(es)") and "#" not in match["call"]
+    marked = "_" in name.strip("_") or "::" in name or name.startswith(("--", "_"))
+    return (
+        (marked and len(name) > 2) or called or len(match["value"] or "") > 1 or bool(_HUMPS.fullmatch(name))
+    )
+
+
+def _is_called_api(match: re.Match[str], lexicon: Lexicon) -> bool:
+    """A plain word that its neighbours show to be a name: "a stride argument to", "added Lion,"."""
+    text, name = match.string, match["name"]
+    if name.lower() in lexicon.words("not-a-name"):
+        return False
+    if _PROPER.fullmatch(name):
+        after = word_after(text, match.end())
+        stands_alone = not after or after in lexicon.words("preposition")
+        return stands_alone and word_before(text, match.start()) in lexicon.words("before-new-name")
+    if not (
+        _PLAIN.fullmatch(name) and text.startswith((" arg", " param", " kwarg", " keyword"), match.end())
+    ):
+        return False
+    noun = word_after(text, match.end())
+    owned = word_after(text, match.end() + len(noun) + 1) in lexicon.words("tie")
+    return (
+        owned
+        and noun in lexicon.words("argument-noun")
+        and word_before(text, match.start()) in ("a", "an", "the")
+    )
+
+
+def _is_no_api(name: str, passage: Passage, lexicon: Lexicon) -> bool:
+    lowered = name.lower()
+    stem, _, suffix = lowered.rpartition(".")
+    if stem and suffix in lexicon.words("file-suffix"):
+        return True
+    return lowered in lexicon.words("not-an-api") or lowered == passage.project.rpartition("/")[2]
+
+
+def tie_arguments(mentions: list[Mention], text: str, lexicon: Lexicon) -> list[Mention]:
+    """Name an argument after its function, wherever the passage mentions it.
+
+    In "the `depth` option of `mill.grind`", `depth` becomes `mill.grind.depth`.
+    """
+    apis = [mention for mention in mentions if mention.sort is Sort.API]
+    tied: dict[str, str] = {}
+    for argument, function in zip(apis, apis[1:], strict=False):
+        between = text[argument.end : min(function.start, argument.end + 80)].lower().split()
+        _, project, name = keys.parts_of(argument.key)
+        if not (2 <= len(between) <= _LONGEST_TIE and name.isidentifier() and project):
+            continue
+        if between[0] in lexicon.words("argument-noun") and _ends_in_tie(between, lexicon):
+            tied.setdefault(argument.key, keys.api(project, f"{keys.parts_of(function.key).name}.{name}"))
+    return [
+        replace(mention, key=tied[mention.key]) if mention.key in tied else mention for mention in mentions
+    ]
+
+
+def _ends_in_tie(between: list[str], lexicon: Lexicon) -> bool:
+    ties = [index for index, word in enumerate(between) if word in lexicon.words("tie")]
+    plain = all(word.isalpha() and word not in lexicon.words("conjunction") for word in between)
+    return plain and len(ties) == 1 and (ties[0] == len(between) - 1 or between[ties[0] + 1] == "the")

@@ -1,0 +1,145 @@
+"""A passage's text as sentences of tokens, with each list of mentions folded into one token."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.ingest.extraction.records import Mention, Sentence, Sort, Token
+
+_TOKEN = re.compile(
+    r"(?P<stem>\w{1,12})(?P<clitic>n['’]t|['’](?:s|ll|re|ve|d))\b"
+    r"|(?<=\d)x\b|\d[\d.]{0,9}(?=(?:x|ms|us|µs)\b)|\w+(?:(?:[-/]|\.(?=\w))\w+)*|-+>|=>|-{2,}|\n|\S"
+)
+_CLITICS = {"nt": "not", "ll": "will", "re": "are", "ve": "have", "d": "would"}
+_STEMS = {"wo": "will", "ca": "can"}
+_SPELLINGS = {"“": '"', "”": '"', "–": "—", "--": "—", "->": "→", "-->": "→", "=>": "→", "&": "and", "x": "×"}
+_PRONOUNS = frozenset({"it", "that", "there", "here", "what"})
+_CONJUNCTIONS = frozenset({"and", "or", "/", "+"})
+_JOINERS = _CONJUNCTIONS | {",", "the"}
+_BRACKETS = {"(": ")", "[": "]"}
+OPAQUE = "…"  # the word of a URL or a stretch of code
+
+
+def split(
+    text: str, mentions: Sequence[Mention], opaque: Sequence[tuple[int, int]], lexicon: Lexicon
+) -> list[Sentence]:
+    sentences = []
+    for run in _runs(list(_tokens(text, mentions, opaque)), text, lexicon):
+        tokens = tuple(_fold_brackets(_fold_lists(run)))
+        words = tuple(token.word for token in tokens)
+        sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens, words))
+    return sentences
+
+
+def _tokens(text: str, mentions: Sequence[Mention], opaque: Sequence[tuple[int, int]]) -> Iterator[Token]:
+    held = [Token(start, end, OPAQUE) for start, end in opaque]
+    for (start, end), group in groupby(mentions, lambda mention: (mention.start, mention.end)):
+        named = tuple(group)
+        held.append(Token(start, end, "", named, frozenset(mention.sort for mention in named)))
+    position = 0
+    for token in sorted(held, key=lambda token: token.start):
+        yield from _words(text, position, token.start)
+        yield token
+        position = max(position, token.end)
+        # The hyphen of "gfx942-only" parts two tokens.
+        position += text.startswith("-", position) and text[position + 1 : position + 2].isalpha()
+    yield from _words(text, position, len(text))
+
+
+def _words(text: str, start: int, end: int) -> Iterator[Token]:
+    for match in _TOKEN.finditer(text, start, end):
+        if match["clitic"]:
+            stem, clitic = match["stem"].lower(), re.sub("['’]", "", match["clitic"])
+            yield Token(*match.span("stem"), _STEMS.get(stem, stem))
+            yield Token(*match.span("clitic"), _CLITICS.get(clitic, "is" if stem in _PRONOUNS else "'s"))
+        else:
+            yield Token(*match.span(), _SPELLINGS.get(match[0], match[0].lower()))
+
+
+def _runs(tokens: list[Token], text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
+    run: list[Token] = []
+    for token in tokens:
+        if run and (token.word == "\n" or _ends_sentence(run, token, text, lexicon)):
+            yield run
+            run = []
+        if token.word != "\n":
+            run.append(token)
+    if run:
+        yield run
+
+
+def _ends_sentence(run: list[Token], following: Token, text: str, lexicon: Lexicon) -> bool:
+    closed = run[-1].word in (")", '"') and len(run) > 1
+    stop = run[-1 - closed]
+    if stop.word not in (".", "!", "?") or following.word in ("(", "[", ")", ":", ",", "."):
+        return False
+    spaced = following.start > run[-1].end or text[following.start : following.start + 1].isupper()
+    if not spaced or (stop.word != "." and text[stop.start - 1 : stop.start] == " "):
+        return False
+    return len(run) < 2 or run[-2].word not in lexicon.words("abbreviation")
+
+
+def _fold_lists(tokens: list[Token]) -> list[Token]:
+    folded: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        members = _list_at(tokens, index)
+        first, last = tokens[index], tokens[members[-1]]
+        if len(members) > 1:
+            mentions = tuple(mention for member in members for mention in tokens[member].mentions)
+            first = Token(
+                first.start, last.end, "", mentions, frozenset(mention.sort for mention in mentions)
+            )
+        folded.append(first)
+        index = members[-1] + 1
+    return folded
+
+
+def _list_at(tokens: list[Token], start: int) -> list[int]:
+    """The positions of the mentions in the list that starts here."""
+    members, sorts, conjoined = [start], tokens[start].sorts, False
+    while sorts:
+        at = members[-1] + 1
+        while at < min(len(tokens), members[-1] + 4) and tokens[at].word in _JOINERS:
+            at += 1
+        joiners = {token.word for token in tokens[members[-1] + 1 : at]}
+        if at == len(tokens) or not tokens[at].sorts & sorts or (not joiners and Sort.HARDWARE not in sorts):
+            break
+        # "A and B, C does" and "#1, and #2 does" go on with a new clause.
+        if (conjoined and joiners == {","}) or (len(members) == 1 and _opens_clause(tokens, at, joiners)):
+            break
+        conjoined = conjoined or bool(joiners & {"and", "or"})
+        members.append(at)
+    return members
+
+
+def _opens_clause(tokens: list[Token], at: int, joiners: set[str]) -> bool:
+    following = tokens[at + 1].word if at + 1 < len(tokens) else "."
+    goes_on = following[:1].isalpha() and following not in _CONJUNCTIONS
+    return "," in joiners and goes_on and not tokens[at].sorts & {Sort.HARDWARE, Sort.BACKEND}
+
+
+def _fold_brackets(tokens: list[Token]) -> Iterator[Token]:
+    """Make one token of brackets that hold nothing but changes, however damaged: "(#1, #2m #3, , )"."""
+    index = 0
+    while index < len(tokens):
+        token, end = tokens[index], index + 1
+        if closer := _BRACKETS.get(token.word):
+            while end < len(tokens) and _may_stand_in_brackets(tokens[end]):
+                end += 1
+            mentions = tuple(mention for inner in tokens[index:end] for mention in inner.mentions)
+            if mentions and (end == len(tokens) or tokens[end].word == closer):
+                end = min(end + 1, len(tokens))
+                token = replace(token, end=tokens[end - 1].end, word="", mentions=mentions)
+                token = replace(token, sorts=frozenset({Sort.CHANGE}), bracketed=True)
+            else:
+                end = index + 1
+        yield token
+        index = end
+
+
+def _may_stand_in_brackets(token: Token) -> bool:
+    stray_letter = len(token.word) == 1 and token.word.isalpha()
+    return Sort.CHANGE in token.sorts or token.word in (",", ";", "and", "commit") or stray_letter

@@ -1,0 +1,62 @@
+"""Runs a query in a child process, because Oxigraph has no timeout and ignores Ctrl-C."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from changegraph.errors import ChangegraphError, QueryError, QueryTimeoutError, WorkspaceError
+from changegraph.ontology.results import QueryResult
+
+MOST_BYTES = 256 * 1024 * 1024
+
+_LONGEST_WAIT = 7 * 24 * 3600  # operating systems refuse much longer ones
+_ERRORS = {error.__name__: error for error in (QueryError, WorkspaceError)}
+# -P keeps the user's current folder off the import path.
+_COMMAND = (sys.executable, "-P", "-m", "changegraph.graph.sparql.worker")
+
+
+def run_query(
+    store_folder: Path,
+    query: str,
+    *,
+    format: str | None = None,
+    timeout: float = 30.0,
+    most_bytes: int = MOST_BYTES,
+) -> QueryResult:
+    """Check and run a query. It is safe to call from several threads.
+
+    Without a format, SELECT and ASK give json, and CONSTRUCT and DESCRIBE turtle. Raises `QueryError` for a
+    query that is malformed, not allowed or too large in its result, and `QueryTimeoutError` after `timeout`
+    seconds, which cover the check too.
+    """
+    if not timeout > 0:
+        raise QueryError(f"The timeout is {timeout:g}. Give a number of seconds above 0.")
+    timeout = min(timeout, _LONGEST_WAIT)
+    request = {
+        "folder": str(store_folder),
+        "query": query,
+        "format": format,
+        "timeout": timeout,
+        "most_bytes": most_bytes,
+    }
+    try:
+        # `run` kills the child on a timeout and on Ctrl-C alike.
+        child = subprocess.run(
+            _COMMAND, input=json.dumps(request).encode(), capture_output=True, timeout=timeout
+        )
+    except subprocess.TimeoutExpired:
+        raise QueryTimeoutError(
+            f"The query was stopped after {timeout:g} seconds. Narrow it, or raise --timeout."
+        ) from None
+    if child.returncode:
+        last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        raise ChangegraphError(
+            f"The query engine stopped ({last_words or f'status {child.returncode}'}), "
+            "perhaps for lack of memory. Narrow the query."
+        )
+    first_line, _, text = child.stdout.partition(b"\n")
+    header = json.loads(first_line)
+    if "error" in header:
+        raise _ERRORS[header["error"]](header["message"])
+    return QueryResult(**header, text=text.decode())

@@ -1,0 +1,51 @@
+"""The child process of `run_query`. It reads a JSON request; it writes a line of JSON, then the result."""
+
+import faulthandler
+import json
+import sys
+from pathlib import Path
+
+from changegraph.errors import QueryError, WorkspaceError
+from changegraph.graph.sparql import formats
+from changegraph.graph.sparql.guard import check_query, normalised, syntax_error
+from changegraph.graph.store import damaged, open_store
+from changegraph.ontology.results import QueryResult
+from changegraph.ontology.terms import PREFIXES
+
+_GRACE_SECONDS = 5
+_PARSER_DEPTH = 20_000  # rdflib's parser takes a dozen frames for each triple pattern
+
+
+def answer(folder: Path, query: str, format: str | None, most_bytes: int) -> QueryResult:
+    query = normalised(query)
+    form = check_query(query)
+    name, media_type = formats.choose(form, format)
+    store = open_store(folder)
+    try:
+        text = formats.write(store.query(query, prefixes=PREFIXES), media_type, most_bytes)
+    except SyntaxError as error:
+        raise syntax_error(query, error) from error
+    except (OSError, RuntimeError) as error:
+        if isinstance(error, OSError) or "corruption" in str(error).lower():
+            raise damaged(error) from error
+        raise QueryError(f"The query cannot be run: {' '.join(str(error).split())}. Mend it.") from error
+    return QueryResult(form, name, media_type, text)
+
+
+def main() -> None:
+    request = json.load(sys.stdin.buffer)
+    # If the parent is killed, nobody else stops this. The watchdog is a C thread, so it needs no GIL.
+    faulthandler.dump_traceback_later(request["timeout"] + _GRACE_SECONDS, exit=True)
+    sys.setrecursionlimit(_PARSER_DEPTH)
+    try:
+        result = answer(Path(request["folder"]), request["query"], request["format"], request["most_bytes"])
+    except (QueryError, WorkspaceError) as error:
+        header, text = {"error": type(error).__name__, "message": str(error)}, ""
+    else:
+        header = {"form": result.form, "format": result.format, "media_type": result.media_type}
+        text = result.text
+    sys.stdout.buffer.write(f"{json.dumps(header)}\n{text}".encode())
+
+
+if __name__ == "__main__":
+    main()

@@ -8,7 +8,7 @@ from typing import Self
 from changegraph.ontology.sources import Source
 from changegraph.ontology.taxonomy_building import build
 from changegraph.ontology.taxonomy_concepts import Concept, Spelling, TermMatch, fold
-from changegraph.ontology.taxonomy_forms import read_form
+from changegraph.ontology.taxonomy_forms import CAPABILITY_SERIES, read_key
 from changegraph.ontology.taxonomy_scanner import Scanner
 from changegraph.ontology.taxonomy_turtle import BUNDLED, Description, read_descriptions
 from changegraph.ontology.terms import Property
@@ -63,7 +63,7 @@ class Taxonomy:
         """By key or alias. An unlisted name of a known form, such as `hw:sm130`, has a concept too."""
         if listed := self._concepts.get(key) or self._concepts.get(self._by_alias.get(fold(key), "")):
             return listed
-        form = read_form(key.removeprefix("hw:")) if key.startswith("hw:") else None
+        form = read_key(key)
         return form and self._complete(form)
 
     def lookup(self, name: str, type: NodeType | None = None) -> Concept | None:
@@ -106,7 +106,10 @@ class Taxonomy:
         have, need = self.concept(card), self.concept(required)
         if not have or not need:
             return card == required
-        if need.key in self._reach(have.key, self._capabilities):
+        reached = self._reach(have.key, self._capabilities)
+        # An unlisted sm107 may be of any architecture, but its number is one of SM10.x.
+        families = [f"{c.key[:-1]}x" for c in self._resolved(reached) if c.series == CAPABILITY_SERIES]
+        if need.key in reached + families:
             return True
         if not bound or not bound.startswith(">"):
             return False
@@ -158,7 +161,7 @@ class Taxonomy:
             if implying := next((member for member in level if member.backends), None):
                 return replace(concept, backends=implying.backends)
             parents = dict.fromkeys(key for member in level for key in member.broader)
-            found = (self._concepts.get(key) or read_form(key.removeprefix("hw:")) for key in parents)
+            found = (self._concepts.get(key) or read_key(key) for key in parents)
             level = [parent for parent in found if parent]
         return concept
 

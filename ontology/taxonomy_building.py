@@ -4,7 +4,7 @@ import re
 
 from changegraph.ontology import keys
 from changegraph.ontology.taxonomy_concepts import Certainty, Concept, Spelling, fold
-from changegraph.ontology.taxonomy_forms import read_form
+from changegraph.ontology.taxonomy_forms import read_key
 from changegraph.ontology.taxonomy_scanner import is_certain
 from changegraph.ontology.taxonomy_turtle import ALTERNATIVE, BROADER, HIDDEN, PREFERRED, Description
 from changegraph.ontology.terms import Property
@@ -16,7 +16,7 @@ _SHORT_MODEL = re.compile(r"[A-Za-z](?P<digits>\d{1,2})")
 def build(key: str, description: Description) -> tuple[Concept, list[Spelling]]:
     """A name of a known form fills in what the Turtle leaves out. `backends` are only its own as yet."""
     node_type, _, name = keys.parts_of(key)
-    form = read_form(name) if key.startswith("hw:") else None
+    form = read_key(key)
     known = form if form and form.key == key else Concept(key, node_type, name.upper().replace("-", " "))
     label = description.last(PREFERRED) or known.label
     spellings = _spellings(key, label, description)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from changegraph.ontology.taxonomy_concepts import Concept, TermMatch
 from changegraph.ontology.vocabulary import NodeType
 
+CAPABILITY_SERIES = "compute-capability"
+
 
 class _Model(NamedTuple):
     """A product line: `prefix` and the model's name make the key, `label` and that name the label."""
@@ -22,14 +24,14 @@ _MODELS = (
     _Model(r"rtx[ _-]?(?P<model>a?\d{4}(?:[ _-]?ti)?)", "rtx", "RTX ", "hw:nvidia"),
     _Model(r"gtx[ _-]?(?P<model>\d{3,4}(?:[ _-]?ti)?)", "gtx", "GTX ", "hw:nvidia"),
     _Model(r"mi-?(?P<model>\d{3}[ax]?)", "mi", "MI", "hw:instinct"),
-    _Model(r"(?:radeon rx ?|rx (?=\d{4} ?xt))(?P<model>\d{3,4}(?: ?xtx?)?)", "rx", "RX ", "hw:radeon"),
+    _Model(r"(?:radeon rx ?|rx (?=\d{4} ?xt))(?P<model>\d{3,4}(?: ?xtx?)?)", "rx", "Radeon RX ", "hw:radeon"),
     _Model(r"cdna[ _-]?(?P<model>\d)", "cdna", "CDNA", "hw:cdna", "cdna"),
     _Model(r"rdna[ _-]?(?P<model>\d)", "rdna", "RDNA", "hw:rdna", "rdna"),
     _Model(r"zen ?(?P<model>\d)", "zen", "Zen ", "hw:zen", "zen"),
     _Model(r"ryzen[ -](?:[3579] )?(?P<model>\d{4}(?:x3d|[a-z]{0,2}))", "ryzen-", "Ryzen ", "hw:ryzen"),
     _Model(r"epyc[ -](?P<model>\d[\da-z]\d\d[a-z]?)", "epyc-", "EPYC ", "hw:epyc"),
     _Model(r"arc[ -](?P<model>[a-c]\d{3})", "arc-", "Arc ", "hw:arc"),
-    _Model(r"apple[ _-]?m(?P<model>\d{1,2})", "m", "Apple M", "hw:apple-silicon", "apple-m"),
+    _Model(r"apple[ _-]?m(?P<model>1?\d)", "m", "Apple M", "hw:apple-silicon", "apple-m"),
     _Model(r"cortex[ _-]?(?P<model>[amrx]\d{1,3})", "cortex-", "Cortex-", "hw:arm"),
     _Model(r"neoverse[ _-]?(?P<model>[env]\d)", "neoverse-", "Neoverse ", "hw:neoverse"),
     _Model(r"graviton[ -]?(?P<model>\d)", "graviton", "Graviton", "hw:graviton", "graviton"),
@@ -91,6 +93,15 @@ def read_form(name: str) -> Concept | None:
     return next(_readings(name), None)
 
 
+def read_key(key: str) -> Concept | None:
+    """Like `read_form`, for a key, which may lack the words that a text needs: `hw:m9` is "Apple M9"."""
+    prefix, _, name = key.partition(":")
+    if prefix != "hw":
+        return None
+    labels = [m.label + name.removeprefix(m.prefix) for m in _MODELS if name.startswith(m.prefix)]
+    return next((concept for text in (name, *labels) for concept in _readings(text)), None)
+
+
 def _readings(name: str) -> Iterator[Concept]:
     for pattern in _CAPABILITIES:
         if match := pattern.fullmatch(name):
@@ -110,7 +121,7 @@ def _capability(major: str, minor: str) -> Concept:
         f"SM{major}.x" if is_family else f"SM{major}{minor}",
         aliases=(f"hw:sm{major}.x",) if is_family else (f"hw:sm_{major}{minor}",),
         broader=("hw:nvidia",),
-        series="compute-capability",
+        series=CAPABILITY_SERIES,
         rank=float(f"{major}.{0 if is_family else minor}"),
     )
 

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from changegraph.errors import SourceError
 from changegraph.ontology.sources import Source
+from changegraph.ontology.taxonomy_forms import read_key
 from changegraph.ontology.terms import CG, NODE, PREFIXES, Property, expand
 
 if TYPE_CHECKING:
@@ -58,7 +59,9 @@ def read_descriptions(sources: Iterable[Source]) -> dict[str, Description]:
             if name in _LINKS:
                 links.append((source, value))
     for source, key in links:
-        if key not in described:
+        if key not in described and (form := read_key(key)) and form.key == key:
+            described[key] = Description(source)
+        elif key not in described:
             raise _error(source, key, f"{key} is not defined. Mend its spelling, or give it a skos:prefLabel")
     _refuse_cycles(described)
     return described

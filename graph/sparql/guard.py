@@ -34,7 +34,7 @@ _ESCAPE = re.compile(r"\\(?:\\|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 _QUOTED_OR_COMMENT = re.compile(r"""<[^<>\s]*>|"[^"\n]*"|'[^'\n]*'|#.*""")
 _ENGINE_PLACE = re.compile(r"error at (?P<line>\d+):(?P<column>\d+): ")
 # Among the tokens that it expected, Oxigraph lists any rule on variables that the query breaks.
-_ENGINE_SENTENCE = re.compile(r"(?:The|A|SELECT|BIND) [\w* ]{20,200}")
+_ENGINE_SENTENCE = re.compile(r"(?:The|SELECT|Duplicated) [\w* ]{20,200}")
 _PARSER = threading.Lock()  # pyparsing is not safe in threads
 
 

@@ -11,7 +11,6 @@ from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import Chain, oldest_first, walk
 from changegraph.graph.lookup import api_spellings, find, is_identifier, suggestions
-from changegraph.ontology import keys
 from changegraph.ontology.records import Node
 from changegraph.ontology.results import Result, Trace
 from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, Basis, NodeType, Relation, Status

@@ -23,7 +23,7 @@ class Kin:
 
 
 def kin_of(catalog: Catalog, members: Collection[str]) -> dict[str, Kin]:
-    found = {}
+    found: dict[str, Kin] = {}
     for node in catalog.nodes(members).values():
         found.update(_by_files(catalog, node))
     found.update(_by_api(catalog, members))

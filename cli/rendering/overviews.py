@@ -1,6 +1,6 @@
 """One node in full, and one passage as it was read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, RELATION, say, short, text
@@ -48,7 +48,7 @@ def print_explanations(explanations: Iterable[Explanation]) -> None:
 
 
 def _fields(node: Node) -> Iterator[tuple[str, str]]:
-    listed = {
+    listed: dict[str, Sequence[str]] = {
         "type": [node.type],
         "status": [node.status] if node.status else [],
         "date": [node.date] if node.date else [],

@@ -83,7 +83,7 @@ def _merge(triple: Triple, claims: list[Claim]) -> Edge:
     basis = min((claim.basis for claim in claims), key=_FIRMEST_FIRST.index)
     if basis is not Basis.INFERRED:
         claims = [claim for claim in claims if claim.basis is not Basis.INFERRED]
-    claims.sort(key=lambda claim: (claim.basis is not basis, claim.evidence))
+    claims.sort(key=lambda claim: claim.basis is not basis)
     quotes: dict[tuple[str, int, str], Evidence] = {}
     for claim in claims:
         quotes.setdefault((claim.evidence.source, claim.evidence.line, claim.evidence.quote), claim.evidence)

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+FOLDERS := answers cli data embeddings graph ingest ontology
+DEMO := $(BIN)/changegraph --workspace $(VENV)/demo-workspace
+
+.PHONY: setup demo test test-encoders lint links clean
+
+setup: $(VENV)/installed
+
+$(VENV)/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+demo: setup
+	$(DEMO) ingest --sample
+	$(DEMO) trace "reader hardening"
+	$(DEMO) ask "what replaced torch.cholesky?" --limit 2
+	$(DEMO) sparql 'SELECT ?change ?needs WHERE { [] cg:key ?change ; cg:requiresHardware/rdfs:label ?needs } ORDER BY ?change'
+
+test: setup
+	$(BIN)/pytest -m 'not sentence_transformers'
+
+# The second encoder brings torch with it, so it is installed only here.
+test-encoders: setup
+	$(INSTALL) torch
+	$(INSTALL) --editable '.[sentence-transformers]'
+	$(BIN)/pytest -m sentence_transformers
+
+lint: setup links
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Static checkers find the top-level folders only through these git-ignored links.
+links:
+	for folder in $(FOLDERS); do ln -sfn ../$$folder changegraph/$$folder; done
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info $(addprefix changegraph/,$(FOLDERS))

@@ -1,0 +1,55 @@
+import pytest
+
+from changegraph.errors import UnknownKeyError
+
+
+def steps(thread):
+    return [step.keys[0] for step in thread.steps]
+
+
+@pytest.mark.parametrize("start", ["398", "415", "418"])
+def test_a_key_gives_its_chain_in_both_directions_oldest_first(mill, start):
+    thread = mill.trace(start)
+    assert steps(thread) == ["mill#398", "mill#415", "mill#418"]
+    assert {step.basis for step in thread.steps} == {"stated"}
+
+
+def test_depth_bounds_the_walk_and_says_so(mill):
+    thread = mill.trace("398", depth=1)
+    assert steps(thread) == ["mill#398", "mill#415"]
+    assert any("--depth" in note for note in thread.notes)
+
+
+def test_a_topic_gives_its_thread_and_nothing_else(mill):
+    assert steps(mill.trace("parallel grinding")) == ["mill#444", "mill#450", "mill#451", "mill#452"]
+
+
+def test_a_topic_that_the_sources_lack_gives_no_steps(mill):
+    assert steps(mill.trace("kubernetes ingress certificates")) == []
+
+
+def test_work_on_the_same_api_joins_as_inferred(mill):
+    thread = mill.trace("440")
+    assert [(step.keys[0], step.basis) for step in thread.steps] == [
+        ("mill#390", "inferred"),
+        ("mill#412", "inferred"),
+        ("mill#440", "stated"),
+    ]
+
+
+def test_an_unknown_number_is_not_taken_for_a_topic(mill):
+    with pytest.raises(UnknownKeyError):
+        mill.trace("mill#9999")
+
+
+def test_a_cycle_ends(graph_of):
+    knowledge = graph_of({"a.md": "# mill 1.0.0\n\n- Revert #2 (#1)\n- Revert #1 (#2)\n"})
+    thread = knowledge.trace("1")
+    assert (steps(thread), len(thread.edges)) == (["mill#1", "mill#2"], 2)
+
+
+def test_a_hub_is_reached_but_not_walked_through(graph_of):
+    fixes = "".join(f"- Mend part {n}, a regression from #1 (#{n})\n" for n in range(2, 22))
+    knowledge = graph_of({"a.md": f"# mill 1.0.0\n\n- Rewrite it all (#1)\n{fixes}"})
+    assert steps(knowledge.trace("7")) == ["mill#1", "mill#7"]
+    assert len(knowledge.trace("1").steps) == 21

@@ -18,7 +18,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _SAMPLE = 8192
-_SHARE_OF_CONTROLS = 0.02
+_SHARE_OF_CONTROLS = 0.01
 
 
 class BinaryFileError(SourceError):
@@ -44,11 +44,9 @@ def decode(name: str, data: bytes) -> str:
     else:
         # Byte by byte, since a changelog that many people edited can mix the two.
         text = _UNDECODED.sub(_from_windows, data.decode("utf-8", errors="surrogateescape"))
-    text = _COLOUR.sub("", text).replace("\ufeff", "").rstrip("\0\x1a")
+    text = _COLOUR.sub("", text).replace("\ufeff", "")
     sample = text[:_SAMPLE]
-    if "\0" in text or len(_CONTROL.findall(sample)) > max(2, _SHARE_OF_CONTROLS * len(sample)):
-        raise BinaryFileError(name)
-    if data and not data.strip(b"\0"):
+    if len(_CONTROL.findall(sample)) > _SHARE_OF_CONTROLS * len(sample):
         raise BinaryFileError(name)
     return _CONTROL.sub(" ", _LINE_END.sub("\n", text))
 

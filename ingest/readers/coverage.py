@@ -9,6 +9,8 @@ from changegraph.ingest.readers.blocks import Heading, Page, Paragraph, all_word
 from changegraph.ingest.readers.dates import MONTH, MONTH_AND_YEAR, find_date, month_bounds, month_number
 from changegraph.ingest.readers.outline import Outline
 from changegraph.ingest.readers.wrapping import hangs
+from changegraph.ontology import versions
+from changegraph.ontology.sources import ReleaseHeading
 
 _OPENING_BLOCKS = 4
 _OPENING_LENGTH = 2000
@@ -27,7 +29,18 @@ _YEAR = re.compile(r"\b20\d\d\b")
 _CUT_MARK = re.compile(r"…|\.\.\.|[\[(](?:…|\.\.\.|truncated)[\])]|read more", re.IGNORECASE)
 
 
-def stated_horizon(page: Page) -> str | None:
+def known_until(page: Page, releases: Sequence[ReleaseHeading], days: Sequence[str | None]) -> str | None:
+    """The last day that the document speaks for. `days` are those of its changes."""
+    if releases:
+        newest = max(releases, key=lambda release: versions.order(release.key.rpartition("@")[2]))
+        # An older release's date would understate it.
+        days = [*days, *(release.date for release in releases)] if newest.date else []
+    elif stated := _stated_horizon(page):
+        return stated
+    return max(filter(None, days), default=None)
+
+
+def _stated_horizon(page: Page) -> str | None:
     """The last day that a review says it covers."""
     opening = " ".join(words.text for words in all_words(page.blocks[:_OPENING_BLOCKS]))[:_OPENING_LENGTH]
     if (interval := _INTERVAL.search(opening)) and (end := _day_at(interval["end"], "")):
@@ -62,7 +75,7 @@ def missing_sections(outline: Outline) -> tuple[str, ...]:
 
 
 def is_cut_off(page: Page, outline: Outline, missing: Sequence[str]) -> bool:
-    """Whether the text stops before its end: at an ellipsis, in mid-sentence, or short of its last section."""
+    """Whether the text stops at an ellipsis, in mid-sentence, or short of its last section."""
     last_line = page.text.rstrip().rpartition("\n")[2].strip()
     if _CUT_MARK.fullmatch(last_line) or last_line.endswith("…"):
         return True

@@ -43,16 +43,14 @@ def _read_page(source: Source, page: Page, text_format: Format) -> Document:
     passages.sort(key=lambda passage: passage.line)
     releases = _releases(outline, identity, maker, dates)
 
-    days = [release.date for release in releases] + [passage.date for passage in passages]
-    days += [summary.last_day for _, summary in summaries]
+    days = [passage.date for passage in passages] + [summary.last_day for _, summary in summaries]
     missing = coverage.missing_sections(outline)
     covered = Coverage(
         source.name,
         text_format.value,
         projects=tuple(sorted({passage.project for passage in passages} or {identity.project})),
         releases=tuple(release.key for release in releases),
-        known_until=(None if releases else coverage.stated_horizon(page))
-        or max(filter(None, days), default=None),
+        known_until=coverage.known_until(page, releases, days),
         cut_off=coverage.is_cut_off(page, outline, missing),
         missing_sections=missing,
     )
@@ -75,13 +73,19 @@ def _written_dates(outline: Outline) -> Iterable[WrittenDate]:
 
 
 def _take_summaries(outline: Outline) -> tuple[list[Section], list[tuple[Section, Summary]]]:
+    """In other prose, a paragraph may open with a month by chance."""
+    blocks = [block for section in outline.sections if not section.release for block in section.blocks]
+    candidates = {
+        block.words.start: split_summaries(block.words) for block in blocks if isinstance(block, Paragraph)
+    }
+    are_the_rule = sum(map(len, candidates.values())) > len(candidates) / 2
     sections, summaries = [], []
     for section in outline.sections:
         kept: list[Block] = []
         for block in section.blocks:
-            found = (
-                split_summaries(block.words) if isinstance(block, Paragraph) and not section.release else []
-            )
+            found = candidates.get(block.words.start, []) if isinstance(block, Paragraph) else []
+            if not are_the_rule and not any(summary.says_so for summary in found):
+                found = []
             summaries += [(section, summary) for summary in found]
             kept += [] if found else [block]
         sections.append(replace(section, blocks=kept))

@@ -1,5 +1,6 @@
 """List items become entries: which sub-items explain their parent, and which are changes of their own."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,9 @@ from changegraph.ingest.readers.blocks import Block, Code, Heading, Item, Paragr
 from changegraph.ingest.readers.listings import is_code_label
 from changegraph.ingest.readers.words import Words
 from changegraph.ontology.records import CodeSample
+
+_IDENTIFIER = re.compile(r"[A-Za-z]\w*(?:(?:\.|::)\w+)+(?:\(\))?")
+_VERSION = re.compile(r"\d\.\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,9 +92,12 @@ def are_fragments(items: Sequence[Item]) -> bool:
 def _is_fragment(words: Words) -> bool:
     if len(words.text.split()) <= 2 or shapes.is_only_references(words.text):
         return True
-    if not words.marks or words.marks[0].start or not words.marks[0].code:
+    if words.marks and words.marks[0].code and not words.marks[0].start:
+        rest = words.text[words.marks[0].end :].lstrip()
+    elif name := _IDENTIFIER.match(words.text):
+        rest = words.text[name.end() :].lstrip()
+    else:
         return False
-    rest = words.text[words.marks[0].end :].lstrip()
     return not rest[:1].isalpha() or rest.startswith(("and ", "to ", "in ", "from "))
 
 
@@ -106,7 +113,8 @@ def _only_introduces(title: str, children: Sequence[Item]) -> bool:
         return False
     if not title or sections.is_section(title):
         return True
-    is_label = shapes.is_name(title, 5) or (title.endswith(":") and shapes.is_one_sentence(title))
+    is_name = shapes.is_name(title, 5) and not _VERSION.search(title)  # with one, it updates a dependency
+    is_label = is_name or (title.endswith(":") and shapes.is_one_sentence(title))
     if any(map(_has_number, children)):
         return is_label
     shares_numbers = any(

@@ -26,7 +26,8 @@ _UNDERLINE = re.compile(r"(?<=\S\n)(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
 _MARKDOWN_LINK = re.compile(r"\]\((?:http|#)|^\[[^\[\]\n]{1,200}\]: \S", re.MULTILINE)
 _MARKDOWN_SPAN = re.compile(r"(?<![`:\w])`[^`\n]{1,200}`(?![`_])|\*\*\w")
 _RST = re.compile(
-    r"^[ \t]*\.\. (?:_|[\w:-]{1,40}::)|:[a-z][\w-]{0,30}:`|>`_|(?<!`)``[^`\n]{1,200}``(?!`)|(?<=\S\n)[~^\"]{4,}$",
+    r"^[ \t]*\.\. (?:_|[\w:-]{1,40}::)|:[a-z][\w-]{0,30}:`|>`_|(?<!`)``[^`\n]{1,200}``(?!`)|"
+    r"(?<=\S\n)[~^\"]{4,}$",
     re.MULTILINE,
 )
 _MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdx"})

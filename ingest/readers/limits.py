@@ -11,9 +11,7 @@ class NestingError(SourceError):
     """Lists, quotations or elements stand too deep inside each other."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(
-            f"{name} nests lists or quotations more than {MAX_NESTING} deep. Flatten them, or leave the file out."
-        )
+        super().__init__(f"{name} nests lists or quotations more than {MAX_NESTING} deep. Flatten them.")
 
 
 def check_size(name: str, size: int) -> None:
@@ -24,6 +22,4 @@ def check_size(name: str, size: int) -> None:
 def check_lines(name: str, text: str) -> None:
     for number, line in enumerate(text.split("\n"), start=1):
         if len(line) > MAX_LINE:
-            raise SourceError(
-                f"{name}:{number} is longer than {MAX_LINE:,} characters. Break the line, or leave the file out."
-            )
+            raise SourceError(f"{name}:{number} is longer than {MAX_LINE:,} characters. Break the line.")

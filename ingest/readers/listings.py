@@ -13,7 +13,8 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _STATEMENT = re.compile(
-    r"""(?:import\ [\w.]+(?:\ as\ \w+|(?:,\ [\w.]+)*);?$ | from\ [\w.]+\ import\b | \#include\b | >>>\  | \$\ \w
+    r"""(?:import\ [\w.]+(?:\ as\ \w+|(?:,\ [\w.]+)*);?$ | from\ [\w.]+\ import\b
+      | \#include\b | >>>\  | \$\ \w
       | (?:def|class|fn|func|function)\ \w+[(:<] | (?:let|const|var|auto)\ [\w\ ]{1,60}= | @[\w.]+(?:\(|$)
       | (?:with|for|if|while|try|else|elif|except|finally)\b.*[(\[=.].*[:({]$ | use\ \w+::
       | [\w.\[\]"]{1,80}(?:,\ [\w.]{1,40}){0,5}\ [-+*:]?=\ \S

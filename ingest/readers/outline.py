@@ -1,18 +1,20 @@
 """The place of each block in its document: the release and headings that it stands under."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from changegraph.ingest.readers import sections, shapes
 from changegraph.ingest.readers.blocks import LABEL_LEVEL, Block, Code, Heading, Item, Page, Paragraph
 from changegraph.ingest.readers.dates import WrittenDate, find_date
 from changegraph.ingest.readers.entries import lead_of
 from changegraph.ingest.readers.listings import is_code_label
-from changegraph.ingest.readers.releases import ReleaseTitle, is_date_line, parse_title
+from changegraph.ingest.readers.releases import ReleaseTitle, is_date_line, is_unreleased_line, parse_title
 from changegraph.ingest.readers.words import Words
 
 _SHORTEST_CONTENTS = 3
+_SIGNATURE = re.compile(r"-- [^<>]{1,100}<[^<>]{1,100}> \w{3}, \d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,20 +48,43 @@ class Outline:
 def outline_of(page: Page) -> Outline:
     blocks, announced = _without_contents(page.blocks)
     found = [Section([])]
+    signed: dict[int, WrittenDate | None] = {}  # Debian dates a release at its end
     remaining = iter(range(len(blocks)))
     for index in remaining:
         block, below = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
         heading = _as_heading(block, below)
-        if heading is None:
+        if isinstance(block, Paragraph) and found[-1].release and _SIGNATURE.match(block.words.text):
+            signed[found[-1].release.words.start] = find_date(block.words.text)
+        elif heading is None:
+            if isinstance(block, Paragraph) and _ends_label(found[-1], block):
+                found.append(replace(found[-1], blocks=[], below=found[-1].below[:-1]))
             found[-1].blocks.append(block if not isinstance(block, Heading) else Paragraph(block.words))
         elif title := _release_title(heading, found[-1].release):
             if not title.date and isinstance(below, Paragraph | Heading) and is_date_line(below.words.text):
                 title = replace(title, date=find_date(below.words.text))
                 next(remaining)
+            elif isinstance(below, Paragraph) and is_unreleased_line(below.words.text):
+                title = replace(title, version=None)
+                next(remaining)
             found.append(_open_release(found[-1], Release(title, heading.words, heading.level)))
         else:
             found.append(_open_section(found[-1], heading))
-    return Outline(tuple(found), announced)
+    return Outline(tuple(_dated(section, signed) for section in found), announced)
+
+
+def _dated(section: Section, signed: dict[int, WrittenDate | None]) -> Section:
+    release = section.release
+    if not release or not (date := signed.get(release.words.start)):
+        return section
+    return replace(section, release=replace(release, title=replace(release.title, date=date)))
+
+
+def _ends_label(section: Section, paragraph: Paragraph) -> bool:
+    """A label's reach ends with its list, if a sentence then introduces another."""
+    is_labelled = bool(section.below) and section.below[-1].level == LABEL_LEVEL
+    follows_list = bool(section.blocks) and isinstance(section.blocks[-1], Item)
+    text = paragraph.words.text
+    return is_labelled and follows_list and text.endswith(":") and not is_code_label(text)
 
 
 def _as_heading(block: Block, below: Block | None) -> Heading | None:
@@ -128,6 +153,12 @@ def _without_contents(blocks: Sequence[Block]) -> tuple[list[Block], tuple[str, 
         for part in _parted(run) if is_listed else [run]:
             names = [words.text for block in part if (words := _contents_line(block))]
             if is_listed and _is_contents(part):
+                if (
+                    kept
+                    and isinstance(kept[-1], Heading | Paragraph)
+                    and sections.is_ignored(kept[-1].words.text)
+                ):
+                    kept.pop()  # its title
                 announced += [name for name in names if sections.is_section(name)]
             else:
                 kept += part
@@ -170,5 +201,5 @@ def _is_contents(part: Sequence[Block]) -> bool:
     if isinstance(part[0], Item):
         return len(part) >= _SHORTEST_CONTENTS or all(map(_is_page_link, lines))
     # Empty sections also follow each other, but with blank lines or markup between them.
-    is_tight = all(below.start - above.end <= 2 for above, below in zip(lines, lines[1:], strict=False))
+    is_tight = all(below.start - above.end <= 2 for above, below in pairwise(lines))
     return len(part) >= _SHORTEST_CONTENTS and is_tight and lines[1].start - lines[0].end == 1

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from changegraph.ingest.readers import sections, shapes
-from changegraph.ingest.readers.blocks import Block, Code, Item, Lines, Page, Paragraph, Table
+from changegraph.ingest.readers.blocks import Item, Lines, Page, Paragraph, Table
 from changegraph.ingest.readers.dates import DateReader
-from changegraph.ingest.readers.entries import Body, are_fragments, body_of, entries_of
-from changegraph.ingest.readers.listings import is_code_label
+from changegraph.ingest.readers.entries import Body, body_of, entries_of
+from changegraph.ingest.readers.grouping import groups, is_one_change
 from changegraph.ingest.readers.outline import Section
 from changegraph.ingest.readers.projects import Identity
 from changegraph.ingest.readers.releases import ReleaseTitle, is_date_line
@@ -16,8 +16,9 @@ from changegraph.ingest.readers.tables import RowFacts, read_rows
 from changegraph.ingest.readers.words import join
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Passage
-from changegraph.ontology.vocabulary import Role, Status
+from changegraph.ontology.vocabulary import Kind, Role, Status
 
+_MOST_KINDS = 2
 _NO_COMPONENT = frozenset({"general", "common", "all", "introduction", "details", "commits", "about"})
 
 
@@ -25,37 +26,43 @@ class PassageMaker:
     def __init__(self, name: str, page: Page, identity: Identity, dates: DateReader) -> None:
         self._name, self._text, self._identity, self._dates = name, page.text, identity, dates
         self.lines = Lines(page.text)
+        # Elsewhere than beside this heading, "Major Changes" are only large ones.
+        self._sorts_by_semver = "# Patch Changes" in page.text
 
     def passages(self, section: Section, *, is_preface: bool) -> Iterator[Passage]:
         """`is_preface`: the section stands before the first release of a changelog."""
         names = [heading.words.text for heading in section.below]
-        if names and sections.is_ignored(names[-1]):
+        if is_one_change(section):
+            body = body_of([section.below[-1], *section.blocks])
+            yield self.passage(replace(section, below=section.below[:-1]), body, is_change=True)
             return
-        lists_changes = not any(map(sections.lists_no_changes, names))
+        is_ignored = bool(names) and sections.is_ignored(names[-1])
         has_kind = any(map(sections.kinds_of, names))
         introduction: tuple[str, ...] = ()
-        for group in _groups(section.blocks):
+        for group in groups(section.blocks, has_kind=has_kind):
             match group[0]:
-                case Table() as table:
-                    yield from (
-                        self._row(section, row) for row in read_rows(table, names[-1] if names else "")
-                    )
+                case Table() as table if not is_ignored:
+                    rows = read_rows(table, names[-1] if names else "")
+                    yield from (self._row(section, row) for row in rows)
                 case Item() as item:
                     for entry in entries_of(Item([*item.blocks, *group[1:]]), introduction):
                         text = entry.body.parts[0].text
-                        is_change = lists_changes and (has_kind or not is_preface or shapes.is_credited(text))
-                        if not sections.is_boilerplate(text) and not any(
-                            map(sections.is_ignored, entry.parents)
-                        ):
+                        # "Assets" lists a release's files, but can be a component too.
+                        is_credited = shapes.is_credited(text)
+                        is_aside = is_ignored or any(map(sections.is_ignored, entry.parents))
+                        if not sections.is_boilerplate(text) and (is_credited or not is_aside):
+                            is_change = has_kind or is_credited or not is_preface
                             yield self.passage(
                                 section, entry.body, is_change=is_change, parents=entry.parents
                             )
-                case Paragraph(words=words) if not sections.is_boilerplate(words.text):
-                    is_intro = words.text.endswith(":") and shapes.is_one_sentence(words.text)
-                    introduction = (words.text.rstrip(":"),) if is_intro and len(group) == 1 else ()
-                    stands_alone = shapes.is_one_sentence(words.text) and shapes.is_credited(words.text)
-                    has_list = isinstance(group[-1], Item)
-                    is_change = bool(section.release) and has_kind and (stands_alone or has_list)
+                case Paragraph(words=words) if not is_ignored and not sections.is_boilerplate(words.text):
+                    is_one_sentence = shapes.is_one_sentence(words.text)
+                    introduces = is_one_sentence and words.text.endswith(":") and len(group) == 1
+                    introduction = (words.text.rstrip(":"),) if introduces else ()
+                    is_whole = isinstance(group[-1], Item) or (
+                        is_one_sentence and shapes.is_credited(words.text)
+                    )
+                    is_change = bool(section.release) and has_kind and is_whole
                     yield self.passage(section, body_of(group), is_change=is_change)
 
     def passage(
@@ -68,7 +75,7 @@ class PassageMaker:
         if section.release:
             outer.append(section.release.words.text)
         line = self.lines.number(words.start)
-        is_change = is_change and not any(map(sections.lists_no_changes, parents))
+        is_change = is_change and not any(map(sections.lists_no_changes, inner))
         return Passage(
             source=self._name,
             line=line,
@@ -85,7 +92,7 @@ class PassageMaker:
             release=release,
             date=self._dates.read(section.date, line) if is_change else None,
             status=Status.MERGED if is_change and section.release else None,
-            kinds=tuple(dict.fromkeys(kind for name in inner for kind in sections.kinds_of(name))),
+            kinds=(Kind.BREAKING,) if self._sorts_by_semver and "Major Changes" in inner else _kinds(inner),
             component=_component(inner, in_release=bool(section.release)),
         )
 
@@ -126,35 +133,15 @@ class PassageMaker:
         return keys.project_name(repository)
 
 
-def _groups(blocks: Sequence[Block]) -> Iterator[list[Block]]:
-    """Join to each block the code that follows it, and to a sentence the list that finishes it."""
-    group: list[Block] = []
-    takes_list = False
-    for index, block in enumerate(blocks):
-        is_sample = isinstance(block, Code) or (
-            isinstance(block, Paragraph)
-            and is_code_label(block.words.text)
-            and any(isinstance(below, Code) for below in blocks[index + 1 : index + 2])
-        )
-        if group and (is_sample or (takes_list and isinstance(block, Item))):
-            group.append(block)
-        elif not isinstance(block, Code):
-            if group:
-                yield group
-            group = [block]
-            takes_list = _is_finished_by_list(blocks, index)
-    if group:
-        yield group
+def _kinds(headings: Sequence[str]) -> tuple[Kind, ...]:
+    """A heading that lists many kinds is a title, and says nothing of one entry."""
+    told = [kinds for heading in headings if len(kinds := sections.kinds_of(heading)) <= _MOST_KINDS]
+    return tuple(dict.fromkeys(kind for kinds in told for kind in kinds))
 
 
-def _is_finished_by_list(blocks: Sequence[Block], index: int) -> bool:
-    block = blocks[index]
-    if not isinstance(block, Paragraph) or not block.words.text.endswith(":"):
-        return False
-    items: list[Item] = []
-    while (index := index + 1) < len(blocks) and isinstance(item := blocks[index], Item):
-        items.append(item)
-    return are_fragments(items)
+def _names_component(heading: str) -> bool:
+    is_name = shapes.is_name(heading) and sections.is_topic(heading) and not is_date_line(heading)
+    return is_name and sections.normalised(heading) not in _NO_COMPONENT
 
 
 def _component(headings: Sequence[str], *, in_release: bool) -> str | None:
@@ -162,7 +149,6 @@ def _component(headings: Sequence[str], *, in_release: bool) -> str | None:
     for heading in headings:
         if sections.is_section(heading) or sections.kinds_of(heading):
             in_release = True
-        elif in_release and shapes.is_name(heading, 4) and not is_date_line(heading):
-            if sections.normalised(heading) not in _NO_COMPONENT and sections.is_topic(heading):
-                return sections.undecorated(heading)
+        elif in_release and _names_component(heading):
+            return sections.undecorated(heading)
     return None

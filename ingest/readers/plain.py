@@ -1,5 +1,6 @@
 """Plain text: NEWS files, newsletters, and release notes that lost their markup in pasting."""
 
+import itertools
 import re
 import textwrap
 from dataclasses import replace
@@ -13,7 +14,7 @@ from changegraph.ingest.readers.releases import is_date_line, parse_title
 from changegraph.ingest.readers.words import Draft, Words, plain_characters
 from changegraph.ontology.sources import Source
 
-_RULE = re.compile(r"[ \t]*(?P<sign>[-=~_*^+#─━═])(?P=sign){2,}[ \t]*")
+_RULE = re.compile(r"[ \t]*(?P<sign>[-=~_*^+#─━═])(?P=sign){2,}[ \t]*|==")
 _OUTLINE = re.compile(r"(?P<signs>\*{1,3}|={1,4}|#{1,6}) (?=\S)")
 _LINK_DEFINITION = re.compile(r"\s*\[[^\[\]]{1,200}\]: \S+\s*")
 # Without markup, a heading's rank follows from what it says.
@@ -40,6 +41,7 @@ class _Reader:
         self._credits_abound = sum(map(shapes.ends_with_number, filled)) > len(filled) / 4
         self._blocks: list[Block] = []
         self._items: list[tuple[int, Item]] = []  # the open ones, with their indents
+        self._in_section = False
         self._in_notes = False  # below the heading of a release or section, where a line is an entry
 
     def read(self) -> list[Block]:
@@ -117,9 +119,9 @@ class _Reader:
         last = first
         while listings.continues_code(self._line(following := self._next_filled(last + 1))):
             line = self._line(following)
-            if following > last + 1 and line[0].isspace() and _indent(line) <= _indent(self._line(first)):
-                if not listings.opens_code(line):
-                    break
+            is_outdented = line[0].isspace() and _indent(line) <= _indent(self._line(first))
+            if following > last + 1 and is_outdented and not listings.opens_code(line):
+                break
             last = following
         self._add_code(first, last + 1, last)
         return last + 1
@@ -141,6 +143,7 @@ class _Reader:
         self._blocks.append(Heading(level, self._words(index, index, column, trim)))
         self._items.clear()
         self._in_notes |= level in (_RELEASE, _SECTION)
+        self._in_section = level == _SECTION or (self._in_notes and line.startswith("** "))
         if level == _RELEASE and is_date_line(self._line(index + 1).strip()):
             self._blocks.append(Paragraph(self._words(index + 1, index + 1)))
             return index + 2
@@ -153,10 +156,9 @@ class _Reader:
         alone = self._is_break(index - 1) and (not below or bool(shapes.BULLET.match(below)))
         if self._items and _indent(self._line(index)) > self._items[0][0] and not marked:
             return None
-        if (title := parse_title(text)) and (marked or (opens and not shapes.ends_with_credit(text))):
-            if marked or title.is_bare or (not self._blocks and self._is_break(index + 1)):
-                return _RELEASE
-        if sections.is_section(text) and (marked or opens):
+        if parse_title(text) and (marked or (opens and self._is_unmarked_release(index, text))):
+            return _RELEASE
+        if (sections.is_section(text) and (marked or opens)) or self._line(index).startswith("** "):
             return _SECTION
         if marked or (alone and self._is_title(index, text)):
             return LABEL_LEVEL if text.endswith(":") else _COMPONENT
@@ -164,6 +166,15 @@ class _Reader:
         if heads_list and opens and not self._width and shapes.is_name(text) and not text[0].islower():
             return _COMPONENT
         return None
+
+    def _is_unmarked_release(self, index: int, text: str) -> bool:
+        title = parse_title(text)
+        if not title or shapes.ends_with_credit(text):
+            return False
+        if not self._blocks:
+            return title.is_bare or self._is_break(index + 1)
+        is_plain = title.date or not title.name or (self._is_break(index - 1) and " " not in title.name)
+        return title.is_bare and bool(is_plain)
 
     def _is_title(self, index: int, text: str) -> bool:
         if text.endswith((",", ";")) or not any(map(str.isalpha, text)):
@@ -215,7 +226,7 @@ class _Reader:
         if sections.is_section(line) and not line[0].islower():
             return True
         if (title := parse_title(line)) and title.is_bare and not wrapping.hangs(above):
-            return not shapes.ends_sentence(line)
+            return bool(title.date) and not shapes.ends_sentence(line)
         return self._credits_abound and shapes.ends_with_credit(above)
 
     def _prose(self, index: int) -> int:
@@ -248,6 +259,8 @@ class _Reader:
             return shapes.is_one_sentence(text) or self._credits_abound
         if text.endswith(":") or (self._credits_abound and shapes.ends_sentence(text)):
             return False
+        if self._in_section and _indent(self._line(first)):  # GNU's NEWS indents its entries
+            return True
         is_in_run = not self._is_break(first - 1) or not self._is_break(last + 1)
         return not self._width and (is_in_run or not shapes.ends_sentence(text))
 
@@ -270,8 +283,8 @@ def _is_outlined_release(text: str) -> bool:
 
 
 def _ranked(blocks: list[Block]) -> list[Block]:
-    """A name that stands right above a section's heading groups sections, and is no part of the one before."""
-    for index, (block, below) in enumerate(zip(blocks, blocks[1:], strict=False)):
+    """A name right above a section's heading groups sections, and is no part of the one before."""
+    for index, (block, below) in enumerate(itertools.pairwise(blocks)):
         match block, below:
             case Heading(level=level), Heading(level=lower) if (level, lower) == (_COMPONENT, _SECTION):
                 blocks[index] = replace(block, level=_GROUP)

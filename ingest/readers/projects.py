@@ -20,7 +20,8 @@ _LINK = re.compile(
 )
 _QUALIFIED = re.compile(rf"(?<![\w./-]){_SLUG}#\d")
 _DECLARED = re.compile(
-    rf"\brepo(?:sitory)?(?: (?:reviewed|covered|under review))?(?: is|:) (?:https://[\w.]{{1,60}}/)?{_SLUG}(?![\w/])",
+    rf"\brepo(?:sitory)?(?: (?:reviewed|covered|under review))?(?: is|:) "
+    rf"(?:https://[\w.]{{1,60}}/)?{_SLUG}(?![\w/])",
     re.IGNORECASE,
 )
 _GENRE = (
@@ -32,7 +33,8 @@ _NAME = r"(?P<name>[\w@][\w@./+-]*(?: [\w.+-]+){0,2}?)"
 _TITLES = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:this (?:week|month) in|what's new in|{_GENRE} (?:for|of|in)) (?:the )?{_NAME}(?:[,:(]| [-–—#(\d]|$)",
+        rf"(?:this (?:week|month) in|what's new in|{_GENRE} (?:for|of|in)) (?:the )?"
+        rf"{_NAME}(?:[,:(]| [-–—#(\d]|$)",
         rf"(?:the )?{_NAME}(?:'s|:| [-–—])? {_GENRE}\b",
         rf"{_GENRE}(?::| [-–—|]) {_NAME}$",
     )
@@ -66,7 +68,7 @@ class Identity:
         return keys.release(self.project, title.version, package)
 
     def warning(self, source: str) -> str:
-        return f"{source} does not name its project, so it is filed under '{self.project}'. Name it with --project."
+        return f"{source} names no project, so it is filed under '{self.project}'. Set one with --project."
 
 
 def identify(source: Source, page: Page, titles: Sequence[ReleaseTitle]) -> Identity:
@@ -102,9 +104,9 @@ def _title_name(page: Page) -> str | None:
         if _SCOPED_PACKAGE.fullmatch(text):
             return text
         for pattern in _TITLES:
-            if not sections.is_section(text) and (found := pattern.match(text)):
-                if words := [word for word in found["name"].split() if not _NO_NAME.fullmatch(word)]:
-                    return " ".join(words)
+            found = None if sections.is_section(text) else pattern.match(text)
+            if found and (words := [word for word in found["name"].split() if not _NO_NAME.fullmatch(word)]):
+                return " ".join(words)
     return None
 
 
@@ -121,11 +123,12 @@ def _repository(source: Source, page: Page, name: str | None) -> str | None:
     home = source.home.lower() if source.home and "/" in source.home else None
     candidates = [*(repository for repository, _ in links.most_common()), *filter(None, [home])]
     candidates += [found["repository"].lower() for found in _QUALIFIED.finditer(source.text)]
-    for wanted in filter(None, (name or source.home or name_in_file(source.name),)):
-        for candidate in candidates:
-            if _squeezed(candidate.rpartition("/")[2]) == _squeezed(wanted.rpartition("/")[2]):
-                if name or links[candidate] * _CONVINCING >= max(links.values(), default=0):
-                    return candidate
+    wanted = _squeezed((name or source.home or name_in_file(source.name) or "").rpartition("/")[2])
+    most_links = max(links.values(), default=0)
+    for candidate in candidates:
+        is_plausible = name or max(links[candidate], 1) * _CONVINCING > most_links
+        if is_plausible and _squeezed(candidate.rpartition("/")[2]) == wanted:
+            return candidate
     for repository, count in links.most_common(1):
         bare_numbers = len(re.findall(r"(?<![\w\[`>])#\d", source.text))
         is_dominant = count >= _CONVINCING and count > links.total() / 2 and count >= bare_numbers

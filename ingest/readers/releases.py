@@ -7,7 +7,8 @@ from changegraph.ingest.readers.dates import MONTH_AND_YEAR, WrittenDate, find_d
 
 _VERSION = re.compile(
     r"(?<![\w.])(?P<v>v\.?)?(?P<version>\d{1,9}(?:\.\d{1,9}){1,4}"
-    r"(?:[-._~]?(?:alpha|beta|preview|pre|rc|dev|post|canary|next|nightly|[abmp](?=\d))(?:[-.]?\d{1,14}){0,3}|[a-z]|-\d{1,3}){0,2}"
+    r"(?:[-._~]?(?:alpha|beta|preview|pre|rc|dev|post|canary|next|nightly|[abmp](?=\d))"
+    r"(?:[-.]?\d{1,14}){0,3}|[a-z]|-\d{1,3}){0,2}"
     r"(?:\+[\w.]{1,30})?|(?<=v)\d{1,5}|(?<=version )\d{1,5}|(?<=release )\d{1,5})(?![\w%]|\.[\dx])",
     re.IGNORECASE,
 )
@@ -18,7 +19,9 @@ _UNRELEASED = re.compile(
     re.IGNORECASE,
 )
 _NOT_OUT_YET = re.compile(
-    r"\b(?:unreleased|tbd|tba|not (?:yet )?released|in development|upcoming)\b|\d{4}-(?:\?\?|xx)|\?{4}|yyyy-mm",
+    r"\b(?:unreleased|tbd|tba|not (?:yet )?released|in development|upcoming)\b|"
+    r"\d{4}-(?:\?\?|xx)|\?{4}|yyyy-mm|\bxxxx\b|"
+    r"^post-v?\d",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\s\[\]():,*|–—]+")
@@ -57,6 +60,8 @@ _NOT_A_NAME = frozenset(
     | {"appendix", "chapter", "part", "phase", "removed", "deprecated", "requires", "require", "use", "than"}
 )
 _BETWEEN = re.compile(r"\bchanges (?:between|from) \S+ (?:and|to) ", re.IGNORECASE)
+_TWIN_NAME = re.compile(r"(?<=\w) and lib\w+")
+_BUILT_FOR = re.compile(r" for \w+ \d[\d.]*")  # "mill 2.1.0 for ROCm 6.1"
 _DEBIAN = re.compile(r"(?<=\)) [\w-]+; urgency=.*")
 _AUTHOR = re.compile(r"[^<>]{0,60}<[^<>@]+@[^<>]+>")
 _DATE_WORDS = frozenset({"released", "release", "date", "on", "published", "this", "was"})
@@ -92,12 +97,13 @@ def parse_title(heading: str) -> ReleaseTitle | None:
     if not version:
         return ReleaseTitle(None) if _UNRELEASED.fullmatch(undated) else None
     before, after = undated[: version.start()], undated[version.end() :]
+    before = _TWIN_NAME.sub("", _NOT_OUT_YET.sub("", before)).removeprefix("Post-")
     words = [
         word for word in _WORD.findall(before.lower()) if word not in _LEAD_IN and re.search(r"\w", word)
     ]
     if len(words) > 3 or not _NOT_A_NAME.isdisjoint(words) or re.search(r"[<>=≤≥#]", before):
         return None
-    is_bare = _is_bare(after)
+    is_bare = _is_bare(_BUILT_FOR.sub("", after))
     is_subtitle = bool(re.match(r"[\])]?\s*(?:[-–—:(\[\"',/|]|[^\w\s])", after))
     if not (is_bare or is_subtitle or date or (not words and (version["v"] or version[0].count(".") > 1))):
         return None
@@ -111,6 +117,10 @@ def _is_bare(after: str) -> bool:
         r"\([^()]*\)|\[[^\[\]]*\]|\"[^\"]*\"", " ", MONTH_AND_YEAR.sub(" ", _NOT_OUT_YET.sub(" ", after))
     )
     return not rest.endswith(".") and _LEAD_OUT.issuperset(re.findall(r"[^\W\d_]+", rest.lower()))
+
+
+def is_unreleased_line(text: str) -> bool:
+    return len(text) < _LONGEST and bool(_NOT_OUT_YET.fullmatch(text.strip("(). ")))
 
 
 def is_date_line(text: str) -> bool:

@@ -49,7 +49,10 @@ class _Verbatim(Inliner):
     """Leaves inline markup alone: docutils knows none of Sphinx's roles."""
 
     def init_customizations(self, settings: object) -> None:
-        pass
+        """Its patterns are never used, so they are not compiled."""
+
+    def adjust_uri(self, uri: str) -> str:
+        return uri
 
     def parse(
         self, text: str, lineno: int, memo: object, parent: object

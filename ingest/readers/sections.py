@@ -11,14 +11,16 @@ from changegraph.ontology.vocabulary import Kind
 _WORD = re.compile(r"[^\W\d_][^\W_]*")
 _ASIDE = re.compile(r"\([^()]*\)|:[a-z_]{2,30}:")  # "(unstable)", or an emoji's name
 _CONJUNCTION = re.compile(r"\band\b|[&,/+]")
+_FIGURE = re.compile(r"#\d|\d\.\d|:\s+\d")
 _NEGATED = re.compile(r"\b(?:no|non|not|without)\b")
 _BOILERPLATE = re.compile(
-    r"(?:all )?notable changes to .{0,80} (?:documented|recorded|listed)|(?:the|this) (?:\w+ )?format is (?:\w+ )?based on|"
+    r"(?:all )?notable changes to .{0,80} (?:documented|recorded|listed)|"
+    r"(?:the|this) (?:\w+ )?format is (?:\w+ )?based on|"
     r"(?:this project|versions?) (?:adheres?|follows?|uses) (?:to )?\W?semantic versioning|"
     r"(?:see )?(?:the )?full (?:change ?log|diff|list of changes|commit list)\W{1,4}(?:https?:|v?\d|$)|"
     r"\S+ made their first contribution|(?:https?://\S+/compare/\S+|v?\d[\w.-]*\.\.\.\S+)$|"
     r"(?:no (?:significant|notable|user-facing) changes|no changes|nothing(?: yet)?|none(?: yet)?|n/a)\.?$|"
-    r"(?:note: )?version bump only|\W*$",
+    r"(?:note: )?version bump only|updated dependencies \[[0-9a-f]{7}|\W*$",
     re.IGNORECASE,
 )
 _LONGEST = 120
@@ -31,6 +33,7 @@ class _Table:
     phrase_words: frozenset[str]
     ignored: frozenset[str]
     unchanged: frozenset[str]
+    unchanged_cues: tuple[str, ...]
     telling: dict[str, Kind]
     kinds: dict[str, Kind]  # telling and ambiguous words alike
     phrases: dict[str, tuple[Kind, ...]]
@@ -49,6 +52,7 @@ def _table() -> _Table:
         frozenset(rows["phrase_words"].split()),
         frozenset(rows["ignored"]),
         frozenset(rows["unchanged"]),
+        tuple(rows["unchanged_cues"]),
         telling,
         telling | ambiguous,
         {phrase: tuple(map(Kind, kinds)) for phrase, kinds in rows["phrases"].items()},
@@ -64,7 +68,7 @@ def normalised(heading: str) -> str:
 def is_section(heading: str) -> bool:
     """Whether the heading names a sort of change and nothing else, as "Bug fixes" does."""
     table, name = _table(), normalised(heading)
-    if len(heading) > _LONGEST or heading.endswith(".") or re.search(r"#\d|\d\.\d", heading):
+    if len(heading) > _LONGEST or heading.endswith(".") or _FIGURE.search(heading):
         return False
     if name in table.phrases or name in table.ignored or name in table.unchanged:
         return True
@@ -75,13 +79,16 @@ def is_section(heading: str) -> bool:
 
 
 def is_ignored(heading: str) -> bool:
-    return normalised(heading) in _table().ignored
+    name = normalised(heading)
+    thanks_people = bool(re.search(r"\b(?:thanks?|following)\b.*\b(?:contributors|people|authors)\b", name))
+    return thanks_people or name in _table().ignored
 
 
 def lists_no_changes(heading: str) -> bool:
-    return any(
-        normalised(part) in _table().unchanged for part in _CONJUNCTION.split(heading[:_LONGEST].lower())
-    )
+    table, name = _table(), f" {normalised(heading)} "
+    if any(f" {cue} " in name for cue in table.unchanged_cues) and name.split()[0] not in table.telling:
+        return True
+    return any(normalised(part) in table.unchanged for part in _CONJUNCTION.split(heading[:_LONGEST].lower()))
 
 
 def is_boilerplate(text: str) -> bool:
@@ -122,7 +129,11 @@ def _most_telling(kinds: list[Kind]) -> list[Kind]:
 
 def is_topic(heading: str) -> bool:
     """Whether a short heading is a name, and not a phrase such as "Migrating from 1.1"."""
-    return _table().phrase_words.isdisjoint(normalised(heading).split())
+    return (
+        bool(normalised(heading))
+        and not re.search(r"^\[ |: |\d\.\d", heading)
+        and _table().phrase_words.isdisjoint(normalised(heading).split())
+    )
 
 
 def undecorated(heading: str) -> str:

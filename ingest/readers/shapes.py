@@ -4,7 +4,8 @@ import re
 
 ODD_BULLETS = "•◦▪▫‣⁃●○■□·∙–—►▸➤\uf0b7"
 BULLET = re.compile(
-    rf"(?P<indent>[ \t]*)(?:(?P<sign>[-*+{ODD_BULLETS}]|o(?= ))[ \t]+|(?P<ordinal>\d{{1,3}})[.)][ \t]+|[•◦▪●])(?=\S)"
+    rf"(?P<indent>[ \t]*)(?:(?P<sign>[-*+{ODD_BULLETS}]|o(?= ))[ \t]+|"
+    r"(?P<ordinal>\d{{1,3}})[.)][ \t]+|[•◦▪●])(?=\S)"
 )
 REFERENCE = re.compile(
     r"(?<![&/])#\d+\b|\b(?:PR|GH|gh|MR)[ -]?\d+\b|/(?:pull|issues|merge_requests)/\d+|/commit/[0-9a-f]{7}"
@@ -16,6 +17,7 @@ _TRAILING_CREDIT = re.compile(
           | \]\( [^()\s]{1,300} /(?:pull|issues|commit)/\w+ \)\)?
           | @[\w\[\]-]{1,50} \s in \s \S{1,300}
           | [(,] \s? \#\d+ ,
+          | \. (?: ,? \s \#\d+ ){1,9}
         ) \.? $""",
     re.VERBOSE,
 )
@@ -25,6 +27,7 @@ _ADDRESS = re.compile(r"https?://\S+|(?<![\w./-])(?:[\w./-]+)?#\d+|\b[0-9a-f]{7,
 _REFERENCE_WORDS = frozenset(
     {"pr", "prs", "pull", "request", "requests", "issue", "issues", "commit", "commits", "and"}
 )
+_BYLINE = re.compile(r"(?:[ ,.()\[\]]|\b(?:by|in|and|contributed)\b|@[\w-]++)*", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?…][\"')\]*]{0,3}$")
 _SENTENCE_BREAK = re.compile(r"[.!?] [A-Z]")
 _TAIL = 2100
@@ -38,6 +41,13 @@ def ends_with_credit(text: str) -> bool:
 def is_credited(text: str) -> bool:
     """Whether the text has a number of its own, rather than one that it points at."""
     return ends_with_credit(text) or bool(_LEADING_CREDIT.match(text))
+
+
+def is_byline(text: str) -> bool:
+    """Whether a paragraph is a credit and no more: "By @ada in #12", "(gh-12)"."""
+    return (
+        len(text) < 200 and bool(REFERENCE.search(text)) and bool(_BYLINE.fullmatch(REFERENCE.sub("", text)))
+    )
 
 
 def ends_with_number(text: str) -> bool:

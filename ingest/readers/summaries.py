@@ -14,10 +14,13 @@ _OPENING = re.compile(
 )
 _GLUED = re.compile(r"(?<=[\w)][.!?])(?=[A-Z2])")
 _REPOSITORY = re.compile(
-    r"\b(?:in|for|on|to|of|across|repository|repo|\d{4}[):]{0,2}(?: [-–—])?):? (?:the )?\(?"
+    r"\b(?:in|for|on|to|of|across|repository|repo|\d{4}[),:]{0,2}(?: [-–—])?):? (?:the )?\(?"
     r"(?P<owner>[A-Za-z][\w-]{0,38})/(?P<name>[A-Za-z][\w.-]{0,99}?)(?=(?P<stop>[:,;)]|\.?$|\. | repo)| )"
 )
-_CALLED = re.compile(r"\b(?:in|for|of) the (?P<name>[A-Z][\w-]+) (?:package|project|library|repository)\b")
+_CALLED = re.compile(
+    r"(?:\b(?:in|for|of) the (?=[\w-]+ (?:package|project|library|repository)\b)|^\w+ 20\d\d, (?=[\w-]+:))"
+    r"(?P<name>[A-Z][\w-]+)"
+)
 _NAME = re.compile(r"(?<![\w/-])[A-Za-z][\w-]*(?![\w/-])")
 
 
@@ -27,6 +30,10 @@ class Summary:
     month: str  # as written
     first_day: str
     last_day: str
+
+    @property
+    def says_so(self) -> bool:
+        return bool(re.search(r"\b(?:monthly|summary)\b", self.words.text[:60], re.IGNORECASE))
 
 
 def split_summaries(words: Words) -> list[Summary]:

@@ -55,7 +55,8 @@ _STATUSES = (
     (Status.MERGED, re.compile(r"merged|landed|shipped|released|done")),
 )
 _OPEN_HEADING = re.compile(
-    r"\b(?:unmerged|not (?:yet )?merged|in (?:progress|review|flight)|still open|open (?:prs|pull|work|branches))\b|^open$"
+    r"\b(?:unmerged|not (?:yet )?merged|in (?:progress|review|flight)|"
+    r"still open|open (?:prs|pull|work|branches))\b|^open$"
 )
 _NUMBER = re.compile(
     r"(?:(?<![\w./-])(?P<repository>[\w.-]+/[\w.-]+)(?:#|/pull/)|/pull/|(?<![\w./]))(?P<number>\d{1,9})\b(?!/)"

@@ -1,5 +1,6 @@
 """Plain words that remember where they stand in the source."""
 
+import itertools
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -59,7 +60,7 @@ class Words:
     def split(self, offsets: Sequence[int]) -> list["Words"]:
         """Cut the text before each of the ascending offsets."""
         bounds = [0, *offsets, len(self.text)]
-        return [self._part(first, last) for first, last in zip(bounds, bounds[1:], strict=False)]
+        return [self._part(first, last) for first, last in itertools.pairwise(bounds)]
 
     def _part(self, first: int, last: int) -> "Words":
         text = self.text[first:last].rstrip()

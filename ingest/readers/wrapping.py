@@ -17,6 +17,7 @@ _CARRIES_ON = re.compile(
     r"The (?:same|change|fix|PR|patch|commit|former|latter|old|new|result|cause))\b"
 )
 _HANGING = re.compile(r"(?:,|\b(?:the|an?|of|to|and|or|for|with|that|is|are|from|when|by))$")
+_PLAIN_WORD = re.compile(r"\s*[a-z]+\b(?![-_:/])")
 _SENTENCE_REACH = 3  # lines
 
 
@@ -54,7 +55,7 @@ def paragraph_starts(lines: Sequence[str], width: int) -> list[int]:
     named: set[str] = set()
     for index, (line, following) in enumerate(pairwise(lines), start=1):
         named.update(REFERENCE.findall(line))
-        if not ends_sentence(line) or following.lstrip()[0].islower():
+        if not ends_sentence(line) or _PLAIN_WORD.match(following):
             continue
         if max(len(line), len(following)) > 1.5 * width:
             is_start = True
@@ -76,7 +77,7 @@ def _turns(line: str, following: Sequence[str], width: int, named: set[str]) -> 
         return True
     if _CARRIES_ON.match(sentence):
         return False
-    if _LINK_LIKE.search(line[-200:]):
+    if is_new or _LINK_LIKE.search(line[-200:]):
         return is_new
     taken = [*line.split(), sentence.partition(" ")[0]]
     return sum(len(word) + 1 + _LOST_MARKUP * bool(_CODE_LIKE.search(word)) for word in taken) < width

@@ -23,12 +23,13 @@ def run_query(
     format: str | None = None,
     timeout: float = 30.0,
     most_bytes: int = MOST_BYTES,
+    most_memory: int | None = None,
 ) -> QueryResult:
     """Check and run a query. It is safe to call from several threads.
 
     Without a format, SELECT and ASK give json, and CONSTRUCT and DESCRIBE turtle. Raises `QueryError` for a
     query that is malformed, not allowed or too large in its result, and `QueryTimeoutError` after `timeout`
-    seconds, which cover the check too.
+    seconds, which cover the check too. On Linux the child gets `most_memory` bytes, or half the machine's.
     """
     if not timeout > 0:
         raise QueryError(f"The timeout is {timeout:g}. Give a number of seconds above 0.")
@@ -39,6 +40,7 @@ def run_query(
         "format": format,
         "timeout": timeout,
         "most_bytes": most_bytes,
+        "most_memory": most_memory,
     }
     try:
         # `run` kills the child on a timeout and on Ctrl-C alike.
@@ -50,10 +52,13 @@ def run_query(
             f"The query was stopped after {timeout:g} seconds. Narrow it, or raise --timeout."
         ) from None
     if child.returncode:
+        if b"memory allocation" in child.stderr or b"MemoryError" in child.stderr:
+            raise QueryError(
+                "The query needs too much memory. Join its patterns on a variable, or sort fewer rows."
+            )
         last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
         raise ChangegraphError(
-            f"The query engine stopped ({last_words or f'status {child.returncode}'}), "
-            "perhaps for lack of memory. Narrow the query."
+            f"The query engine stopped ({last_words or f'status {child.returncode}'}). Narrow the query."
         )
     first_line, _, text = child.stdout.partition(b"\n")
     header = json.loads(first_line)

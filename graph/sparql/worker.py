@@ -2,6 +2,7 @@
 
 import faulthandler
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -32,10 +33,23 @@ def answer(folder: Path, query: str, format: str | None, most_bytes: int) -> Que
     return QueryResult(form, name, media_type, text)
 
 
+def _limit_memory(most_memory: int | None) -> None:
+    """Sorting a cross product takes hundreds of megabytes a second, so the timeout would come too late."""
+    if sys.platform == "linux":
+        import resource
+
+        wanted = most_memory or os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+        present, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if present == resource.RLIM_INFINITY or wanted < present:
+            resource.setrlimit(resource.RLIMIT_DATA, (wanted, hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # Oxigraph aborts when it gets no more
+
+
 def main() -> None:
     request = json.load(sys.stdin.buffer)
     # If the parent is killed, nobody else stops this. The watchdog is a C thread, so it needs no GIL.
     faulthandler.dump_traceback_later(request["timeout"] + _GRACE_SECONDS, exit=True)
+    _limit_memory(request["most_memory"])
     sys.setrecursionlimit(_PARSER_DEPTH)
     try:
         result = answer(Path(request["folder"]), request["query"], request["format"], request["most_bytes"])

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -74,6 +75,12 @@ def test_a_csv_cell_is_never_a_formula(mill_store):
 def test_too_large_a_result_is_an_error(mill_store, format):
     with pytest.raises(QueryError, match="LIMIT"):
         run_query(mill_store, "SELECT * { ?a ?b ?c . ?d ?e ?f }", format=format, most_bytes=10_000)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_too_much_memory_is_an_error(mill_store):
+    with pytest.raises(QueryError, match="memory"):
+        run_query(mill_store, "SELECT * { ?a ?b ?c . ?d ?e ?f } ORDER BY ?f", most_memory=600 * 2**20)
 
 
 def test_timeout(mill_store):

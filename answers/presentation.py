@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from changegraph.graph.catalog import Catalog, release_order
+from changegraph.graph.catalog import Catalog
+from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
-from changegraph.ontology.records import Edge, Excerpt, Node
+from changegraph.ontology.records import Edge, Excerpt
 from changegraph.ontology.results import Result
 from changegraph.ontology.vocabulary import Relation, Role
 
@@ -59,10 +60,3 @@ def each_entry_once(results: Iterable[Result]) -> tuple[Result, ...]:
             shown.update(fresh)
             distinct.append(replace(result, keys=fresh))
     return tuple(distinct)
-
-
-def chronology(node: Node) -> tuple[object, ...]:
-    """A sort key for changes: by first release, then date, then number."""
-    release = (0, release_order(node.releases[0])) if node.releases else (1,)
-    number = node.key.rpartition("#")[2]
-    return node.project or "", release, node.date or "", int(number) if number.isdecimal() else 0, node.key

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from changegraph.answers.coverage import coverage_notes, covered_releases
-from changegraph.answers.presentation import chronology, each_entry_once, result_for, results_for_edges
+from changegraph.answers.presentation import each_entry_once, result_for, results_for_edges
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import acronym, api_path
+from changegraph.graph.chains import chronology
 from changegraph.graph.lookup import api_spellings, find_one
 from changegraph.graph.selection import hardware_edges
 from changegraph.ontology import keys

@@ -1,17 +1,17 @@
 """Chains of changes: walking the lineage edges, and putting what is found in order."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
-from changegraph.graph.catalog import Catalog
+from changegraph.graph.catalog import Catalog, release_order
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
-from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation
+from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation, Status
 
 if TYPE_CHECKING:
     import networkx
 
-__all__ = ["Chain", "as_networkx", "oldest_first", "walk"]
+__all__ = ["Chain", "as_networkx", "chronology", "oldest_first", "walk"]
 
 THREAD = LINEAGE | {Relation.CLOSES}
 HUB = 12  # a node with more lineage edges than this joins unrelated work
@@ -50,11 +50,40 @@ def walk(catalog: Catalog, start: Collection[str], depth: int | None = None, mos
     return chain
 
 
-def oldest_first(nodes: Sequence[Node], edges: Iterable[Edge], age: Callable[[Node], Any]) -> list[Node]:
-    """An edge's object comes before its subject; `age` decides the rest, and the order within a cycle."""
+def chronology(node: Node) -> tuple[object, ...]:
+    """A sort key for changes: by first release, then date, then number."""
+    release = (0, release_order(node.releases[0])) if node.releases else (1,)
+    return node.project or "", release, node.date or "", _number(node), node.key
+
+
+def _number(node: Node) -> int:
+    digits = node.key.rpartition("#")[2]
+    return int(digits) if digits.isdecimal() else 0
+
+
+def _by_age(nodes: Collection[Node]) -> list[Node]:
+    """Numbers rise with time, so a change with no date or release follows the nearest lower number."""
+    placed = sorted((node for node in nodes if node.date or node.releases), key=chronology)
+    if all(node.date for node in placed):  # stable branches make releases a poorer clock
+        placed.sort(key=lambda node: node.date or "")
+    position = {node.key: index for index, node in enumerate(placed)}
+
+    def age(node: Node) -> tuple[int, int, str]:
+        if node.key in position:
+            return position[node.key], 0, node.key
+        if node.status is Status.OPEN and node.type is not NodeType.ISSUE:
+            return len(placed), _number(node), node.key
+        lower = [other for other in placed if 0 < _number(other) < _number(node)]
+        return position[max(lower, key=_number).key] if lower else -1, _number(node), node.key
+
+    return sorted(nodes, key=age)
+
+
+def oldest_first(nodes: Collection[Node], edges: Iterable[Edge]) -> list[Node]:
+    """An edge's object comes before its subject; age decides the rest, and the order within a cycle."""
     import networkx
 
-    by_age = sorted(nodes, key=age)
+    by_age = _by_age(nodes)
     rank = {node.key: position for position, node in enumerate(by_age)}
     graph: networkx.DiGraph[int] = networkx.DiGraph()
     graph.add_nodes_from(rank.values())

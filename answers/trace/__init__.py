@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from changegraph.answers.coverage import coverage_notes
-from changegraph.answers.presentation import chronology, each_entry_once, result_for
+from changegraph.answers.presentation import each_entry_once, result_for
 from changegraph.answers.trace.kin import Kin, kin_of
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph.catalog import Catalog
@@ -47,7 +47,7 @@ def trace(
         inferred = kin_of(catalog, stated.paths.keys()) | inferred
     chain = walk(catalog, [*start, *inferred], depth) if inferred else stated
     nodes = catalog.nodes(chain.paths)
-    ordered = oldest_first(list(nodes.values()), chain.edges, lambda node: _age(node, chain, nodes))
+    ordered = oldest_first(nodes.values(), chain.edges)
     steps = each_entry_once(_step(catalog, node, stated, chain, inferred) for node in ordered)
     projects = {node.project or "" for node in nodes.values()} & set(catalog.projects)
     releases = {release for node in nodes.values() for release in node.releases}
@@ -72,17 +72,6 @@ def _named_changes(catalog: Catalog, typed: str) -> list[str]:
     lineage = {*spellings, *(end for edge in renamed for end in (edge.subject, edge.object))}
     acting = catalog.edges_to(lineage, _ACTING_ON_API) + catalog.edges_to(spellings, [Relation.MENTIONS])
     return list(dict.fromkeys(edge.subject for edge in acting))
-
-
-def _age(node: Node, chain: Chain, nodes: dict[str, Node]) -> tuple[object, ...]:
-    """An undated node that a dated one closes or supersedes stands just before it."""
-    if node.date or node.releases:
-        return (*chronology(node), 1)
-    if node.status is Status.OPEN and node.type is not NodeType.ISSUE:
-        return (*chronology(replace(node, date="9999")), 1)
-    acting = (nodes[e.subject] for e in chain.edges if e.object == node.key and e.subject in nodes)
-    placed = [chronology(other) for other in acting if other.date or other.releases]
-    return (*min(placed), 0) if placed else (*chronology(node), 1)
 
 
 def _step(catalog: Catalog, node: Node, stated: Chain, chain: Chain, inferred: dict[str, Kin]) -> Result:

@@ -1,16 +1,86 @@
-"""The changes that a few words are about."""
+"""The changes that a few words are about: the best match, its equals, and its close neighbours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from changegraph.answers.trace.kin import Kin
+from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
+from changegraph.embeddings.words import terms
 from changegraph.graph.catalog import Catalog
+from changegraph.ontology import keys
+from changegraph.ontology.records import Excerpt, Node
+from changegraph.ontology.vocabulary import Kind, NodeType, Role, Status
+
+_HITS = 80
+_WEAKEST_MATCH = 0.35  # below this fused score, the sources do not speak of the topic
+_EQUAL = 0.75  # shares of the best match's score
+_CLOSE = 0.6
+_NEIGHBOURING = 4  # lines between two paragraphs
+_OWN_THREAD = 3  # with this many matches the words define the thread, and not a component
+_SMALL_COMPONENT = 20  # changes; a larger component is an area, and no one piece of work
+
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    node: Node
+    hit: Hit
+    excerpt: Excerpt
 
 
 def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Kin]:
-    hits = index.search(topic, 60)
-    excerpts = catalog.excerpts(hit.id for hit in hits)
+    """Best first, and all of one project."""
+    matches = _matches(catalog, index, topic)
+    if not matches or matches[0].hit.score < _WEAKEST_MATCH:
+        return {}
+    best = matches[0]
+    matches = [match for match in matches if match.node.project == best.node.project]
+    equals = [match for match in matches if _is_equal(match.hit, best.hit)]
     found: dict[str, Kin] = {}
-    for hit in hits:
-        if hit.score >= 0.8 * hits[0].score:
-            for key in excerpts[hit.id].keys:
-                found.setdefault(key, Kin(hit.score, "on the topic"))
+    for match in equals:
+        found.setdefault(match.node.key, Kin(0.9 * match.hit.score / best.hit.score, "on the topic"))
+    for match in matches:
+        share = match.hit.score / best.hit.score
+        if share >= _CLOSE and _is_beside(match.excerpt, equals):
+            found.setdefault(match.node.key, Kin(0.9 * share, "told in the next passage"))
+    if len(found) < _OWN_THREAD:
+        for key, kin in _in_named_component(catalog, topic, best):
+            found.setdefault(key, kin)
     return found
+
+
+def _matches(catalog: Catalog, index: SearchIndex, topic: str) -> list[_Match]:
+    hits = index.search(topic, _HITS)
+    excerpts = catalog.excerpts(hit.id for hit in hits)
+    nodes = catalog.nodes(key for excerpt in excerpts.values() for key in excerpt.keys)
+    return [_Match(nodes[key], hit, excerpts[hit.id]) for hit in hits for key in excerpts[hit.id].keys]
+
+
+def _is_equal(hit: Hit, best: Hit) -> bool:
+    """In its words as well as its meaning: a vague likeness is not the same work."""
+    return hit.score >= _EQUAL * best.score and hit.keyword >= _EQUAL * best.keyword
+
+
+def _is_beside(excerpt: Excerpt, members: list[_Match]) -> bool:
+    """Neighbouring paragraphs tell one story; neighbouring list items need not."""
+    at = excerpt.evidence
+    return excerpt.role is Role.PROSE and any(
+        other.role is Role.PROSE
+        and (other.evidence.source, other.headings) == (at.source, excerpt.headings)
+        and max(at.line - other.evidence.end_line, other.evidence.line - at.end_line) <= _NEIGHBOURING
+        for other in (member.excerpt for member in members)
+    )
+
+
+def _in_named_component(catalog: Catalog, topic: str, best: _Match) -> Iterator[tuple[str, Kin]]:
+    """The shipped work on a small component that both the topic and its best match name."""
+    asked, said = set(terms(topic)), set(terms(best.excerpt.text.lower()))
+    for component in catalog.keys_of_type(NodeType.COMPONENT, best.node.project):
+        name = keys.parts_of(component).name
+        words = set(terms(name))
+        if not (words & asked and words <= said | asked):
+            continue
+        members = catalog.having("component", component)
+        for node in catalog.nodes(members if len(members) <= _SMALL_COMPONENT else ()).values():
+            if node.status in (None, Status.MERGED) and node.kinds != (Kind.DOCS,):
+                yield node.key, Kin(0.6, f"in {name}")

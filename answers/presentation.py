@@ -29,7 +29,16 @@ def result_for(
     evidence = (excerpt.evidence,) if excerpt else tuple(edge.evidence[0] for edge in citing)
     later = tuple(catalog.edges_to(members, _OVERTAKING))
     return Result(
-        members, node.title, evidence, tuple(via), node.status, node.date, node.releases, node.url, later
+        members,
+        node.title,
+        evidence,
+        tuple(via),
+        node.status,
+        node.date,
+        node.releases,
+        node.url,
+        later,
+        type=node.type,
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
 
 from changegraph.ontology.records import CodeSample, Edge, Evidence, Node
-from changegraph.ontology.vocabulary import Basis, Kind, Status
+from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,7 @@ class Result:
     why: tuple[str, ...] = ()  # the reasons for its rank
     basis: Basis | None = None  # in a thread: whether a text puts it there, or only its likeness does
     confidence: float | None = None
+    type: NodeType | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ _HITS = 80
 _WEAKEST_MATCH = 0.35  # below this fused score, the sources do not speak of the topic
 _EQUAL = 0.75  # shares of the best match's score
 _CLOSE = 0.6
+_NAMED = 0.5
 _NEIGHBOURING = 4  # lines between two paragraphs
 _OWN_THREAD = 3  # with this many matches the words define the thread, and not a component
 _SMALL_COMPONENT = 20  # changes; a larger component is an area, and no one piece of work
@@ -58,7 +59,10 @@ def _matches(catalog: Catalog, index: SearchIndex, topic: str) -> list[_Match]:
 
 def _is_equal(hit: Hit, best: Hit) -> bool:
     """In its words as well as its meaning: a vague likeness is not the same work."""
-    return hit.score >= _EQUAL * best.score and hit.keyword >= _EQUAL * best.keyword
+    if hit.score >= _EQUAL * best.score and hit.keyword >= _EQUAL * best.keyword:
+        return True
+    names = {word for word in best.matched if not word.isalpha()}  # such as `io_uring` or `http3`
+    return bool(names) and names <= set(hit.matched) and hit.score >= _NAMED * best.score
 
 
 def _is_beside(excerpt: Excerpt, members: list[_Match]) -> bool:

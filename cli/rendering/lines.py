@@ -1,7 +1,7 @@
 """The pieces that all renderers share: a key, an edge, a quote, a result."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from rich.style import Style
@@ -122,12 +122,17 @@ def say_quote(evidence: Evidence, indent: str, *, whole: bool = False) -> None:
     )
 
 
+def fate(result: Result) -> str:
+    """Nothing, for what was merged."""
+    if result.status is Status.CLOSED:
+        return "closed issue" if result.type is NodeType.ISSUE else "never merged"
+    return "still open" if result.status is Status.OPEN else ""
+
+
 def standing(result: Result) -> Text:
     """When it shipped, or that it did not."""
-    if result.status is Status.OPEN:
-        return text("  still open", WARNING)
-    if result.status is Status.CLOSED:
-        return text("  closed, not shipped", WARNING)
+    if fate(result):
+        return text(f"  {fate(result)}", WARNING)
     releases = [keys.parts_of(key).name for key in result.releases[:3]]
     return text("  " + ", ".join(releases) if releases else f"  {result.date}" if result.date else "", FAINT)
 
@@ -136,7 +141,13 @@ def title_of(result: Result) -> str:
     return "" if result.title in (result.keys[0], short(result.keys[0])) else f"  {result.title}"
 
 
-def say_edges(edges: Iterable[Edge], seen_from: Sequence[str], indent: str, quoted: set[str]) -> None:
+def say_edges(
+    edges: Iterable[Edge],
+    seen_from: Sequence[str],
+    indent: str,
+    quoted: set[str],
+    fates: Mapping[str, str] | None = None,
+) -> None:
     """Edges that rest on one sentence share a line. `quoted` holds the sentences already shown."""
     by_sentence: dict[Evidence | None, list[Edge]] = {}
     places: dict[tuple[str, int, str], Evidence] = {}
@@ -145,7 +156,10 @@ def say_edges(edges: Iterable[Edge], seen_from: Sequence[str], indent: str, quot
         sentence = first and places.setdefault((first.source, first.line, first.quote), first)
         by_sentence.setdefault(sentence, []).append(edge)
     for sentence, sharing in by_sentence.items():
-        phrases = {(words := edge_text(edge, seen_from=seen_from)).plain: words for edge in sharing}
+        phrases = {}
+        for edge in sharing:
+            words, ended = edge_text(edge, seen_from=seen_from), fates and fates.get(edge.object)
+            phrases[words.plain] = words + text(f" ({ended})", WARNING) if ended else words
         say(text(" · ", FAINT).join(phrases.values()), indent=indent, hanging=indent)
         if sentence and not any(sentence.quote in shown for shown in quoted):
             say_quote(sentence, indent + "  ")

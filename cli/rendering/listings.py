@@ -16,7 +16,7 @@ from changegraph.ontology.results import EdgeList, NodeList
 from changegraph.ontology.terms import PREFIXES
 
 _NODE_IRI = "urn:changegraph:node:"
-_WIDEST_COLUMN = 48
+_WIDEST_COLUMN = 72
 _MOST_NAMED = 8
 
 

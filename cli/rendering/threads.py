@@ -1,5 +1,7 @@
 """A thread as a tree: each step under the change that it fixes, continues or undoes."""
 
+from dataclasses import replace
+
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
 from changegraph.ontology.results import Result, Trace
@@ -21,19 +23,31 @@ _CLOSEST_FIRST = (
 def print_thread(thread: Trace) -> None:
     if not thread.steps:
         say(text("The sources hold no thread on this.", "bold"))
-    children = _children(thread)
     dated = any(step.date for step in thread.steps)
+    fates = {key: lines.fate(step) for step in thread.steps for key in step.keys}
+    if dated:
+        thread = replace(
+            thread, steps=tuple(step for step in thread.steps if not _is_only_cited(step, thread))
+        )
+    children = _children(thread)
     pending = [(index, "", "") for index in reversed(children[None])]
     while pending:
         index, branch, trunk = pending.pop()
         below = children[index]
         margin = _NO_DATE if dated else ""
-        _print_step(thread, thread.steps[index], margin, branch, trunk + ("│  " if below else "   "))
+        _print_step(thread, thread.steps[index], fates, margin, branch, trunk + ("│  " if below else "   "))
         trunk = trunk[-3 * _DEEPEST :]
         for child in reversed(below):
             last = child == below[-1]
             pending.append((child, trunk + ("└─ " if last else "├─ "), trunk + ("   " if last else "│  ")))
     lines.say_notes(thread.notes)
+
+
+def _is_only_cited(step: Result, thread: Trace) -> bool:
+    """Such a step has no place on the time line; the edge that points at it names it."""
+    acts = any(edge.subject in step.keys for edge in thread.edges)
+    is_object = any(edge.object in step.keys for edge in thread.edges)
+    return is_object and not (acts or step.date or step.releases)
 
 
 def _children(thread: Trace) -> dict[int | None, list[int]]:
@@ -42,7 +56,7 @@ def _children(thread: Trace) -> dict[int | None, list[int]]:
     children: dict[int | None, list[int]] = {index: [] for index in (None, *range(len(thread.steps)))}
     for index, step in enumerate(thread.steps):
         ties = [
-            (not thread.steps[parent].date, _CLOSEST_FIRST.index(edge.relation), -parent)
+            (_CLOSEST_FIRST.index(edge.relation), -parent)
             for edge in thread.edges
             if edge.subject in step.keys and edge.relation in _CLOSEST_FIRST
             if (parent := position.get(edge.object, index)) < index
@@ -51,17 +65,19 @@ def _children(thread: Trace) -> dict[int | None, list[int]]:
     return children
 
 
-def _print_step(thread: Trace, step: Result, margin: str, branch: str, trunk: str) -> None:
+def _print_step(
+    thread: Trace, step: Result, fates: dict[str, str], margin: str, branch: str, trunk: str
+) -> None:
     edges = [edge for edge in thread.edges if edge.subject in step.keys]
     when = f"{step.date}  " if step.date else margin
-    standing = lines.standing(step) if step.releases or not step.date or step.status != "merged" else text("")
     say(
         lines.keys_text(step),
         lines.title_of(step),
-        standing,
-        lines.basis_text(step.basis, step.confidence, step.why),
+        lines.standing(replace(step, date=None)),
+        # Under a parent, the edge says how the step belongs.
+        "" if branch else lines.basis_text(step.basis, step.confidence, step.why),
         text(f"  {lines.place(step.evidence[0])}" if step.evidence else "", FAINT),
         indent=when + branch,
         hanging=margin + trunk,
     )
-    lines.say_edges(edges, step.keys, margin + trunk, set())
+    lines.say_edges(edges, step.keys, margin + trunk, set(), fates)

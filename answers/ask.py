@@ -10,7 +10,7 @@ from changegraph.answers.finding.matches import Finder, find_matches
 from changegraph.answers.finding.reranking import reranked
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.sets import find_members
-from changegraph.answers.finding.silence import NOTHING, reason_for_silence
+from changegraph.answers.finding.silence import reason_for_silence, unknown_names
 from changegraph.answers.finding.verdicts import count_line, direct_line
 from changegraph.answers.presentation import result_for, result_for_prose
 from changegraph.answers.questions.reading import Reading, read_question
@@ -60,7 +60,8 @@ def _best_of(finder: Finder, reading: Reading, limit: int | None, rerank: bool) 
         return Answer(reading.question, near=_results(catalog, matches[:NEAR_MISSES]), notes=(reason,))
     ranked = follow_hops(finder, reading, reranked(reading, matches) if rerank else matches)
     results = _results(catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
-    return Answer(reading.question, direct_line(catalog, reading, ranked), len(results), results)
+    notes = tuple(f"No source mentions {name}." for name in unknown_names(finder, reading))
+    return Answer(reading.question, direct_line(catalog, reading, ranked), len(results), results, notes=notes)
 
 
 def _all_of(finder: Finder, reading: Reading, limit: int | None) -> Answer:
@@ -68,9 +69,9 @@ def _all_of(finder: Finder, reading: Reading, limit: int | None) -> Answer:
     total = len(members.candidates)
     if not total:
         near = _results(finder.catalog, members.near[:NEAR_MISSES])
-        return Answer(reading.question, near=near, notes=(NOTHING, *members.notes))
+        return Answer(reading.question, near=near, notes=members.notes)
     results = _results(finder.catalog, members.candidates[: limit or None])
-    line = count_line(reading, total) if members.is_complete else None
+    line = count_line(reading, total) if members.is_certain else None
     cut = (f"Showing {len(results)} of {total}.",) if len(results) < total else ()
     return Answer(reading.question, line, total, results, notes=(*cut, *members.notes))
 

@@ -43,7 +43,7 @@ class VectorIndex:
         self._path = path
         try:
             self._mapped = np.memmap(path, dtype=np.uint8, mode="r")
-            reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(self._mapped), self._mapped.size)
+            reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(self._mapped), self._mapped.size)  # type: ignore[attr-defined]
             self._index = faiss.read_index(reader)
         except (OSError, ValueError, RuntimeError, MemoryError) as error:
             raise self._damaged() from error
@@ -70,8 +70,12 @@ class VectorIndex:
         if selector is None:
             return None
         if partitioned := faiss.try_extract_index_ivf(self._index):
-            return faiss.SearchParametersIVF(sel=selector, nprobe=partitioned.nlist)
-        return faiss.SearchParameters(sel=selector)
+            parameters: Any = faiss.SearchParametersIVF()
+            parameters.nprobe = partitioned.nlist
+        else:
+            parameters = faiss.SearchParameters()
+        parameters.sel = selector
+        return parameters
 
     def _damaged(self) -> WorkspaceError:
         return WorkspaceError(f"The vector index {self._path} is damaged. Run `changegraph rebuild`.")

@@ -65,12 +65,22 @@ class SearchIndex:
             found = set(self.keywords.holding_any(self._telling_terms(keywords), wanted, among))
         cosines = self._cosines(text, wanted, among, found) if dense else {}
         scorer = KeywordScorer(self.keywords, keywords)
+        # An excerpt whose vector is still to come is taken to be as unlike as the worst that has one.
+        assumed = min(cosines.values(), default=None)
         hits = []
         for excerpt_id, held in self.keywords.terms_of(found | cosines.keys()).items():
             share, matched = scorer.score(held)
             cosine = cosines.get(excerpt_id)
             if share or cosine is not None:
-                hits.append(Hit(excerpt_id, _fused(share, cosine), share, cosine, matched))
+                hits.append(
+                    Hit(
+                        excerpt_id,
+                        _fused(share, assumed if cosine is None else cosine),
+                        share,
+                        cosine,
+                        matched,
+                    )
+                )
         return sorted(hits, key=lambda hit: (-hit.score, hit.id))[:limit]
 
     def _telling_terms(self, keywords: Sequence[Keyword]) -> list[str]:

@@ -3,16 +3,19 @@
 from collections.abc import Collection
 
 from changegraph.graph.catalog import AMONG, Catalog, listed
+from changegraph.ontology.records import Excerpt
 
-__all__ = ["dated", "of_projects", "of_releases"]
+__all__ = ["beside", "dated", "of_projects"]
+
+PARAGRAPH_GAP = 2  # lines from the end of one paragraph to the start of the next
+LONGEST_PARAGRAPH = 40  # lines
+
+_SOURCE, _LINE, _END_LINE = (f"json_extract(details, '$[0][{field}]')" for field in range(3))
+_IS_PROSE = "json_extract(details, '$[2]') = 'prose'"
 
 
 def of_projects(catalog: Catalog, projects: Collection[str]) -> set[int]:
     return _ids(catalog, f"project {AMONG}", listed(projects))
-
-
-def of_releases(catalog: Catalog, releases: Collection[str]) -> set[int]:
-    return _ids(catalog, f"release {AMONG}", listed(releases))
 
 
 def dated(catalog: Catalog, since: str | None, until: str | None) -> set[int]:
@@ -21,5 +24,20 @@ def dated(catalog: Catalog, since: str | None, until: str | None) -> set[int]:
     return _ids(catalog, f"date BETWEEN ? AND ? AND {keyless}", since or "0", until or "9999")
 
 
-def _ids(catalog: Catalog, condition: str, *values: str) -> set[int]:
+def beside(catalog: Catalog, excerpt: Excerpt) -> list[Excerpt]:
+    """The prose just before and after an excerpt, under the same heading, in the order of the source."""
+    place = excerpt.evidence
+    ids = _ids(
+        catalog,
+        f"{_IS_PROSE} AND {_SOURCE} = ? AND {_LINE} BETWEEN ? AND ? AND {_END_LINE} >= ?",
+        place.source,
+        place.line - LONGEST_PARAGRAPH,
+        place.end_line + PARAGRAPH_GAP,
+        place.line - PARAGRAPH_GAP,
+    )
+    near = (other for other in catalog.excerpts(ids).values() if other.headings == excerpt.headings)
+    return sorted((other for other in near if other != excerpt), key=lambda other: other.evidence)
+
+
+def _ids(catalog: Catalog, condition: str, *values: object) -> set[int]:
     return {row[0] for row in catalog.query(f"SELECT id FROM excerpts WHERE {condition}", *values)}

@@ -31,7 +31,7 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     seen: set[object] = set()
     distinct = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        identity = set(candidate.keys) or {candidate.excerpt}
+        identity: set[object] = {*candidate.keys} or {candidate.excerpt}
         if not identity <= seen:
             seen |= identity
             distinct.append(candidate)

@@ -29,12 +29,14 @@ def gap_notes(catalog: Catalog, reading: Reading, filters: Filters, results: Seq
 
 
 def unknown_release(catalog: Catalog, reading: Reading) -> str | None:
-    """One release that the question names, and of which the sources hold no change."""
-    projects = [scope_of(catalog, condition).keys for condition in reading.of(Field.PROJECT)]
+    """A release that the question insists on, and whose notes no source holds."""
+    projects = [name for condition in reading.of(Field.PROJECT) for name in condition.values]
+    covered = [
+        key for name in projects or catalog.projects for key in coverage.covered_releases(catalog, name)
+    ]
     for condition in reading.of(Field.RELEASE):
-        members = scope_of(catalog, condition).keys
-        is_held = any(not members.isdisjoint(own) for own in projects) if projects else bool(members)
-        if not is_held and not condition.negated and not any(".." in value for value in condition.values):
+        is_covered = any(_includes(value, key) for value in condition.values for key in covered)
+        if condition.is_firm and covered and not is_covered and not scope_of(catalog, condition).keys:
             return " or ".join(condition.values)
     return None
 

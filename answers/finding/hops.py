@@ -1,22 +1,27 @@
 """From the changes that a question describes, along the edge that it asks about."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from changegraph.answers.finding.candidates import Candidate, best_first
+from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.pivots import through_names
 from changegraph.answers.questions.reading import Reading
+from changegraph.graph import excerpts
+from changegraph.ontology import keys
 from changegraph.ontology.records import Edge
-from changegraph.ontology.vocabulary import LINEAGE, Basis, Relation
+from changegraph.ontology.vocabulary import CHANGE_TYPES, LINEAGE, Basis, Relation, Role
 
 ANCHORS = 8
+PROSE_ANCHORS = 3  # those whose neighbours and APIs are looked at too
 MOST_PER_ANCHOR = 4  # along edges that were not asked for, so that a hub cannot flood the answer
 ASKED = 1.1
 UNASKED = 0.75  # a change's own history is worth showing even where no cue asks for it
 RELATED = 0.9  # some edge was asked for, but not this one
 CITED = 0.8
+SECOND_STEP = 0.88
+FOLLOWING = 0.85
+PRECEDING = 0.75
 
 
 class Route(NamedTuple):
@@ -53,30 +58,46 @@ _RETIRING = (Relation.REMOVES, Relation.DEPRECATES)
 def follow_hops(finder: Finder, reading: Reading, matches: Sequence[Candidate]) -> list[Candidate]:
     """The matches and what they lead to, best first."""
     fits = _fits(reading)
-    anchors = [match for match in matches[:ANCHORS] if match.keys]
+    anchors = list(matches[:ANCHORS])
+    if reading.hops:
+        anchors = best_first(
+            [*anchors, *(other for a in anchors[:PROSE_ANCHORS] for other in _beside(finder, a))]
+        )
     reached = [step for anchor in anchors for step in _steps(finder, anchor, fits)]
-    if "cause" in reading.hops or "repair" in reading.hops:
-        # A bug is described by its report; its cause lies one edge beyond the change that closed it.
-        closers = [step for step in reached if step.via[-1].relation is Relation.CLOSES]
-        reached += [
-            step
-            for closer in closers
-            for step in _steps(finder, replace(closer, score=closer.score / CITED), fits)
-        ]
+    # The words may describe a bug or its report, and the asked edge start at the change that fixed it.
+    asked = {route: fit * SECOND_STEP for route, fit in fits.items() if fit >= 1}
+    reached += [
+        step
+        for first in (best_first(reached)[:ANCHORS] if asked else ())
+        for step in _steps(finder, first, asked)
+        if step.via[-1] != first.via[-1]
+    ]
     if "replacement" in reading.hops:
-        reached += [step for anchor in anchors[:3] for step in _replacements(finder, reading, anchor)]
+        reached += [
+            step for anchor in anchors[:PROSE_ANCHORS] for step in _replacements(finder, reading, anchor)
+        ]
     if {"pivot", "afterwards", "sequel"} & set(reading.hops):
         reached += through_names(finder, reading, matches, reached)
-    if not reading.hops and matches:
-        # What was not asked for never displaces a match that is nearly as good as the best.
-        reached = [replace(step, score=min(step.score, matches[0].score * UNASKED)) for step in reached]
-    return best_first([*matches, *reached])
+    return best_first([*matches, *anchors, *reached])
+
+
+def _beside(finder: Finder, anchor: Candidate) -> Iterator[Candidate]:
+    """Prose tells a story in order, and often leaves the link between two sentences unsaid."""
+    own = [anchor.excerpt] if anchor.excerpt else []
+    own += (excerpt for key in anchor.keys[:1] for excerpt in finder.catalog.describing(key))
+    for excerpt in [excerpt for excerpt in dict.fromkeys(own) if excerpt.role is Role.PROSE][:1]:
+        for other in excerpts.beside(finder.catalog, excerpt):
+            fit = PRECEDING if other.evidence.line < excerpt.evidence.line else FOLLOWING
+            why = (f"stands beside a passage that scored {anchor.score:.2f} (×{fit:.2f})",)
+            for changes in described(other)[:MOST_PER_ANCHOR]:
+                if changes and finder.allows(changes):
+                    yield Candidate(changes, anchor.score * fit, other, why=why)
 
 
 def _fits(reading: Reading) -> dict[tuple[Relation, bool], float]:
     is_asked = bool(reading.hops)
     fits = {route[:2]: RELATED if is_asked else UNASKED for route in _either_way(*LINEAGE)}
-    if is_asked or reading.references:
+    if is_asked or reading.is_question or reading.references:
         fits |= {
             route[:2]: min(CITED, *fits.values())
             for route in _either_way(Relation.CLOSES, Relation.REFERENCES)
@@ -94,12 +115,23 @@ def _steps(
         to_object = edge.subject in anchor.keys
         target = edge.object if to_object else edge.subject
         fit = fits.get((edge.relation, to_object), 0.0) * _trust(edge)
-        if fit and target not in anchor.keys and (target.startswith("hw:") or finder.allows([target])):
+        if (
+            fit
+            and target not in anchor.keys
+            and _may_answer(
+                finder, target, is_asked=fit > RELATED or edge.relation is Relation.AFFECTS_HARDWARE
+            )
+        ):
             steps.append(_step(anchor, target, fit, edge))
     steps.sort(key=lambda step: -step.score)
     for rank, step in enumerate(steps):
         if rank < MOST_PER_ANCHOR or step.score >= anchor.score:
             yield step
+
+
+def _may_answer(finder: Finder, key: str, *, is_asked: bool) -> bool:
+    """The options narrow changes alone. A card or a release is a result only where one was asked for."""
+    return finder.allows([key]) if keys.parts_of(key).type in CHANGE_TYPES else is_asked
 
 
 def _trust(edge: Edge) -> float:

@@ -8,11 +8,12 @@ from changegraph.answers.finding.candidates import Candidate, best_first, descri
 from changegraph.answers.finding.scope import Scope, scope_of
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.keywords import phrase
-from changegraph.answers.questions.names import Name
+from changegraph.answers.questions.names import Name, is_distinctive
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
 from changegraph.graph.catalog import Catalog
+from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.vocabulary import API_RELATIONS, Relation
 
@@ -22,7 +23,7 @@ NAME_BONUS = 0.5
 SECOND_EXCERPT = 0.1  # the share of its score that another excerpt on the same change adds
 SHORTEST_PASTE = 4  # terms
 WORDS_BESIDE_A_NAME = 2  # with more, the question describes something and is no mere look-up
-_CONDITION_BONUS = {Field.PROJECT: 0.2, Field.RELEASE: 0.04, Field.DATE: 0.15, Field.TARGET: 0.04}
+_CONDITION_BONUS = {Field.RELEASE: 0.04, Field.DATE: 0.15, Field.TARGET: 0.04}
 _DEED_BONUS = {Relation.MENTIONS: 0.0, Relation.MODIFIES: 0.05}
 _DEFINING_BONUS = 0.2  # for introducing, deprecating or removing a named API
 
@@ -68,7 +69,7 @@ def find_matches(finder: Finder, reading: Reading) -> list[Candidate]:
     # A name decides a look-up, but is one clue among many in a long description.
     name_bonus = NAME_BONUS / max(len(reading.names) + max(others - WORDS_BESIDE_A_NAME, 0) / 2, 1)
     candidates = []
-    for candidate in as_candidates(finder, hits):
+    for candidate in _of_projects(reading, as_candidates(finder, hits)):
         assert candidate.hit
         bonuses = [(name_bonus, f"holds {text}") for text, ids in holders.items() if candidate.hit.id in ids]
         bonuses += [(NAME_BONUS, "holds the very words")] * (candidate.hit.id in pasted)
@@ -85,6 +86,18 @@ def as_candidates(finder: Finder, hits: Sequence[Hit]) -> list[Candidate]:
         for keys in described(excerpts[hit.id])
         if finder.allows(keys)
     ]
+
+
+def _of_projects(reading: Reading, candidates: list[Candidate]) -> list[Candidate]:
+    """Those that belong to a project which the question names, or that name it themselves."""
+    named = [project for condition in reading.of(Field.PROJECT) for project in condition.values]
+
+    def is_about(excerpt: Excerpt | None) -> bool:
+        return excerpt is None or any(
+            project == excerpt.project or project in excerpt.text.lower() for project in named
+        )
+
+    return [candidate for candidate in candidates if not named or is_about(candidate.excerpt)]
 
 
 def _reasons(hit: Hit) -> tuple[str, ...]:
@@ -114,6 +127,8 @@ def _named(finder: Finder, reading: Reading) -> list[Candidate]:
 def _holders(finder: Finder, name: Name) -> set[int]:
     acting = {edge.subject for edge in finder.catalog.edges_to(name.apis, API_RELATIONS)}
     ids = set(finder.holding(name.text))
+    if not ids and is_distinctive(leaf := api_path(name.text)[-1]):
+        ids = set(finder.holding(leaf))
     if not ids and len(acting) <= DEPTH:
         ids = finder.catalog.excerpt_ids(acting)
     return ids if finder.scope is None else ids & finder.scope.excerpts

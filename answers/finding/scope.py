@@ -9,6 +9,7 @@ from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.graph import excerpts, selection
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
+from changegraph.ontology.records import Edge
 from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation, Status
 
@@ -24,6 +25,9 @@ class Scope:
     def __and__(self, other: "Scope") -> "Scope":
         return Scope(self.keys & other.keys, self.excerpts & other.excerpts)
 
+    def __or__(self, other: "Scope") -> "Scope":
+        return Scope(self.keys | other.keys, self.excerpts | other.excerpts)
+
     def __sub__(self, other: "Scope") -> "Scope":
         return Scope(self.keys - other.keys, self.excerpts - other.excerpts)
 
@@ -35,7 +39,7 @@ _remembered: WeakKeyDictionary[Catalog, dict[Condition | Filters, Scope]] = Weak
 def scope_of(catalog: Catalog, limit: Condition | Filters) -> Scope:
     """Of a condition, what meets it; its negation is left to the caller."""
     if isinstance(limit, Condition):
-        limit = replace(limit, span=range(0), negated=False)
+        limit = replace(limit, span=range(0), negated=False, is_firm=False)
     memory = _remembered.setdefault(catalog, {})
     if (scope := memory.get(limit)) is None:
         found, others = _meeting(catalog, limit) if isinstance(limit, Condition) else _passing(catalog, limit)
@@ -91,22 +95,27 @@ def _aimed_at(catalog: Catalog, target: str, relation: Relation | None) -> set[s
     within = {target, *taxonomy.descendants(target)}
     if keys.parts_of(target).type is NodeType.BACKEND:
         return {edge.subject for edge in catalog.edges_to(within, [Relation.TARGETS_BACKEND])}
+
+    def bears_on_it(edge: Edge) -> bool:
+        # What was measured on a class, or tuned for a whole vendor, says nothing of one card.
+        if edge.relation is Relation.MEASURED_ON or _vendor_backends(catalog, edge.object):
+            return edge.object in within
+        return edge.object in within or taxonomy.meets(target, edge.object, edge.bound)
+
     edges = catalog.edges_to(catalog.keys_of_type(NodeType.HARDWARE), [relation] if relation else _SUPPORTING)
-    found = {
-        edge.subject
-        for edge in edges
-        if edge.object in within
-        or (edge.relation is not Relation.MEASURED_ON and taxonomy.meets(target, edge.object, edge.bound))
-    }
-    concept = taxonomy.concept(target)
-    # A vendor stands for its backends; one card does not.
-    if (
-        concept
-        and not relation
-        and not any(
-            parent.backends == concept.backends
-            for parent in filter(None, map(taxonomy.concept, concept.broader))
-        )
-    ):
-        found |= {key for backend in concept.backends for key in _aimed_at(catalog, backend, None)}
-    return found
+    found = {edge.subject for edge in edges if bears_on_it(edge)}
+    backends = () if relation else _vendor_backends(catalog, target)
+    return found.union(*(_aimed_at(catalog, backend, None) for backend in backends))
+
+
+def _vendor_backends(catalog: Catalog, hardware: str) -> tuple[str, ...]:
+    """The backends that stand for all of a vendor's GPUs. One card or family has none of its own."""
+    taxonomy = catalog.taxonomy
+    concept = taxonomy.concept(hardware)
+    if concept is None:
+        return ()
+    children = filter(None, map(taxonomy.concept, sorted(taxonomy.descendants(hardware))))
+    if not concept.backends and not concept.broader:
+        return tuple({backend: None for child in children for backend in child.backends})
+    parents = filter(None, map(taxonomy.concept, concept.broader))
+    return () if any(parent.backends == concept.backends for parent in parents) else concept.backends

@@ -32,6 +32,7 @@ class Condition:
     span: range  # of tokens
     negated: bool = False
     relation: Relation | None = None  # how a change must stand to the hardware
+    is_firm: bool = False  # "in 2.12": no other release will do
 
     def __str__(self) -> str:
         values = ("..".join if self.field is Field.DATE else " or ".join)(self.values)
@@ -72,7 +73,7 @@ def find_kinds(tokens: Sequence[Token]) -> list[Condition]:
     """A value is a kind of change, or the relation of an edge that leaves it."""
     deeds = find_cues("deed", tokens)
     kinds = [cue for cue in find_cues("kind", tokens) if not positions(deeds) & set(cue.span)]
-    return [Condition(Field.KIND, (cue.name,), cue.span) for cue in (*deeds, *kinds)]
+    return [Condition(Field.KIND, tuple(cue.name.split()), cue.span) for cue in (*deeds, *kinds)]
 
 
 def find_statuses(tokens: Sequence[Token]) -> list[Condition]:

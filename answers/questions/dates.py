@@ -20,7 +20,23 @@ _PARTS_OF_A_YEAR = {
     "fall": (9, 3),
     "winter": (12, 3),
 }
-_INTRODUCERS = frozenset("in during since after before until from between and last this through".split())
+_INTRODUCERS = frozenset(
+    {
+        "in",
+        "on",
+        "during",
+        "since",
+        "after",
+        "before",
+        "until",
+        "from",
+        "between",
+        "and",
+        "last",
+        "this",
+        "through",
+    }
+)
 _DAY = timedelta(days=1)
 
 

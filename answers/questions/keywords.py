@@ -48,6 +48,10 @@ def find_keywords(
             own = _forms_of_word(index, token.text.removesuffix("'s"), is_listed=bool(related[position]))
         if own:
             found.append(Keyword(token.text, related[position] | own, weight))
+        if position in names and not any(map(index.frequency, own)):
+            # An unknown name is still a clue by its parts.
+            parts = terms_of_word(words(token.text)[-1])[1:] if own else ()
+            found += (Keyword(part, _forms_of_term(index, part), PART_FIT * weight) for part in parts)
     return list({next(form for form, fit in word.forms.items() if fit == 1): word for word in found}.values())
 
 
@@ -67,6 +71,10 @@ def _forms_of_name(text: str) -> dict[str, float]:
     return forms | {whole if len(pieces) == 1 else phrase(text): 1.0}
 
 
+def _forms_of_term(index: KeywordIndex, term: str) -> dict[str, float]:
+    return {**_glossary().get(term, {}), **dict.fromkeys(generations(index, term), SPELLING_FIT), term: 1.0}
+
+
 def _forms_of_word(index: KeywordIndex, word: str, *, is_listed: bool) -> dict[str, float]:
     own = terms_of_word(word)[:1]
     if not own:
@@ -79,7 +87,15 @@ def _forms_of_word(index: KeywordIndex, word: str, *, is_listed: bool) -> dict[s
             _merge(forms, _glossary().get(other, {}))
     if not forms and not is_listed and not index.frequency(own[0]) and (meant := correction(index, word)):
         forms = {**_glossary().get(meant, {}), meant: SPELLING_FIT}
+    if not index.frequency(own[0]):
+        forms |= dict.fromkeys(generations(index, own[0]), SPELLING_FIT)
     return forms | {own[0]: 1.0}
+
+
+def generations(index: KeywordIndex, term: str) -> list[str]:
+    """A name with a number after it: "conv" gives "conv2d", but "sm9" does not give "sm90"."""
+    known = index.terms_starting(term) if term.isalpha() else {}
+    return [longer for longer in known if longer[len(term) :][:1].isdigit()]
 
 
 def correction(index: KeywordIndex, word: str) -> str | None:

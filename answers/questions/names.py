@@ -78,6 +78,11 @@ def find_names(catalog: Catalog, question: str, tokens: Sequence[Token], taken: 
     return names
 
 
+def is_distinctive(name: str) -> bool:
+    """Whether a name is so plainly code that it means the same thing under any prefix."""
+    return "_" in name.strip("_") or bool(_HUMPS.search(name))
+
+
 def _is_code(question: str, token: Token) -> bool:
     if token.shape == "word":
         return "_" in token.text or bool(_HUMPS.search(token.text)) or question.startswith("()", token.end)

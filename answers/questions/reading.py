@@ -1,14 +1,15 @@
-"""A question, read: what it names, its conditions, the edge that it asks about, and the words left to search."""
+"""A question, read: its names, its conditions, the edge that it asks about, and the words to search."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from changegraph.answers.questions import conditions as limits
+from changegraph.answers.questions import sets
 from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.keywords import NEAR_FIT, find_keywords, phrase
 from changegraph.answers.questions.names import Name, Reference, find_names, find_references
 from changegraph.answers.questions.releases import find_releases
-from changegraph.answers.questions.wording import Cue, Token, find_cues, positions, tokenize
+from changegraph.answers.questions.wording import Token, find_cues, positions, tokenize
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword
 from changegraph.graph.catalog import Catalog
@@ -16,9 +17,7 @@ from changegraph.ontology import keys
 
 LONGEST_REQUEST = 30  # tokens; a longer text is pasted, and its words are no cues
 LONGEST_BARE_REQUEST = 8  # of a request that is not put as a question
-PLURAL_REACH = 4  # words between "which" and its noun
 CUE_WEIGHT = 0.3
-_VERBS = frozenset("does is was has needs requires fixes causes uses makes this its".split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +27,7 @@ class Reading:
     keywords: tuple[Keyword, ...] = ()
     references: tuple[Reference, ...] = ()
     names: tuple[Name, ...] = ()
+    proper_names: frozenset[str] = frozenset()  # the names, and words that are written as names
     conditions: tuple[Condition, ...] = ()
     hops: tuple[str, ...] = ()  # rows of [hop] in cues.toml
     kinds: tuple[str, ...] = ()  # of change, where they are a hint and no condition
@@ -59,8 +59,14 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
     projects = limits.find_projects(catalog, tokens)
     references = find_references(catalog, tokens, [project.values[0] for project in projects])
     is_request = _is_request(question, tokens)
-    hops = find_cues("hop", tokens) if is_request else []
-    wants_set = is_request and not references and _wants_set(tokens, hops)
+    asks = is_request and (bool(find_cues("asking", tokens)) or "?" in question)
+    # In a symptom, "instead of" and "came back" ask for nothing.
+    is_terse = len(tokens) <= LONGEST_BARE_REQUEST or bool(references)
+    hops = find_cues("hop", tokens) if asks or is_terse else []
+    hops = hops or [
+        cue for cue in find_cues("hop", tokens, "issue", "repair") if is_request and cue.span.start < 2
+    ]
+    wants_set = is_request and not references and sets.wants_set(tokens, hops)
     conditions = _conditions(catalog, question, tokens, projects, wants_set=wants_set)
 
     settled = {reference.position for reference in references}
@@ -80,7 +86,13 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
         keywords=_with_backends(keywords_at(set(weights)), catalog, tokens, conditions),
         references=tuple(references),
         names=tuple(names),
-        conditions=tuple(conditions),
+        proper_names=frozenset(
+            (
+                *(tokens[name.position].text for name in names),
+                *_proper_names(tokens, catalog.projects, _spans(conditions)),
+            )
+        ),
+        conditions=tuple({str(condition): condition for condition in conditions}.values()),
         hops=tuple(dict.fromkeys(cue.name for cue in hops)),
         kinds=tuple(cue.name for cue in find_cues("kind", tokens)),
         is_question=is_request and bool(find_cues("asking", tokens[:1])),
@@ -90,7 +102,7 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
     left = set(weights) - _spans(conditions) - positions(find_cues("set", tokens))
     left -= positions([*find_cues("hardware", tokens), *find_cues("negation", tokens)])
     denied = left & limits.negated_positions(tokens)
-    topic = _with_versions(keywords_at(left - denied), tokens, left)
+    topic = sets.as_topic(keywords_at(left - denied), tokens)
     return replace(reading, wants_set=True, set_topic=topic, excluded=keywords_at(denied))
 
 
@@ -104,56 +116,20 @@ def _is_request(question: str, tokens: Sequence[Token]) -> bool:
     return len(tokens) <= (LONGEST_BARE_REQUEST if is_sentence else LONGEST_REQUEST // 2 + 3)
 
 
-def _wants_set(tokens: Sequence[Token], hops: Sequence[Cue]) -> bool:
-    kinds_of_hop = {cue.name for cue in hops}
-    if kinds_of_hop & {"pivot", "sequel", "afterwards", "hardware"}:
-        return False
-    cues = find_cues("set", tokens, "plural", "whole")
-    if any(cue.name == "whole" and (cue.span.start == 0 or len(cue.span) > 1) for cue in cues):
-        return True
-    # "Which fixes" asks for many; in "what fixes the leak", the word is a verb.
-    verbs = positions(
-        [cue for cue in hops if tokens[cue.span.start].word in ("what", "that") or len(cue.span) > 2]
+def _proper_names(tokens: Sequence[Token], projects: Sequence[str], skipped: set[int]) -> Iterator[str]:
+    """Capitals within a sentence mark a name, and so does a project's name at the start of a word."""
+    stems = tuple(
+        {name for project in projects for name in (project, project.removeprefix("py")) if len(name) > 3}
     )
-    if any(
-        cue.name == "plural" and _is_head_noun(tokens, cue.span.start) and cue.span.start not in verbs
-        for cue in cues
-    ):
-        return True
-    return _asks_which_plural(tokens)
-
-
-def _is_head_noun(tokens: Sequence[Token], position: int) -> bool:
-    """In "the shape changes after a copy" it is not."""
-    before = {token.word for token in tokens[:position]}
-    asks = bool(before & {"which", "what", "list", "all", "any", "show"})
-    return asks or not before & {
-        "the",
-        "my",
-        "a",
-        "an",
-        "it",
-        "when",
-        "why",
-        "how",
-        "after",
-        "if",
-        "with",
-        "i",
-    }
-
-
-def _asks_which_plural(tokens: Sequence[Token]) -> bool:
-    filler = positions(find_cues("filler", tokens))
-    for start in (position for position, token in enumerate(tokens[:2]) if token.word == "which"):
-        for position in range(start + 1, min(start + PLURAL_REACH + 2, len(tokens) - 1)):
-            word = tokens[position].word
-            if position in filler or word in _VERBS or word.endswith("ed"):
-                break
-            follows = tokens[position + 1].word
-            if word.endswith("s") and not word.endswith(("ss", "us")) and follows not in ("the", "a", "an"):
-                return True
-    return False
+    is_shouted = all(token.text[:1].isupper() for token in tokens) and len(tokens) > 2
+    for position, token in enumerate(tokens):
+        has_capital = not is_shouted and any(map(str.isupper, token.text[0 if position else 1 :]))
+        if (
+            position not in skipped
+            and token.text[0].isalpha()
+            and (has_capital or token.word.startswith(stems))
+        ):
+            yield token.text
 
 
 def _conditions(
@@ -192,20 +168,3 @@ def _with_backends(
         for position in condition.span:
             implied[tokens[position].text] = {phrase(keys.parts_of(key).name): NEAR_FIT for key in related}
     return tuple(replace(word, forms={**implied.get(word.text, {}), **word.forms}) for word in keywords)
-
-
-def _with_versions(
-    keywords: Sequence[Keyword], tokens: Sequence[Token], left: set[int]
-) -> tuple[Keyword, ...]:
-    """In a set's topic, a version belongs to the name before it: "Python 3.12" is one keyword."""
-    paired = {
-        tokens[position].text: f"{tokens[position - 1].text} {tokens[position].text}"
-        for position in left
-        if position
-        and (tokens[position].shape == "version" or tokens[position].word.isdecimal())
-        and not tokens[position - 1].text.islower()
-    }
-    return tuple(
-        Keyword(paired[word.text], {phrase(paired[word.text]): 1.0}) if word.text in paired else word
-        for word in keywords
-    )

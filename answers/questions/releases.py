@@ -23,14 +23,20 @@ def find_releases(
     side = [sides.get(project_start.get(position, position)) for position in own]
     typed = [tokens[position].word.lstrip("v").removesuffix(".x") for position in own]
     if len(own) == 2 and (side[0] == "after" or side[1] == "before" or own[1] == own[0] + 1):
-        return [Condition(Field.RELEASE, (f"{typed[0]}..{typed[1]}",), range(own[0], own[1] + 1))]
+        # "From 2.1 to 2.4" takes in 2.1, except for someone who is moving from it.
+        is_move = any(cue.name == "move" for cue in cues)
+        start = typed[0] if is_move else _before(catalog, named, typed[0]) or ""
+        return [Condition(Field.RELEASE, (f"{start}..{typed[1]}",), range(own[0], own[1] + 1))]
     for position, version, end in zip(own, typed, side, strict=True):
         introducer = tokens[project_start.get(position, position) - 1].word
         if end == "after" and introducer != "from":
             version = f"{version}.."
+        elif end == "before" and introducer in ("before", "than"):
+            version = f"..{_before(catalog, named, version) or 0}"
         elif end == "before" and introducer != "to":
-            version = f"..{_before(catalog, named, version) if introducer in ('before', 'than') else version}"
-        found.append(Condition(Field.RELEASE, (version,), range(position, position + 1)))
+            version = f"..{version}"
+        span = range(position, position + 1)
+        found.append(Condition(Field.RELEASE, (version,), span, is_firm=introducer == "in"))
     return found
 
 
@@ -52,7 +58,7 @@ def _own_versions(
             for project in named
             for key in catalog.keys_of_type(NodeType.RELEASE, project)
         }
-        is_measure = position + 1 < len(tokens) and tokens[position + 1].word in _UNITS
+        is_measure = position + 1 in positions(find_cues("release", tokens, "unit"))
         is_foreign = position > 0 and catalog.taxonomy.lookup(tokens[position - 1].text, NodeType.PLATFORM)
         fits = versions.order(token.word)[0][0] in majors and not is_measure
         is_known = position - 1 in plain or position - 1 in own or tokens[position - 1].text.islower()
@@ -63,13 +69,10 @@ def _own_versions(
     return own
 
 
-_UNITS = frozenset("x s ms us ns seconds times percent kb mb gb kib mib gib".split())
-
-
-def _before(catalog: Catalog, projects: Sequence[str], version: str) -> str:
+def _before(catalog: Catalog, projects: Sequence[str], version: str) -> str | None:
     known = (key for project in projects for key in catalog.keys_of_type(NodeType.RELEASE, project))
     earlier = [key for key in known if release_order(key) < versions.order(version)]
-    return keys.parts_of(max(earlier, key=release_order)).name if earlier else "0"
+    return keys.parts_of(max(earlier, key=release_order)).name if earlier else None
 
 
 def _by_description(

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 
 from changegraph.ingest.extraction import mentions, sentences
 from changegraph.ingest.extraction.records import Mention, Sentence, Sort
-from changegraph.ingest.extraction.rulebook import Rulebook
+from changegraph.ingest.extraction.rulebook import Implied, Rulebook
 from changegraph.ingest.extraction.scope import Cue, find_cues
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.taxonomy import Taxonomy
+from changegraph.ontology.vocabulary import Relation
 
 Position = tuple[int, int]  # of a sentence, and of a token in it
+
+# The scopes which say that a cue was misread, not that it is denied.
+MISREADINGS = ("look-alike", "passive")
+_SUBJECT_REACH = 40  # tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +37,23 @@ class Analysis:
             (index, cue.match.slots["object"])
             for index, cues in enumerate(self.cues)
             for cue in cues
-            if "object" in cue.match.slots and cue.match.literals
+            if "object" in cue.match.slots
+            and cue.match.literals
+            and cue.rule.role in (None, self.passage.role)
+            and not self.is_signature(index, cue)
+            and cue.silenced_by not in MISREADINGS
         }
+
+    def is_signature(self, index: int, cue: Cue) -> bool:
+        """In "Fix a crash (#12)" and "We extended the parser (#12)" the number is no object: it did that."""
+        at, sentence = cue.match.slots.get("object"), self.sentences[index]
+        if at is None or at < cue.match.anchor or not sentence.tokens[at].bracketed:
+            return False
+        if cue.rule.relation is Relation.CLOSES:
+            return True
+        nearby = sentence.tokens[max(0, at - _SUBJECT_REACH) : at + _SUBJECT_REACH]
+        alone = sum(Sort.CHANGE in token.sorts for token in nearby) == 1
+        return alone and cue.rule.implied_subject is Implied.ACTOR and sentence.words[0] not in ("it", "this")
 
 
 def analyse(passage: Passage, taxonomy: Taxonomy, rulebook: Rulebook) -> Analysis:

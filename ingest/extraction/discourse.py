@@ -17,6 +17,7 @@ Keys = tuple[str, ...]
 MEMORY = 12  # sentences
 _SENTENCE_REACH = 80  # tokens
 _ADJACENT = 4  # tokens between a subject and its verb
+_OPENING = 2  # sentences of a paragraph in which "it" can mean the last paragraph's change
 _REPAIR_REACH = 4  # sentences between a blame and its repair
 
 
@@ -79,19 +80,22 @@ class Discourse:
                 )
             )
             if keys and at not in bystanders:
-                before = [word for word in sentence.words[max(0, at - 3) : at] if word not in ("(", "commit")]
+                before = [word for word in sentence.words[max(0, at - 3) : at] if word != "("]
                 leads = {*before[-1:], " ".join(before[-2:])}
                 agentive = token.bracketed or not leads.isdisjoint(self._lexicon.words("agentive"))
                 oblique = not agentive and not leads.isdisjoint(self._lexicon.words("oblique"))
                 yield Named(at, keys, (index, at) not in pointed_at, oblique, agentive)
 
-    def actor(self, number: int, match: Match, other: Keys = ()) -> Keys:
-        """The change that does what a cue says; `other` is what it does it to."""
+    def actor(self, number: int, match: Match, other: Keys, *, strictly: bool) -> Keys:
+        """The change that does what a cue says; `other` is what it does it to.
+
+        What is done to another change must be tied `strictly`: "we reverted #1" credits no number nearby.
+        """
         if self.entry:
             return (self.entry.key,)
-        return _first_other(self._actors(number, match), other)
+        return _first_other(self._actors(number, match, strictly), other)
 
-    def _actors(self, number: int, match: Match) -> Iterator[Keys]:
+    def _actors(self, number: int, match: Match, strictly: bool) -> Iterator[Keys]:
         statement = self.statements[number]
         near = [n for n in statement.named if n.acts and abs(n.at - match.anchor) < _SENTENCE_REACH]
         before = [named for named in reversed(near) if named.at < match.anchor and not named.oblique]
@@ -108,10 +112,16 @@ class Discourse:
         yield from (named.keys for named in agents if same_clause(match.end, named.at))
         yield from (named.keys for named in before)
         yield from (named.keys for named in agents)
+        yield from (named.keys for named in after if words[match.end : named.at] == (",",))
+        if strictly and "we" in words[max(0, match.anchor - _ADJACENT) : match.anchor]:
+            return
         yield from (earlier.topic for earlier in self._back(number, 0)[:1])
+        if strictly:
+            yield from (earlier.topic for earlier in self._back(number, 1)[:1] if words[0] in ("it", "this"))
+            return
         yield from (named.keys for named in near)
         yield from (later.topic for later in self._ahead(number, 0))
-        if not any(later.named for later in (statement, *self._ahead(number, 0))):
+        if match.literals and not any(later.named for later in (statement, *self._ahead(number, 0))):
             yield from (earlier.topic for earlier in self._back(number, 1))
 
     def repairer(self, number: int, match: Match, blamed: Keys, fixes: Set[str]) -> Keys:
@@ -136,11 +146,14 @@ class Discourse:
     def earlier(self, number: int, match: Match, other: Keys, paragraphs: int = 0) -> Keys:
         """The change spoken of before `other`, looking back over this many paragraph breaks."""
         statement, past = self.statements[number], self._back(number, paragraphs)
+        if statement.index < _OPENING and not any(earlier.named for earlier in past):
+            past = self._back(number, 1)
         candidates = [named.keys for named in reversed(statement.named) if named.at < match.anchor]
         if self.entry and self.entry.key not in other:
             candidates.append((self.entry.key,))
         for earlier in past:
-            candidates += [earlier.topic, *(named.keys for named in reversed(earlier.named))]
+            leading = (named.keys for named in earlier.named[:1] if named.at == 0)
+            candidates += [*leading, earlier.topic, *(named.keys for named in reversed(earlier.named))]
         return _first_other(candidates, other)
 
     def reported(self, number: int, match: Match) -> Keys:

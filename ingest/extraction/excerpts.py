@@ -12,6 +12,14 @@ from changegraph.ontology.records import Excerpt
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Relation, Role
 
+_TELLING = (
+    Relation.INTRODUCES,
+    Relation.DEPRECATES,
+    Relation.REMOVES,
+    Relation.MEASURED_ON,
+    Relation.REQUIRES_HARDWARE,
+)
+
 
 def of_section(section: Section, lexicon: Lexicon) -> Iterator[Excerpt]:
     if entry := section.discourse.entry:
@@ -21,7 +29,7 @@ def of_section(section: Section, lexicon: Lexicon) -> Iterator[Excerpt]:
     statements = section.discourse.statements
     claimed: dict[int, list[str]] = defaultdict(list)
     for link in section.links:
-        if link.cue.rule.relation is not Relation.REFERENCES and link.cue.rule.subject == {"change"}:
+        if link.cue.rule.relation in _TELLING:
             claimed[statements[link.number].paragraph] += (claim.subject for claim in link.claims)
     carried: Keys = ()
     for paragraph, group in groupby(statements, lambda statement: statement.paragraph):

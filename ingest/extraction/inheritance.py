@@ -26,7 +26,9 @@ def claims(analysis: Analysis, entry: Entry, stated: Sequence[Claim], taxonomy: 
             evidence = passage.evidence(first.start, min(first.end, first.start + _LONGEST_QUOTE), rule)
             found.append(Claim(entry.key, relation, target, evidence))
 
-    for heading in (*passage.headings, *entry.components):
+    # A component may be spelt as its package is: "mill-metal".
+    prefix = passage.project.rpartition("/")[2] + "-"
+    for heading in (*passage.headings, *(name.removeprefix(prefix) for name in entry.components)):
         for mention in concepts.in_heading(heading, taxonomy):
             if mention.sort in _INHERITED:
                 add(_INHERITED[mention.sort], mention.key, "heading")

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
+from itertools import product
 
 from changegraph.ingest.extraction.discourse import MEMORY, Discourse, Keys, Statement
 from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.records import Sort
-from changegraph.ingest.extraction.rulebook import BYSTANDER, Implied, Rule, Trait
+from changegraph.ingest.extraction.rulebook import BYSTANDER, SUSPECT, UNDONE, Implied, Rule, Trait
 from changegraph.ingest.extraction.scope import Cue
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.records import Evidence
@@ -18,6 +19,7 @@ _WORD = re.compile(r"\w+")
 _RETIRING = (Relation.DEPRECATES, Relation.REMOVES, Relation.SUPERSEDES)
 _MOST_PAIRS = 400  # of one cue; two lists longer than that do not state every pair
 _LONGEST_QUOTE = 600  # characters either side of a cue
+_RETURN_REACH = 7  # sentences between a revert and its reland
 _API_REACH = 80  # tokens
 
 
@@ -43,6 +45,9 @@ class Linker:
         self._traits: dict[Trait, set[str]] = defaultdict(set)
         self._joined: dict[tuple[str, str], set[Relation]] = defaultdict(set)
         self._objects: dict[tuple[Relation, int], list[str]] = defaultdict(list)  # by sentence
+        self._subjects: dict[tuple[Relation | None, int], set[str]] = defaultdict(set)
+        self._undone: dict[int, list[str]] = defaultdict(list)
+        self._reverters: set[str] = set()
         self._retired: dict[int, list[str]] = defaultdict(list)
 
     def links(self) -> list[Link]:
@@ -73,12 +78,19 @@ class Linker:
             if cue.silenced_by == "future" and rule.relation in _RETIRING:
                 self._retired[number] += objects
             return Link(number, cue, f"silenced by {cue.silenced_by}")
+        statement = self._discourse.statements[number]
+        if cue.match.literals and statement.analysis.is_signature(statement.index, cue):
+            objects = tuple(key for key in objects if key in self._issues)
         if "subject" not in cue.match.slots:
             subjects = self._implied(rule.implied_subject, number, cue, objects)
         if rule.trait:
             self._traits[rule.trait].update(subjects)
+            if rule.trait == UNDONE:
+                self._undone[number] += subjects
             return Link(number, cue, str(rule.trait) if subjects else "no subject", subjects=subjects)
         if rule.implied_object and "object" not in cue.match.slots:
+            if "subject" in cue.match.slots and self._subjects[rule.relation, number].intersection(subjects):
+                return Link(number, cue, "left to another rule")
             objects = self._implied(rule.implied_object, number, cue, subjects)
         if not (subjects and objects):
             return Link(number, cue, "no object" if subjects else "no subject")
@@ -100,23 +112,25 @@ class Linker:
         token = statement.sentence.tokens[cue.match.slots.get("object", cue.match.anchor)]
         bounds = {mention.key: mention.bound for mention in token.mentions}
         evidence = _evidence(statement, cue)
-        if len(subjects) * len(objects) > _MOST_PAIRS:
-            subjects = subjects[:1]
-        for subject in subjects:
-            for target in objects:
-                joined = self._joined[subject, target]
-                if joined & rule.yields_to or not self._may_join(subject, rule.relation, target, statement):
-                    continue
-                repeated = rule.relation in joined and target in self._objects[rule.relation, number]
-                joined.add(rule.relation)
-                self._objects[rule.relation, number].append(target)
-                if rule.relation in _RETIRING and Sort.API in rule.object:
-                    self._retired[number].append(target)
-                if not repeated:
-                    claim = Claim(
-                        subject, rule.relation, target, evidence, bound=_bound(rule, bounds.get(target))
-                    )
-                    yield from self._for_its_credit(claim, statement, cue)
+        for subject, target in _pairs(subjects, objects, rule):
+            joined = self._joined[subject, target]
+            if joined & rule.yields_to or not self._may_join(subject, rule.relation, target, statement):
+                continue
+            repeated = rule.relation in joined and target in self._objects[rule.relation, number]
+            joined.add(rule.relation)
+            if "object" in cue.match.slots:
+                self._subjects[rule.relation, number].add(subject)
+            self._objects[rule.relation, number].append(target)
+            if rule.relation is Relation.REVERTS:
+                self._undone[number].append(target)
+                self._reverters.add(subject)
+            if rule.relation in _RETIRING and Sort.API in rule.object:
+                self._retired[number].append(target)
+            if not repeated:
+                claim = Claim(
+                    subject, rule.relation, target, evidence, bound=_bound(rule, bounds.get(target))
+                )
+                yield from self._for_its_credit(claim, statement, cue)
 
     def _may_join(self, subject: str, relation: Relation, target: str, statement: Statement) -> bool:
         if subject == target or target == statement.analysis.passage.release:
@@ -151,22 +165,23 @@ class Linker:
         discourse, match = self._discourse, cue.match
         match implied:
             case Implied.ACTOR:
-                return discourse.actor(number, match, other)
+                return discourse.actor(
+                    number, match, other, strictly=bool(cue.match.literals) and Sort.CHANGE in cue.rule.object
+                )
             case Implied.REPAIRER:
                 return discourse.repairer(number, match, other, self._traits[Kind.FIX])
             case Implied.EARLIER:
                 return discourse.earlier(number, match, other)
             case Implied.SUSPECT:
                 earlier = () if discourse.reported(number, match) else discourse.earlier(number, match, other)
-                return tuple(key for key in earlier if key not in self._traits[Kind.FIX])
+                suspects, fixes = self._traits[SUSPECT], self._traits[Kind.FIX]
+                return tuple(key for key in earlier if key in suspects and key not in fixes)
             case Implied.PRECEDING:
                 return discourse.earlier(number, match, other, paragraphs=MEMORY)
             case Implied.REPORTED:
                 return discourse.reported(number, match)
             case Implied.REVERTED:
-                return self._latest(Relation.REVERTS, number, other)
-            case Implied.ADDED:
-                return self._latest(Relation.INTRODUCES, number, other)
+                return self._reverted(number, other)
             case Implied.RETIRED:
                 return self._picked(self._retired_near(number, other), number, cue)
             case _:
@@ -175,11 +190,15 @@ class Linker:
     def _sentences_back(self, number: int) -> range:
         return range(number, number - 1 - min(MEMORY, self._discourse.statements[number].index), -1)
 
-    def _latest(self, relation: Relation, number: int, other: Keys) -> Keys:
-        found = (self._objects[relation, earlier] for earlier in range(number, max(-1, number - MEMORY), -1))
-        return next(
-            (tuple(dict.fromkeys(keys)) for keys in found if keys and set(keys).isdisjoint(other)), ()
-        )
+    def _reverted(self, number: int, other: Keys) -> Keys:
+        """The change undone last, unless `other` undid it or it is back already."""
+        for earlier in range(number, max(-1, number - _RETURN_REACH), -1):
+            if keys := tuple(
+                key for key in dict.fromkeys(self._undone[earlier]) if key not in self._reverters
+            ):
+                is_back = any(self._objects[Relation.RELANDS, since] for since in range(earlier, number))
+                return () if is_back or self._reverters.intersection(other) else keys
+        return ()
 
     def _retired_near(self, number: int, other: Keys) -> Keys:
         for earlier in self._sentences_back(number):
@@ -194,7 +213,15 @@ class Linker:
         for earlier in self._sentences_back(number)[1:2]:
             tokens += statements[earlier].sentence.tokens[:_API_REACH]
         found = (tuple(m.key for m in token.mentions if m.sort is Sort.API) for token in tokens)
-        return next((keys for keys in found if keys and set(keys).isdisjoint(other)), ())
+        lists = [keys for keys in found if keys and set(keys).isdisjoint(other)]
+        # Of two names that stand apart, "the former" is the farther.
+        if (
+            len(lists) > 1
+            and len(lists[0]) == 1
+            and "former" in statements[number].sentence.words[start : cue.match.end]
+        ):
+            return lists[1]
+        return lists[0] if lists else ()
 
     def _picked(self, keys: Keys, number: int, cue: Cue) -> Keys:
         """Heed "the former" and "the latter"."""
@@ -207,10 +234,17 @@ class Linker:
         return keys[:1] if pairs & self._lexicon.words("the-first") else keys
 
 
+def _pairs(subjects: Keys, objects: Keys, rule: Rule) -> Iterable[tuple[str, str]]:
+    """Two lists of APIs pair off in order, or not at all: nothing else tells which replaces which."""
+    if Sort.API in rule.subject and len(subjects) > 1 and len(objects) > 1:
+        return zip(subjects, objects, strict=True) if len(subjects) == len(objects) else ()
+    return product(subjects if len(subjects) * len(objects) <= _MOST_PAIRS else subjects[:1], objects)
+
+
 def _bound(rule: Rule, bound: str | None) -> str | None:
     if rule.relation is Relation.REQUIRES_PLATFORM and bound:
         return bound.replace("==", ">=")  # "needs CUDA 12" names the least that will do
-    return bound if Sort.HARDWARE in rule.object else None
+    return (bound or rule.bound) if Sort.HARDWARE in rule.object else None
 
 
 def _evidence(statement: Statement, cue: Cue) -> Evidence:

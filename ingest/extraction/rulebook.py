@@ -21,9 +21,12 @@ Fields = dict[str, Any]
 Built = TypeVar("Built")
 
 BYSTANDER = "bystander"  # the trait of a change that the text clears, or names only in passing
+SUSPECT = "suspect"  # harm is spoken of in its wake
+UNDONE = "undone"  # it was reverted, by whatever change
 Trait = Kind | Status | NodeType | str
 _TRAITS: dict[str, Trait] = {
-    str(trait): trait for trait in (*Kind, *Status, NodeType.ISSUE, NodeType.PULL_REQUEST, BYSTANDER)
+    str(trait): trait
+    for trait in (*Kind, *Status, NodeType.ISSUE, NodeType.PULL_REQUEST, BYSTANDER, SUSPECT, UNDONE)
 }
 
 
@@ -33,20 +36,20 @@ class Implied(StrEnum):
     ACTOR = "actor"  # the change that the sentence speaks of
     REPAIRER = "repairer"  # the change that mends what the sentence blames
     EARLIER = "earlier"  # the change spoken of before, in this paragraph
-    SUSPECT = "suspect"  # the same, unless that is itself a fix
+    SUSPECT = "suspect"  # the same, if it did harm and is not itself a fix
     PRECEDING = "preceding"  # the change spoken of before, in this section
     REPORTED = "reported"  # the issue named last
     REVERTED = "reverted"  # the change that was undone
     RETIRED = "retired"  # the APIs deprecated, removed or replaced nearby
     RECENT = "recent"  # the API named last
-    ADDED = "added"  # the API that the passage introduces
 
 
 class Reach(StrEnum):
     FORWARD = "forward"
     BACKWARD = "backward"
     BOTH = "both"
-    SELF = "self"
+    SELF = "self"  # the words of the cue itself
+    MENTION = "mention"  # only the mentions among them
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,6 +71,7 @@ class Rule:
     context: frozenset[str]  # only with one of these words in the sentence or the one before
     lead: bool  # only in an entry's first sentence
     bounded: bool  # only objects with "or newer"
+    bound: str | None  # the bound that the cue itself states
     despite: frozenset[str]  # the scopes that do not silence it
     yields_to: frozenset[Relation]  # dropped where these already join the same two things
 
@@ -80,7 +84,7 @@ class Scope:
     cues: tuple[Pattern, ...]
     reach: Reach
     until: frozenset[str]
-    only: frozenset[Relation]  # empty for every rule
+    only: frozenset[Relation | Trait]  # empty for every rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +159,7 @@ def _scope(fields: Fields, lexicon: Lexicon) -> Scope:
         _cues(fields, lexicon, {}),
         Reach(fields.pop("reach")),
         _class(fields, "until", lexicon) | lexicon.words("clause-end"),
-        frozenset(map(Relation, fields.pop("only", ()))),
+        frozenset(_TRAITS.get(name) or Relation(name) for name in fields.pop("only", ())),
     )
 
 
@@ -186,6 +190,7 @@ def _rule(fields: Fields, lexicon: Lexicon) -> Rule:
         context=_class(fields, "context", lexicon),
         lead=bool(fields.pop("lead", False)),
         bounded=bool(fields.pop("bounded", False)),
+        bound=fields.pop("bound", None),
         despite=frozenset(fields.pop("despite", ())),
         yields_to=frozenset(Relation) if yields_to == "all" else frozenset(map(Relation, yields_to)),
     )

@@ -33,6 +33,9 @@ def _covered(scope: Scope, match: Match, sentence: Sentence) -> Iterator[int]:
     if scope.reach is Reach.SELF:
         yield from match.literals
         return
+    if scope.reach is Reach.MENTION:
+        yield from (position for position in match.literals if sentence.tokens[position].mentions)
+        return
     yield from range(match.start, match.end)
     forward = range(match.end, min(len(sentence.words), match.end + _LONGEST_SCOPE))
     backward = range(match.start - 1, max(-1, match.start - 1 - _LONGEST_SCOPE), -1)
@@ -44,11 +47,13 @@ def _covered(scope: Scope, match: Match, sentence: Sentence) -> Iterator[int]:
 
 
 def _silencer(rule: Rule, match: Match, covering: dict[int, list[tuple[Scope, Match]]]) -> str | None:
-    for position in (match.anchor, *(slot for slot in match.slots.values() if slot > match.anchor)):
+    for position in (match.anchor, *match.slots.values()):
         for scope, found in covering.get(position, ()):
-            if scope.name in rule.despite or (scope.only and rule.relation not in scope.only):
+            if scope.name in rule.despite or (scope.only and (rule.relation or rule.trait) not in scope.only):
                 continue
+            if scope.reach in (Reach.SELF, Reach.MENTION):
+                return scope.name
             # A cue that spells out the scope's own word ("no longer exists") has taken it into account.
-            if scope.reach is Reach.SELF or found.anchor not in match.literals:
+            if position >= match.anchor and not found.literals <= match.literals:
                 return scope.name
     return None

@@ -71,7 +71,11 @@ def _tracked(analyses: Sequence[Analysis]) -> tuple[set[str], set[str]]:
                     analysis.passage.key or cue.silenced_by
                 )
                 at = cue.match.slots.get("object" if closes else "subject")
-                if at is not None and (closes or cue.rule.trait in (NodeType.ISSUE, NodeType.PULL_REQUEST)):
+                if (
+                    at is not None
+                    and not sentence.tokens[at].bracketed
+                    and (closes or cue.rule.trait in (NodeType.ISSUE, NodeType.PULL_REQUEST))
+                ):
                     known = changes if cue.rule.trait is NodeType.PULL_REQUEST else issues
                     known.update(mention.key for mention in sentence.tokens[at].mentions)
     return changes, issues - changes

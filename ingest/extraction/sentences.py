@@ -19,6 +19,7 @@ _PRONOUNS = frozenset({"it", "that", "there", "here", "what"})
 _CONJUNCTIONS = frozenset({"and", "or", "/", "+"})
 _JOINERS = _CONJUNCTIONS | {",", "the"}
 _BRACKETS = {"(": ")", "[": "]"}
+NUMBER = "0"  # the word of every number
 OPAQUE = "…"  # the word of a URL or a stretch of code
 
 
@@ -27,7 +28,7 @@ def split(
 ) -> list[Sentence]:
     sentences = []
     for run in _runs(list(_tokens(text, mentions, opaque)), text, lexicon):
-        tokens = tuple(_fold_brackets(_fold_lists(run)))
+        tokens = tuple(_fold_brackets(_fold_lists(run, lexicon.words("api-noun"))))
         words = tuple(token.word for token in tokens)
         sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens, words))
     return sentences
@@ -55,7 +56,8 @@ def _words(text: str, start: int, end: int) -> Iterator[Token]:
             yield Token(*match.span("stem"), _STEMS.get(stem, stem))
             yield Token(*match.span("clitic"), _CLITICS.get(clitic, "is" if stem in _PRONOUNS else "'s"))
         else:
-            yield Token(*match.span(), _SPELLINGS.get(match[0], match[0].lower()))
+            word = NUMBER if match[0].replace(".", "").isdigit() else match[0].lower()
+            yield Token(*match.span(), _SPELLINGS.get(word, word))
 
 
 def _runs(tokens: list[Token], text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
@@ -81,11 +83,11 @@ def _ends_sentence(run: list[Token], following: Token, text: str, lexicon: Lexic
     return len(run) < 2 or run[-2].word not in lexicon.words("abbreviation")
 
 
-def _fold_lists(tokens: list[Token]) -> list[Token]:
+def _fold_lists(tokens: list[Token], nouns: frozenset[str]) -> list[Token]:
     folded: list[Token] = []
     index = 0
     while index < len(tokens):
-        members = _list_at(tokens, index)
+        members = _list_at(tokens, index, nouns)
         first, last = tokens[index], tokens[members[-1]]
         if len(members) > 1:
             mentions = tuple(mention for member in members for mention in tokens[member].mentions)
@@ -97,11 +99,18 @@ def _fold_lists(tokens: list[Token]) -> list[Token]:
     return folded
 
 
-def _list_at(tokens: list[Token], start: int) -> list[int]:
+def _list_at(tokens: list[Token], start: int, nouns: frozenset[str]) -> list[int]:
     """The positions of the mentions in the list that starts here."""
     members, sorts, conjoined = [start], tokens[start].sorts, False
     while sorts:
         at = members[-1] + 1
+        if (
+            Sort.API in sorts
+            and at + 1 < len(tokens)
+            and tokens[at].word in nouns
+            and tokens[at + 1].word == "and"
+        ):
+            at += 1  # "the `Grid` class and `fill`"
         while at < min(len(tokens), members[-1] + 4) and tokens[at].word in _JOINERS:
             at += 1
         joiners = {token.word for token in tokens[members[-1] + 1 : at]}
@@ -142,4 +151,4 @@ def _fold_brackets(tokens: list[Token]) -> Iterator[Token]:
 
 def _may_stand_in_brackets(token: Token) -> bool:
     stray_letter = len(token.word) == 1 and token.word.isalpha()
-    return Sort.CHANGE in token.sorts or token.word in (",", ";", "and", "commit") or stray_letter
+    return Sort.CHANGE in token.sorts or token.word in (",", ";", "and") or stray_letter

@@ -25,6 +25,7 @@ _IN_CODE = re.compile(
     r"(?:\.\*|::\*|/|\]|\(.*\):?|\[.*\]| ?=.*|(?<=\w) <?[A-Z]{1,20}>?)?"
 )
 _HUMPS = re.compile(r"[A-Z]+[a-z0-9]*[a-z][A-Z0-9]+[a-z]\w*|[A-Z]{2,}[a-z]{3,}\w*|[a-z]{3,}[A-Z][a-z]{2,}\w*")
+_PATH_GOES_ON = re.compile(r"\*|/[\w/-]{0,200}(?:\.[a-z]{1,4}\b|/(?!\w))")
 _PLAIN = re.compile(r"[a-z]{3,30}")
 _PROPER = re.compile(r"[A-Z][a-z]{2,30}")
 _QUOTED = re.compile(r"[\"“](?P<name>[a-z_]\w{1,40})[\"”]")
@@ -44,14 +45,14 @@ def in_words(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
     """APIs written without markup."""
     text = passage.text
     for match in _QUOTED.finditer(text):
-        if word_after(text, match.end()) in lexicon.words("setting-noun"):
+        advised = word_before(text, match.start()) == "use"
+        if advised or word_after(text, match.end()) in lexicon.words("setting-noun"):
             yield Mention(match.start(), match.end(), Sort.API, keys.api(passage.project, match["name"]))
     for match in _BARE.finditer(text):
         name, end = match["name"], match.end()
         if text.startswith("!", end) and "_" in name:
             name, end = name + "!", end + 1
-        is_part_of_word = text[end : end + 1] in ("/", "-", "*") and not _BARE.match(text, end + 1, end + 1)
-        if is_part_of_word and text[end : end + 2] != "/ " and not _looks_like_code(match):
+        if _PATH_GOES_ON.match(text, end):
             continue
         if (_looks_like_code(match) or _is_called_api(match, lexicon)) and not _is_no_api(
             name, passage, lexicon
@@ -65,7 +66,9 @@ def _looks_like_code(match: re.Match[str]) -> bool:
         return False
     if "." in name:
         return max(map(len, name.split("."))) > 2
-    called = match["call"] is not None and match["call"] not in ("(s)", "(es)") and "#" not in match["call"]
+    call = match["call"]
+    is_prefix = match.string.startswith((":", "!:"), match.end())  # "fix(io): "
+    called = call is not None and call not in ("(s)", "(es)") and "#" not in call and not is_prefix
     marked = "_" in name.strip("_") or "::" in name or name.startswith(("--", "_"))
     return (
         (marked and len(name) > 2) or called or len(match["value"] or "") > 1 or bool(_HUMPS.fullmatch(name))

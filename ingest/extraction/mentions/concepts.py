@@ -31,7 +31,8 @@ def in_text(text: str, taxonomy: Taxonomy, lexicon: Lexicon) -> list[Mention]:
     found = [
         _bounded(term, text, lexicon)
         for term in terms
-        if not term.concept.ambiguous or _is_meant(term, text, term.concept.type in certain, lexicon)
+        if not _is_in_package_name(term, text, lexicon)
+        and (not term.concept.ambiguous or _is_meant(term, text, term.concept.type in certain, lexicon))
     ]
     # One span can name a backend and a platform; the platform's version then belongs to both.
     ends = {mention.start: mention.end for mention in sorted(found, key=lambda mention: mention.end)}
@@ -48,6 +49,14 @@ def in_heading(heading: str, taxonomy: Taxonomy) -> list[Mention]:
         for term in taxonomy.scan(heading)
         if not term.concept.ambiguous or heading[term.start : term.end] in parts
     ]
+
+
+def _is_in_package_name(term: TermMatch, text: str, lexicon: Lexicon) -> bool:
+    """ "nvidia-smi" is a program; "cuda-only" and "aarch64-linux" do name what they seem to."""
+    name = text[term.start : term.end]
+    if not (name.isalpha() and name.islower() and text.startswith("-", term.end)):
+        return False
+    return lexicon.words("after-hyphen").isdisjoint(words_after(text, term.end + 1)[:1])
 
 
 def _is_meant(term: TermMatch, text: str, has_company: bool, lexicon: Lexicon) -> bool:
@@ -67,7 +76,7 @@ def _bounded(term: TermMatch, text: str, lexicon: Lexicon) -> Mention:
     if mention.sort is Sort.HARDWARE:
         if tail := _HARDWARE_BOUND.match(text, term.end):
             return replace(mention, end=tail.end(), bound=">=" if tail["later"] else "<=")
-        return replace(mention, bound=">=" if at_least else None)
+        return replace(mention, bound=">=" if at_least or ">=" in text[term.start : term.end] else None)
     if mention.sort is Sort.PLATFORM and (tail := _VERSION_BOUND.match(text, term.end)):
         written = (tail["sign"] or "").lower().removesuffix(" than")
         implied = ">=" if tail["later"] or at_least else "<=" if tail["earlier"] else "=="

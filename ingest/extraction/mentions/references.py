@@ -33,9 +33,10 @@ _VERSION = re.compile(
     r"(?![\w%×]|\.\w)"
 )
 _ITS_COMMIT = re.compile(
-    r"(?:,| \(|,? (?:as|in))? ?(?:(?:squash|merge|squashed|merged|landed)(?: as| in)? )?(?:commit )?",
+    r"(?:,| \(|,? (?:as|in))? ?(?:(?:squash|merge|squashed|merged|landed)(?: as| in)? )?",
     re.IGNORECASE,
 )
+_SPAN_END = re.compile(r" to [\d.]{1,12}")
 _COLOUR_DIGITS = 6
 _COLOUR_REACH = 40
 
@@ -96,7 +97,8 @@ def hashes(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
         if before in lexicon.words("before-hash") or (mixed and before not in lexicon.words("before-digest")):
             project, foreign = _owner(match["repository"], passage)
             key = keys.commit(project, digits)
-            yield Mention(match.start(), match.end(), Sort.CHANGE, key, NodeType.COMMIT, foreign=foreign)
+            start = match.start() - len("commit ") * text.endswith(("commit ", "Commit "), 0, match.start())
+            yield Mention(start, match.end(), Sort.CHANGE, key, NodeType.COMMIT, foreign=foreign)
     for match in _DIFFERENTIAL.finditer(text):
         key = keys.differential(passage.project, match["number"])
         yield Mention(match.start(), match.end(), Sort.CHANGE, key, NodeType.COMMIT)
@@ -113,7 +115,8 @@ def releases(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
                 start -= len(before) + 1
                 before = word_before(text, start)
         named = name in text[start : match.start()].lower()
-        if word_after(text, match.end()) in lexicon.words("unit"):
+        span = _SPAN_END.match(text, match.end())
+        if word_after(text, span.end() if span else match.end()) in lexicon.words("unit"):
             continue
         if named or not before or before in lexicon.words("before-release"):
             key = keys.release(owner or passage.project, match["version"])
@@ -138,7 +141,9 @@ def _is_its_commit(number: Mention, commit: Mention, text: str) -> bool:
     if number.sort is not Sort.CHANGE or number.type in (NodeType.COMMIT, NodeType.ISSUE) or number.same_as:
         return False
     between = _ITS_COMMIT.fullmatch(text, number.end, commit.start)
-    return between is not None and between[0].strip() not in ("", ",", "in", ", in")
+    if between is None or between[0].strip() in ("in", ", in"):
+        return False
+    return between[0].strip() not in ("", ",") or text.startswith("commit", commit.start)
 
 
 def _owner(repository: str | None, passage: Passage) -> tuple[str, bool]:

@@ -30,6 +30,7 @@ _RST = re.compile(
     r"(?<=\S\n)[~^\"]{4,}$",
     re.MULTILINE,
 )
+_SHORT_LINE = re.compile(r"^\w[^\n:]{0,40}$(?!\n[-=]{3})", re.MULTILINE)
 _MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdx"})
 
 
@@ -47,6 +48,8 @@ def detect(source: Source) -> Format:
     spans = len(_MARKDOWN_SPAN.findall(text))
     if rst > 3 * headings + links + (suffix in _MARKDOWN_SUFFIXES) and (is_underlined or rst * 2 > spans):
         return Format.RST
+    if headings and not links and len(_bare_headings(text)) > 2 * headings:
+        return Format.PLAIN  # the few "#" lines are comments in pasted code
     if headings or links > 2 or (is_underlined and (links or suffix in _MARKDOWN_SUFFIXES)):
         return Format.MARKDOWN
     return Format.PLAIN
@@ -60,6 +63,11 @@ def _outside_fences(text: str) -> str:
         elif not is_inside:
             kept.append(line)
     return "\n".join(kept)
+
+
+def _bare_headings(text: str) -> list[str]:
+    lines = (found[0] for found in _SHORT_LINE.finditer(text))
+    return [line for line in lines if sections.is_section(line) or parse_title(line)]
 
 
 def _is_heading(found: re.Match[str], text: str) -> bool:

@@ -24,6 +24,7 @@ _TAG = re.compile(r"</?(?P<name>[a-zA-Z][\w-]*)")
 _HEADING_ID = re.compile(r"\{#[\w.-]{1,100}\}$")
 _CHECKBOX = re.compile(r"^\[[ xX]\] ")
 _ADMONITIONS = ("{note}", "{warning}", "{important}", "{tip}", "{caution}", "{admonition}", "{attention}")
+_MOST_LINES = 30  # of a paragraph
 _LEVELS_PER_LIST = 2  # the list and its item
 
 
@@ -77,6 +78,8 @@ class _Reader:
         match token.type:
             case "heading_open":
                 return [Heading(int(token.tag[1]), self._words(tokens[index + 1], first))]
+            case "paragraph_open" | "table_open" if not token.level and self._is_damaged(token, first, stop):
+                return plain.parse_lines(self._source, self._lines, first, stop)
             case "paragraph_open":
                 return self._paragraphs(tokens[index + 1], first)
             case "table_open":
@@ -93,6 +96,15 @@ class _Reader:
             case "fence" | "code_block":
                 return [Code(token.content.rstrip(), self._lines.end(stop - 1))]
         return []
+
+    def _is_damaged(self, token: Token, first: int, stop: int) -> bool:
+        """Pasted text can have rows over several lines, and paragraphs that no blank line parts."""
+        lines = self._lines.texts[first:stop]
+        if token.type == "table_open":
+            return lines[0].startswith("|") and any(
+                not line.startswith("|") and "|" in line for line in lines
+            )
+        return len(lines) > _MOST_LINES and sum(map(len, lines)) > plain.LONGEST_PARAGRAPH
 
     def _paragraphs(self, inline: Token, first: int) -> list[Block]:
         lines = inline.content.split("\n")

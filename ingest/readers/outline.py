@@ -49,6 +49,8 @@ def outline_of(page: Page) -> Outline:
     blocks, announced = _without_contents(page.blocks)
     found = [Section([])]
     signed: dict[int, WrittenDate | None] = {}  # Debian dates a release at its end
+    topic_levels: set[int] = set()  # of headings before any release, as a newsletter has them
+    has_releases = False
     remaining = iter(range(len(blocks)))
     for index in remaining:
         block, below = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
@@ -66,9 +68,12 @@ def outline_of(page: Page) -> Outline:
             elif isinstance(below, Paragraph) and is_unreleased_line(below.words.text):
                 title = replace(title, version=None)
                 next(remaining)
+            has_releases = True
             found.append(_open_release(found[-1], Release(title, heading.words, heading.level)))
         else:
-            found.append(_open_section(found[-1], heading))
+            if index and not has_releases and not sections.is_section(heading.words.text):
+                topic_levels.add(heading.level)
+            found.append(_open_section(found[-1], heading, topic_levels))
     return Outline(tuple(_dated(section, signed) for section in found), announced)
 
 
@@ -133,9 +138,10 @@ def _open_release(previous: Section, release: Release) -> Section:
     return Section([], release, tuple(kept))
 
 
-def _open_section(previous: Section, heading: Heading) -> Section:
+def _open_section(previous: Section, heading: Heading, topic_levels: set[int]) -> Section:
     release, text = previous.release, heading.words.text
-    if release and heading.level < release.level < LABEL_LEVEL and not sections.is_section(text):
+    is_outside = release is not None and heading.level < release.level + (heading.level in topic_levels)
+    if release and is_outside and release.level < LABEL_LEVEL and not sections.is_section(text):
         return Section(
             [], below=(*(outer for outer in previous.above if outer.level < heading.level), heading)
         )

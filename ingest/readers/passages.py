@@ -27,7 +27,7 @@ class PassageMaker:
         self._name, self._text, self._identity, self._dates = name, page.text, identity, dates
         self.lines = Lines(page.text)
         # Elsewhere than beside this heading, "Major Changes" are only large ones.
-        self._sorts_by_semver = "# Patch Changes" in page.text
+        self._sorts_by_semver = "patch changes" in page.text.lower()
 
     def passages(self, section: Section, *, is_preface: bool) -> Iterator[Passage]:
         """`is_preface`: the section stands before the first release of a changelog."""
@@ -75,6 +75,7 @@ class PassageMaker:
         if section.release:
             outer.append(section.release.words.text)
         line = self.lines.number(words.start)
+        is_major = self._sorts_by_semver and "major changes" in map(str.lower, inner)
         is_change = is_change and not any(map(sections.lists_no_changes, inner))
         return Passage(
             source=self._name,
@@ -92,7 +93,7 @@ class PassageMaker:
             release=release,
             date=self._dates.read(section.date, line) if is_change else None,
             status=Status.MERGED if is_change and section.release else None,
-            kinds=(Kind.BREAKING,) if self._sorts_by_semver and "Major Changes" in inner else _kinds(inner),
+            kinds=(Kind.BREAKING,) if is_major else _kinds(inner),
             component=_component(inner, in_release=bool(section.release)),
         )
 

@@ -1,7 +1,7 @@
 """Tables drawn with pipes or pasted with tabs, whose rows may run over several lines."""
 
-import itertools
 import re
+from itertools import pairwise
 
 from changegraph.ingest.readers.blocks import Lines, Row, Table
 from changegraph.ingest.readers.inline import add_plain
@@ -15,7 +15,7 @@ _LONGEST_ROW = 8  # lines
 
 def cell_spans(text: str, start: int, end: int, border: re.Pattern[str] = _BORDER) -> list[tuple[int, int]]:
     edges = [start - 1, *(found.start() for found in border.finditer(text, start, end)), end]
-    spans = [(left + 1, right) for left, right in itertools.pairwise(edges)]
+    spans = [(left + 1, right) for left, right in pairwise(edges)]
     if border is _BORDER:
         if not text[slice(*spans[0])].strip(" \t>"):
             spans = spans[1:]

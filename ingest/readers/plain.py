@@ -1,9 +1,9 @@
 """Plain text: NEWS files, newsletters, and release notes that lost their markup in pasting."""
 
-import itertools
 import re
 import textwrap
 from dataclasses import replace
+from itertools import pairwise
 
 from changegraph.ingest.readers import listings, sections, shapes, wrapping
 from changegraph.ingest.readers.blocks import LABEL_LEVEL, Block, Code, Heading, Item, Lines, Page, Paragraph
@@ -19,7 +19,8 @@ _OUTLINE = re.compile(r"(?P<signs>\*{1,3}|={1,4}|#{1,6}) (?=\S)")
 _LINK_DEFINITION = re.compile(r"\s*\[[^\[\]]{1,200}\]: \S+\s*")
 # Without markup, a heading's rank follows from what it says.
 _RELEASE, _GROUP, _SECTION, _COMPONENT = 1, 2, 3, 4
-_LONGEST_PARAGRAPH = 2500  # characters; a longer run of wrapped lines has lost its blank lines
+_MOST_TITLES = 1
+LONGEST_PARAGRAPH = 2500  # characters; a longer run of wrapped lines has lost its blank lines
 
 
 def parse(source: Source) -> Page:
@@ -41,6 +42,7 @@ class _Reader:
         self._credits_abound = sum(map(shapes.ends_with_number, filled)) > len(filled) / 4
         self._blocks: list[Block] = []
         self._items: list[tuple[int, Item]] = []  # the open ones, with their indents
+        self._topics = 0  # headings in capitals that name neither a release nor a section
         self._in_section = False
         self._in_notes = False  # below the heading of a release or section, where a line is an entry
 
@@ -142,6 +144,7 @@ class _Reader:
         trim = len(line) - column - len(text) if outline else 0
         self._blocks.append(Heading(level, self._words(index, index, column, trim)))
         self._items.clear()
+        self._topics += level == _COMPONENT and self._line(index).isupper()
         self._in_notes |= level in (_RELEASE, _SECTION)
         self._in_section = level == _SECTION or (self._in_notes and line.startswith("** "))
         if level == _RELEASE and is_date_line(self._line(index + 1).strip()):
@@ -157,7 +160,8 @@ class _Reader:
         if self._items and _indent(self._line(index)) > self._items[0][0] and not marked:
             return None
         if parse_title(text) and (marked or (opens and self._is_unmarked_release(index, text))):
-            return _RELEASE
+            # In a newsletter, a release is one topic among others.
+            return _COMPONENT if self._topics > _MOST_TITLES and not self._in_notes else _RELEASE
         if (sections.is_section(text) and (marked or opens)) or self._line(index).startswith("** "):
             return _SECTION
         if marked or (alone and self._is_title(index, text)):
@@ -173,7 +177,8 @@ class _Reader:
             return False
         if not self._blocks:
             return title.is_bare or self._is_break(index + 1)
-        is_plain = title.date or not title.name or (self._is_break(index - 1) and " " not in title.name)
+        is_apart = self._is_break(index - 1) or self._is_break(index + 1)
+        is_plain = title.date or not title.name or (is_apart and " " not in title.name)
         return title.is_bare and bool(is_plain)
 
     def _is_title(self, index: int, text: str) -> bool:
@@ -235,7 +240,7 @@ class _Reader:
             last += 1
         run = self._texts[index - self._first : last + 1 - self._first]
         starts = [0]
-        if self._width and (not self._has_blank_lines or sum(map(len, run)) > _LONGEST_PARAGRAPH):
+        if self._width and (not self._has_blank_lines or sum(map(len, run)) > LONGEST_PARAGRAPH):
             starts = wrapping.paragraph_starts(run, self._width)
         for first, stop in zip(starts, [*starts[1:], len(run)], strict=True):
             self._add_paragraph(index + first, index + stop - 1)
@@ -257,7 +262,13 @@ class _Reader:
     def _is_entry(self, text: str, first: int, last: int) -> bool:
         if shapes.ends_with_number(text) or shapes.is_credited(text):
             return shapes.is_one_sentence(text) or self._credits_abound
-        if text.endswith(":") or (self._credits_abound and shapes.ends_sentence(text)):
+        if text.endswith(":") or text.startswith("-- "):  # an introduction, or a signature
+            return False
+        follows_heading = bool(self._blocks) and isinstance(self._blocks[-1], Heading)
+        if self._in_section and follows_heading and not self._width and shapes.is_one_sentence(text):
+            return True
+        # Among entries that end in a number, a line with a full stop explains one, unless they have it too.
+        if self._credits_abound and shapes.ends_sentence(text) and not self._line(first - 1).endswith("."):
             return False
         if self._in_section and _indent(self._line(first)):  # GNU's NEWS indents its entries
             return True
@@ -283,9 +294,16 @@ def _is_outlined_release(text: str) -> bool:
 
 
 def _ranked(blocks: list[Block]) -> list[Block]:
-    """A name right above a section's heading groups sections, and is no part of the one before."""
-    for index, (block, below) in enumerate(itertools.pairwise(blocks)):
-        match block, below:
-            case Heading(level=level), Heading(level=lower) if (level, lower) == (_COMPONENT, _SECTION):
-                blocks[index] = replace(block, level=_GROUP)
+    """Where a release opens with a name right above a section, components hold sections, not the reverse."""
+    components_lead: bool | None = None
+    for index, (block, below) in enumerate(pairwise(blocks)):
+        if not isinstance(block, Heading):
+            continue
+        heads_section = block.level == _COMPONENT and isinstance(below, Heading) and below.level == _SECTION
+        if block.level == _RELEASE:
+            components_lead = None
+        elif components_lead is None:
+            components_lead = heads_section
+        if components_lead and heads_section:
+            blocks[index] = replace(block, level=_GROUP)
     return blocks

@@ -27,7 +27,7 @@ _DECLARED = re.compile(
 _GENRE = (
     r"(?:change ?logs?|changes|release (?:notes|history)|releases?|news(?:letter)?|history|what's new|"
     r"(?:(?:engineering|technical|monthly|weekly|quarterly|development|project|incident) )*"
-    r"(?:review|report|update|digest|notes|summary|post-?mortem)|weekly|monthly)"
+    r"(?:review|report|update|digest|notes|summary|post-?mortem)|weekly|monthly|announcement)"
 )
 _NAME = r"(?P<name>[\w@][\w@./+-]*(?: [\w.+-]+){0,2}?)"
 _TITLES = tuple(
@@ -36,7 +36,7 @@ _TITLES = tuple(
         rf"(?:this (?:week|month) in|what's new in|{_GENRE} (?:for|of|in)) (?:the )?"
         rf"{_NAME}(?:[,:(]| [-–—#(\d]|$)",
         rf"(?:the )?{_NAME}(?:'s|:| [-–—])? {_GENRE}\b",
-        rf"{_GENRE}(?::| [-–—|]) {_NAME}$",
+        rf"{_GENRE}(?::| [-–—|]) (?P<name>[\w.+-]+)$",
     )
 )
 _NO_NAME = re.compile(

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from changegraph.ingest.readers.dates import MONTH_AND_YEAR, WrittenDate, find_date
+from changegraph.ingest.readers.sections import is_section
 
 _VERSION = re.compile(
     r"(?<![\w.])(?P<v>v\.?)?(?P<version>\d{1,9}(?:\.\d{1,9}){1,4}"
@@ -59,9 +61,10 @@ _NOT_A_NAME = frozenset(
     | {"update", "upgrade", "upgrading", "add", "added", "fix", "fixed", "section", "step", "table", "figure"}
     | {"appendix", "chapter", "part", "phase", "removed", "deprecated", "requires", "require", "use", "than"}
 )
+_PREPOSITIONS = frozenset({"in", "on", "of", "for", "with"})
 _BETWEEN = re.compile(r"\bchanges (?:between|from) \S+ (?:and|to) ", re.IGNORECASE)
 _TWIN_NAME = re.compile(r"(?<=\w) and lib\w+")
-_BUILT_FOR = re.compile(r" for \w+ \d[\d.]*")  # "mill 2.1.0 for ROCm 6.1"
+_BUILT_FOR = re.compile(r" for \w+ \d[\d.]*", re.IGNORECASE)  # "mill 2.1.0 for ROCm 6.1"
 _DEBIAN = re.compile(r"(?<=\)) [\w-]+; urgency=.*")
 _AUTHOR = re.compile(r"[^<>]{0,60}<[^<>@]+@[^<>]+>")
 _DATE_WORDS = frozenset({"released", "release", "date", "on", "published", "this", "was"})
@@ -86,7 +89,6 @@ def parse_title(heading: str) -> ReleaseTitle | None:
     if len(heading) > _LONGEST:
         return None
     text = _SPACED_STAGE.sub(r"\g<stage>\g<count>", _BETWEEN.sub("", _DEBIAN.sub("", heading)))
-    text = re.sub(r"(?<=\d)(?:RC|ALPHA|BETA|POST|DEV|PRE)", lambda stage: stage[0].lower(), text)
     date = find_date(text)
     undated = f"{text[: date.start]} () {text[date.end :]}" if date else text
     version = _VERSION.search(undated)
@@ -97,18 +99,24 @@ def parse_title(heading: str) -> ReleaseTitle | None:
     if not version:
         return ReleaseTitle(None) if _UNRELEASED.fullmatch(undated) else None
     before, after = undated[: version.start()], undated[version.end() :]
-    before = _TWIN_NAME.sub("", _NOT_OUT_YET.sub("", before)).removeprefix("Post-")
-    words = [
-        word for word in _WORD.findall(before.lower()) if word not in _LEAD_IN and re.search(r"\w", word)
-    ]
+    before = _TWIN_NAME.sub("", _NOT_OUT_YET.sub("", before)).lower().removeprefix("post-")
+    words = [word for word in _WORD.findall(before) if word not in _LEAD_IN and re.search(r"\w", word)]
     if len(words) > 3 or not _NOT_A_NAME.isdisjoint(words) or re.search(r"[<>=≤≥#]", before):
         return None
+    if any(word in _PREPOSITIONS and above in words for above, word in pairwise(_WORD.findall(before))):
+        return None  # "Data loss in 2.6.0"
+    if (
+        is_section(" ".join(words))
+        and not before.endswith(("@", "/", "-", "_"))
+        and len(_WORD.findall(before)) > 1
+    ):
+        words = []  # "Breaking changes in 2.0"
     is_bare = _is_bare(_BUILT_FOR.sub("", after))
     is_subtitle = bool(re.match(r"[\])]?\s*(?:[-–—:(\[\"',/|]|[^\w\s])", after))
     if not (is_bare or is_subtitle or date or (not words and (version["v"] or version[0].count(".") > 1))):
         return None
     name = " ".join(words).rstrip("@/-_") or None
-    number = None if _NOT_OUT_YET.search(undated) else version["version"]
+    number = None if _NOT_OUT_YET.search(undated) else version["version"].lower()
     return ReleaseTitle(number, name, date, bool(name) and before.endswith(("@", "/", "-", "_")), is_bare)
 
 

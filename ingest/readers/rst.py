@@ -7,6 +7,7 @@ quotation or a comment.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from docutils import nodes
 from docutils.frontend import get_default_settings
@@ -179,7 +180,7 @@ class _Reader:
 
 def _without_directives(lines: Sequence[str]) -> Iterator[str]:
     in_options = False
-    for line in lines:
+    for line, below in pairwise([*lines, ""]):
         if in_options and _OPTION.fullmatch(line):
             yield ""
         elif directive := _DIRECTIVE.fullmatch(line):
@@ -187,8 +188,11 @@ def _without_directives(lines: Sequence[str]) -> Iterator[str]:
             in_options = name in _LISTINGS | _NOTES | _CONTAINERS
             if name in _LISTINGS:
                 yield indent + "::"
+            elif name in _NOTES and directive["rest"].strip():
+                yield indent + directive["rest"].strip()
             elif in_options:
-                yield indent + (f"   {directive['rest'].strip()}" if name in _NOTES else "")
+                # An empty comment parts the content from whatever stands above.
+                yield indent + (".." if not below or _OPTION.fullmatch(below) else "")
             else:
                 yield indent + ".. left out"
         else:

@@ -1,10 +1,10 @@
 """Plain words that remember where they stand in the source."""
 
-import itertools
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from changegraph.ontology.sources import Mark
 
@@ -60,7 +60,7 @@ class Words:
     def split(self, offsets: Sequence[int]) -> list["Words"]:
         """Cut the text before each of the ascending offsets."""
         bounds = [0, *offsets, len(self.text)]
-        return [self._part(first, last) for first, last in itertools.pairwise(bounds)]
+        return [self._part(first, last) for first, last in pairwise(bounds)]
 
     def _part(self, first: int, last: int) -> "Words":
         text = self.text[first:last].rstrip()
@@ -128,7 +128,7 @@ class Draft:
         raw = stretch.strip()
         start += len(stretch) - len(stretch.lstrip())
         text = "".join(self._pieces)
-        anchors = tuple((at, start + to) for at, to in _align(text, plain_characters(raw)))
+        anchors = tuple((at, start + to) for at, to in _align(self._pieces, plain_characters(raw)))
         return Words(text, start, start + len(raw), anchors, tuple(self._marks))
 
 
@@ -136,21 +136,23 @@ def _moved(mark: Mark, distance: int) -> Mark:
     return replace(mark, start=mark.start + distance, end=mark.end + distance)
 
 
-def _align(text: str, raw: str) -> list[tuple[int, int]]:
+def _align(pieces: Sequence[str], raw: str) -> list[tuple[int, int]]:
     """Find each token of the text in the raw stretch, in order, and note where the two drift apart."""
-    if not text or raw.replace("\n", " ") == text:
+    if not pieces or raw.replace("\n", " ") == "".join(pieces):
         return [(0, 0)]
     masked = _UNSEEN_MARKUP.sub(lambda markup: "\0" * len(markup[0]), raw)
     anchors: list[tuple[int, int]] = []
-    cursor, drift = 0, None
-    for token in _TOKEN.finditer(text):
-        found = _find(token[0], raw, masked, cursor)
+    offset, cursor, drift = 0, 0, None
+    # Piece by piece, since markup can stand inside a word: `Sack`s.
+    for token in (token for piece in pieces for token in _TOKEN.findall(piece)):
+        found = _find(token, raw, masked, cursor)
         position = found if found >= 0 else cursor
-        if position - token.start() != drift:
-            drift = position - token.start()
-            anchors.append((token.start(), position))
+        if position - offset != drift:
+            drift = position - offset
+            anchors.append((offset, position))
         if found >= 0:
-            cursor = found + len(token[0])
+            cursor = found + len(token)
+        offset += len(token)
     return anchors
 
 

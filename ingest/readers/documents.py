@@ -37,7 +37,7 @@ def _read_page(source: Source, page: Page, text_format: Format) -> Document:
     dates = DateReader(source.name, _written_dates(outline))
     maker = PassageMaker(source.name, page, identity, dates)
     sections, summaries = _take_summaries(outline)
-    passages = _passages(maker, sections, has_releases=bool(outline.releases()))
+    passages = _passages(maker, sections, outline)
     projects = [None] * len(summaries) if source.project else projects_of([found for _, found in summaries])
     passages += [maker.summary(*placed, project) for placed, project in zip(summaries, projects, strict=True)]
     passages.sort(key=lambda passage: passage.line)
@@ -92,12 +92,12 @@ def _take_summaries(outline: Outline) -> tuple[list[Section], list[tuple[Section
     return sections, summaries
 
 
-def _passages(maker: PassageMaker, sections: Iterable[Section], *, has_releases: bool) -> list[Passage]:
+def _passages(maker: PassageMaker, sections: Iterable[Section], outline: Outline) -> list[Passage]:
     passages: list[Passage] = []
-    is_preface = has_releases
+    is_preface, is_unbulleted = bool(outline.releases()), outline.is_unbulleted()
     for section in sections:
         is_preface = is_preface and not section.release
-        passages += maker.passages(section, is_preface=is_preface)
+        passages += maker.passages(section, is_preface=is_preface, is_unbulleted=is_unbulleted)
     return passages
 
 

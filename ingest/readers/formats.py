@@ -48,8 +48,8 @@ def detect(source: Source) -> Format:
     spans = len(_MARKDOWN_SPAN.findall(text))
     if rst > 3 * headings + links + (suffix in _MARKDOWN_SUFFIXES) and (is_underlined or rst * 2 > spans):
         return Format.RST
-    if headings and not links and len(_bare_headings(text)) > 2 * headings:
-        return Format.PLAIN  # the few "#" lines are comments in pasted code
+    if not is_underlined and len(_bare_headings(text)) > 2 * (headings + links):
+        return Format.PLAIN  # pasted text with stray markup, such as comments in its code
     if headings or links > 2 or (is_underlined and (links or suffix in _MARKDOWN_SUFFIXES)):
         return Format.MARKDOWN
     return Format.PLAIN

@@ -14,6 +14,7 @@ from changegraph.ingest.readers.releases import ReleaseTitle, is_date_line, is_u
 from changegraph.ingest.readers.words import Words
 
 _SHORTEST_CONTENTS = 3
+_SHORTEST_CHANGELOG = 3  # releases
 _SIGNATURE = re.compile(r"-- [^<>]{1,100}<[^<>]{1,100}> \w{3}, \d")
 
 
@@ -39,6 +40,13 @@ class Section:
 class Outline:
     sections: tuple[Section, ...]
     announced: tuple[str, ...]  # by a table of contents
+
+    def is_unbulleted(self) -> bool:
+        """Whether this is a changelog that gives each change a paragraph."""
+        blocks = [block for section in self.sections if section.release for block in section.blocks]
+        paragraphs = sum(isinstance(block, Paragraph) for block in blocks)
+        items = sum(isinstance(block, Item) for block in blocks)
+        return len(self.releases()) >= _SHORTEST_CHANGELOG and paragraphs > 2 * items
 
     def releases(self) -> list[Release]:
         found = (section.release for section in self.sections if section.release)

@@ -29,7 +29,7 @@ class PassageMaker:
         # Elsewhere than beside this heading, "Major Changes" are only large ones.
         self._sorts_by_semver = "patch changes" in page.text.lower()
 
-    def passages(self, section: Section, *, is_preface: bool) -> Iterator[Passage]:
+    def passages(self, section: Section, *, is_preface: bool, is_unbulleted: bool) -> Iterator[Passage]:
         """`is_preface`: the section stands before the first release of a changelog."""
         names = [heading.words.text for heading in section.below]
         if is_one_change(section):
@@ -62,7 +62,9 @@ class PassageMaker:
                     is_whole = isinstance(group[-1], Item) or (
                         is_one_sentence and shapes.is_credited(words.text)
                     )
-                    is_change = bool(section.release) and has_kind and is_whole
+                    is_change = bool(section.release) and (
+                        (has_kind and is_whole) or (is_unbulleted and not introduces)
+                    )
                     yield self.passage(section, body_of(group), is_change=is_change)
 
     def passage(

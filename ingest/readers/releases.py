@@ -31,6 +31,7 @@ _LEAD_IN = frozenset(
     {"announcing", "changelog", "changes", "change", "for", "in", "introducing", "is", "log", "major", "new"}
     | {"news", "notes", "noteworthy", "of", "overview", "patch", "release", "released", "releases", "stable"}
     | {"tag", "the", "user-visible", "ver", "ver.", "version", "what", "what's", "with", "-", "minor", "on"}
+    | {"revision", "rev"}
 )
 _LEAD_OUT = _LEAD_IN | {
     "announcement",

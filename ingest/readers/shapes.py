@@ -5,7 +5,7 @@ import re
 ODD_BULLETS = "•◦▪▫‣⁃●○■□·∙–—►▸➤\uf0b7"
 BULLET = re.compile(
     rf"(?P<indent>[ \t]*)(?:(?P<sign>[-*+{ODD_BULLETS}]|o(?= ))[ \t]+|"
-    r"(?P<ordinal>\d{{1,3}})[.)][ \t]+|[•◦▪●])(?=\S)"
+    r"(?:\d{1,3}|(?P<letter>[a-z])(?P=letter){0,3})[.)][ \t]+|[•◦▪●])(?=\S)"
 )
 REFERENCE = re.compile(
     r"(?<![&/])#\d+\b|\b(?:PR|GH|gh|MR)[ -]?\d+\b|/(?:pull|issues|merge_requests)/\d+|/commit/[0-9a-f]{7}"

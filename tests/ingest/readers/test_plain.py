@@ -145,3 +145,22 @@ def test_monthly_summaries_have_their_own_projects(read):
 
 def test_a_review_may_open_a_paragraph_with_a_month(entries):
     assert not entries("It was calm.\n\nIn March 2026 we oiled the axle.\n\nThen it rained.\n")
+
+
+@pytest.mark.parametrize("bullet", ["-", "•", "o", "12.", "b)", "aa."])
+def test_bullets(entries, bullet):
+    assert [entry.text for entry in entries(f"Revision 1.0.0\n\n{bullet} Oil it.\n")] == ["Oil it."]
+
+
+def test_a_changelog_with_a_paragraph_for_each_change(entries):
+    text = "".join(
+        f"Mill 1.{minor}\n========\n\nIt turns. Again.\n\nIt stops. Twice.\n\n" for minor in range(3)
+    )
+    assert [entry.release for entry in entries(text)] == [f"mill@v1.{minor}" for minor in (0, 0, 1, 1, 2, 2)]
+
+
+def test_comments_in_pasted_code_are_no_markdown(read):
+    assert (
+        read("1.0.0\n\nFeatures\n\nSift (#1)\n\nx = 1\n## twice\n\nBug fixes\n\nOil (#2)").coverage.format
+        == "plain"
+    )

@@ -44,13 +44,13 @@ def detect(source: Source) -> Format:
         return Format.HTML
     links = len(_MARKDOWN_LINK.findall(text))
     rst = len(_RST.findall(text)) + (suffix == ".rst")
-    is_underlined = bool(_UNDERLINE.search(text))
+    underlines = len(_UNDERLINE.findall(text))
     spans = len(_MARKDOWN_SPAN.findall(text))
-    if rst > 3 * headings + links + (suffix in _MARKDOWN_SUFFIXES) and (is_underlined or rst * 2 > spans):
+    if rst > 3 * headings + links + (suffix in _MARKDOWN_SUFFIXES) and (underlines or rst * 2 > spans):
         return Format.RST
-    if not is_underlined and len(_bare_headings(text)) > 2 * (headings + links):
+    if len(_bare_headings(text)) > 2 * (headings + links + underlines):
         return Format.PLAIN  # pasted text with stray markup, such as comments in its code
-    if headings or links > 2 or (is_underlined and (links or suffix in _MARKDOWN_SUFFIXES)):
+    if headings or links > 2 or (underlines and (links or suffix in _MARKDOWN_SUFFIXES)):
         return Format.MARKDOWN
     return Format.PLAIN
 

@@ -53,14 +53,22 @@ class KnowledgeBase:
         embed: bool = True,
         model: str | None = None,
         sample: bool = False,
+        since: str | None = None,
+        revs: Iterable[str] = (),
+        docs: bool = True,
+        blame: bool = False,
+        releases_only: bool = False,
+        github_url: str | None = None,
     ) -> Update:
-        """Read files, folders or `-` (standard input) into the workspace, or update those already in it."""
+        """Read or update files, folders, git repositories, `github:OWNER/REPO` or `-` (standard input)."""
+        from changegraph.ingest.gathered import Options
         from changegraph.workspace import commands
 
         layout = Layout(self._root or Path.cwd() / FOLDER_NAME)
         named = [os.fspath(source) for source in sources]
+        options = Options(project, since, tuple(revs), docs, blame, releases_only, github_url)
         update = commands.ingest(
-            layout, named, self._progress, project=project, embed=embed, model=model, sample=sample
+            layout, named, options, self._progress, embed=embed, model=model, sample=sample
         )
         self._root = layout.root
         return update

@@ -33,7 +33,7 @@ def select(catalog: Catalog, filters: Filters, types: Collection[NodeType] = ())
             conditions.append((f"{column} {AMONG}", listed(values)))
     for comparison, day in ((">=", filters.since), ("<=", filters.until)):
         if day:
-            conditions.append((f"date {comparison} ?", _checked_date(day)))
+            conditions.append((f"date {comparison} ?", checked_date(day)))
     if chosen := list(_key_sets(catalog, filters)):
         conditions.append((f"key {AMONG}", listed(set.intersection(*chosen))))
     where = " AND ".join(condition for condition, _ in conditions) or "1"
@@ -160,7 +160,7 @@ def _in_component(catalog: Catalog, name: str) -> list[str]:
     return catalog.having("component", *matching)
 
 
-def _checked_date(day: str) -> str:
+def checked_date(day: str) -> str:
     try:
         return date.fromisoformat(day).isoformat()
     except ValueError:

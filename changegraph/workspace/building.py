@@ -1,6 +1,6 @@
 """The pipeline from stored sources to a published generation."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from changegraph.embeddings.keywords import write_keywords
@@ -9,8 +9,8 @@ from changegraph.errors import MissingExtraError, ModelError
 from changegraph.graph.catalog.writing import write_catalog
 from changegraph.graph.resolution import resolve
 from changegraph.graph.store import write_store
-from changegraph.ingest.extraction import extract
-from changegraph.ingest.readers import read_document
+from changegraph.ingest.gathered import Progress
+from changegraph.ingest.pipeline import extract_source
 from changegraph.ontology.claims import Correction, Extraction
 from changegraph.ontology.sources import Source
 from changegraph.ontology.taxonomy import Taxonomy
@@ -19,8 +19,6 @@ from changegraph.workspace.location import Layout
 from changegraph.workspace.manifest import FORMAT, Manifest, pipeline_fingerprint
 from changegraph.workspace.publishing import Draft
 from changegraph.workspace.stored_sources import write_sources
-
-Progress = Callable[[str, int, int], None]  # a stage's name, how much of it is done, and of how much
 
 TAXONOMY = "taxonomy"
 
@@ -37,7 +35,8 @@ def build_graph(
     ordered = [sources[name] for name in sorted(sources)]
     extensions = [source for source in ordered if source.kind == TAXONOMY]
     taxonomy = Taxonomy.load(extensions)
-    extractions = _extract_all([source for source in ordered if source.kind != TAXONOMY], taxonomy, progress)
+    texts = [source for source in ordered if source.kind != TAXONOMY]
+    extractions = _extract_all(texts, taxonomy, progress)
 
     progress("Writing the graph", 0, 4)
     graph = resolve(extractions, taxonomy, corrections)
@@ -63,7 +62,7 @@ def build_graph(
         pending=counts.pending,
         files=draft.seal(),
     )
-    warnings: dict[str, Sequence[str]] = {e.coverage.source: e.warnings for e in extractions if e.warnings}
+    warnings: dict[str, Sequence[str]] = {s.name: e.warnings for s, e in zip(texts, extractions, strict=True)}
     return draft.publish(manifest), warnings | {layout.corrections.name: graph.warnings}
 
 
@@ -92,9 +91,6 @@ def _extract_all(sources: Sequence[Source], taxonomy: Taxonomy, progress: Progre
     extractions = []
     for done, source in enumerate(sources):
         progress("Reading", done, len(sources))
-        document = read_document(source)
-        extraction = extract(document, taxonomy)
-        warnings = tuple(dict.fromkeys((*document.warnings, *extraction.warnings)))
-        extractions.append(replace(extraction, warnings=warnings))
+        extractions.append(extract_source(source, taxonomy))
     progress("Reading", len(sources), len(sources))
     return extractions

@@ -1,17 +1,19 @@
 """The commands that write. Each either publishes a generation or leaves the workspace as it was."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from changegraph.embeddings.encoders import load_encoder
 from changegraph.errors import InputError, UnknownKeyError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.lookup import find, find_one
+from changegraph.graph.selection import checked_date
+from changegraph.ingest.gathered import Options, Progress
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.reports import Update
 from changegraph.ontology.vocabulary import NodeType, Relation, can_relate
-from changegraph.workspace.building import Progress
 from changegraph.workspace.editing import editing
 from changegraph.workspace.gathering import gather, gather_sample, matching_names
 from changegraph.workspace.generation import Generation, require_workspace
@@ -22,21 +24,24 @@ from changegraph.workspace.stored_sources import listed_name
 def ingest(
     layout: Layout,
     named: Sequence[str],
+    options: Options,
     progress: Progress,
     *,
-    project: str | None,
     embed: bool,
     model: str | None,
     sample: bool,
 ) -> Update:
     if not named and not sample:
         raise InputError("Name a file or folder to ingest, or try `changegraph ingest --sample`.")
+    if options.project is not None and not options.project.strip():
+        raise InputError("The project's name is empty. Give one, or leave out --project.")
+    options = replace(options, since=options.since and checked_date(options.since))
     model = _usable_model(model)
     with editing(layout, progress) as edit:
         if sample:
             edit.add(gather_sample(edit.sources))
         for name in named:
-            edit.add(gather(name, layout.base, edit.sources, project))
+            edit.add(gather(name, layout, edit.sources, options, progress))
         return edit.commit(embed=embed, model=model)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from changegraph.embeddings.encoders import DEFAULT_MODEL
+from changegraph.ingest.gathered import Gathered, Progress
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.reports import Update
 from changegraph.ontology.sources import Source
 from changegraph.workspace import corrections, stored_sources
-from changegraph.workspace.building import Progress, build_graph, fill_vectors
-from changegraph.workspace.gathering import Gathered
+from changegraph.workspace.building import build_graph, fill_vectors
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.inspection import stats
 from changegraph.workspace.location import Layout
@@ -26,7 +26,7 @@ def editing(layout: Layout, progress: Progress) -> Iterator["Edit"]:
         with writing(layout, lambda: progress("Waiting for another writer", 0, 0)):
             yield Edit(layout, progress)
     finally:
-        if made and not layout.published():
+        if made and not layout.published() and not any(layout.downloads.rglob("*")):
             _remove_unused(layout, len(made))
 
 

@@ -4,29 +4,46 @@ import hashlib
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
 from changegraph.errors import InputError, SourceError
+from changegraph.ingest.gathered import Gathered, Options, Progress
 from changegraph.ontology.sources import Source
+from changegraph.workspace.location import Layout
 
 STANDARD_INPUT = "-"
+GITHUB = "github:"
 SAMPLE_FOLDER = "sample"
 
 
-@dataclass(frozen=True)
-class Gathered:
-    sources: tuple[Source, ...]
-    gone: tuple[str, ...] = ()  # the names of stored sources that are no longer there
-    warnings: tuple[str, ...] = ()
+def gather(
+    named: str, layout: Layout, stored: Mapping[str, Source], options: Options, progress: Progress
+) -> Gathered:
+    if named.startswith(GITHUB):
+        from changegraph.ingest.github import gather_github
+
+        return gather_github(named.removeprefix(GITHUB), stored, options, layout.downloads, progress)
+    path = Path(named).expanduser()
+    if named != STANDARD_INPUT and _is_repository(path):
+        from changegraph.ingest.git import gather_repository
+
+        return gather_repository(path, layout.base, stored, options, progress)
+    if options.revs or options.blame:
+        raise InputError(
+            f"{named} is not the top of a git repository. Name that, or leave out --rev and --blame."
+        )
+    return _gather_files(named, layout.base, stored, options.project)
 
 
-def gather(named: str, base: Path, stored: Mapping[str, Source], project: str | None) -> Gathered:
+def _is_repository(path: Path) -> bool:
+    return (path / ".git").exists() or ((path / "HEAD").is_file() and (path / "objects").is_dir())
+
+
+def _gather_files(named: str, base: Path, stored: Mapping[str, Source], project: str | None) -> Gathered:
     from changegraph.ingest.files import collect, from_bytes
 
-    if project is not None and not project.strip():
-        raise InputError("The project's name is empty. Give one, or leave out --project.")
     if named == STANDARD_INPUT:
         piped = sys.stdin.buffer.read()
         return Gathered((from_bytes(f"stdin-{hashlib.sha256(piped).hexdigest()[:8]}", piped, project),))

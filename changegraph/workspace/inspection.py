@@ -1,10 +1,8 @@
 """Looking at a generation as a whole: its sources, its counts, its soundness, and how a line was read."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from changegraph.errors import InputError
-from changegraph.graph.catalog import release_order
 from changegraph.graph.lookup import find
 from changegraph.ontology.claims import Explanation
 from changegraph.ontology.records import Coverage
@@ -32,21 +30,12 @@ def stats(layout: Layout, generation: Generation) -> Stats:
 
 
 def source_summaries(generation: Generation) -> tuple[SourceSummary, ...]:
-    covered: dict[str, list[Coverage]] = defaultdict(list)
-    for coverage in generation.catalog.coverage:
-        covered[coverage.source].append(coverage)
+    covered = {coverage.source: coverage for coverage in generation.catalog.coverage}
+    listed = (
+        covered.get(name) or Coverage(name, kind) for name, kind in generation.sources.listing().items()
+    )
     return tuple(
-        SourceSummary(
-            name,
-            covered[name][0].format if covered[name] else kind,
-            tuple(sorted({project for coverage in covered[name] for project in coverage.projects})),
-            tuple(
-                sorted({key for coverage in covered[name] for key in coverage.releases}, key=release_order)
-            ),
-            max(filter(None, (coverage.known_until for coverage in covered[name])), default=None),
-            any(coverage.cut_off for coverage in covered[name]),
-        )
-        for name, kind in generation.sources.listing().items()
+        SourceSummary(c.source, c.format, c.projects, c.releases, c.known_until, c.cut_off) for c in listed
     )
 
 
@@ -59,7 +48,7 @@ def validation(generation: Generation) -> Validation:
 
 def explanations(layout: Layout, generation: Generation, name: str, line: int) -> tuple[Explanation, ...]:
     from changegraph.ingest.extraction import explain
-    from changegraph.ingest.readers import read_document
+    from changegraph.ingest.pipeline import read_source
 
     stored = generation.sources
     source = stored.get(name)
@@ -68,7 +57,7 @@ def explanations(layout: Layout, generation: Generation, name: str, line: int) -
         source = stored.get(found[0]) if len(found) == 1 else None
     if not source or source.kind == "taxonomy":
         raise InputError(f"'{name}' is not one document. Name it as an edge's evidence does.")
-    explained = explain(read_document(source), generation.catalog.taxonomy, line)
+    explained = explain(read_source(source), generation.catalog.taxonomy, line)
     if not explained:
         raise InputError(
             f"No passage holds {source.name}:{line}; it may be a heading or a blank. "

@@ -31,6 +31,11 @@ class Layout:
         return self.root / "vector-cache.sqlite"
 
     @property
+    def downloads(self) -> Path:
+        """Pages of an unfinished fetch, so that it can resume."""
+        return self.root / "downloads"
+
+    @property
     def lock(self) -> Path:
         return self.root / "writer.lock"
 

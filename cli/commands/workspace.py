@@ -23,12 +23,33 @@ Model = Annotated[
 def ingest(
     context: typer.Context,
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="SOURCE...", help="Files, folders, or - for stdin.")
+        list[str] | None,
+        typer.Argument(
+            metavar="SOURCE...", help="Files, folders, git repositories, github:OWNER/REPO, or -."
+        ),
     ] = None,
     project: Annotated[
         str | None, typer.Option(help="The project's name, where the content does not tell it.")
     ] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Ingest the bundled sample.")] = False,
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE", help="History and GitHub from this day on (YYYY-MM-DD).")
+    ] = None,
+    revs: Annotated[
+        list[str] | None, typer.Option("--rev", help="A branch, tag or commit to read; may be repeated.")
+    ] = None,
+    no_docs: Annotated[
+        bool, typer.Option("--no-docs", help="Read a repository's history without its changelogs.")
+    ] = False,
+    blame: Annotated[
+        bool, typer.Option("--blame", help="Store each fix's confident suspect as an inferred edge.")
+    ] = False,
+    releases_only: Annotated[
+        bool, typer.Option("--releases-only", help="From GitHub, read only the releases.")
+    ] = False,
+    github_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The API address of a GitHub Enterprise server.")
+    ] = None,
     no_embed: NoEmbed = False,
     model: Model = None,
     as_json: options.Json = False,
@@ -40,7 +61,17 @@ def ingest(
     """
     with opened(context, reading=False) as knowledge:
         update = knowledge.ingest(
-            *sources or (), project=project, embed=not no_embed, model=model, sample=sample
+            *sources or (),
+            project=project,
+            embed=not no_embed,
+            model=model,
+            sample=sample,
+            since=since,
+            revs=revs or (),
+            docs=not no_docs,
+            blame=blame,
+            releases_only=releases_only,
+            github_url=github_url,
         )
     report(update, as_json=as_json)
 

@@ -25,6 +25,8 @@ CREATE TABLE taxonomies (source TEXT PRIMARY KEY, turtle TEXT);
 INDEXES = """
 CREATE INDEX nodes_by_type ON nodes (type, project, date);
 CREATE INDEX edges_by_object ON edges (object, relation);
+CREATE INDEX prose_by_place ON excerpts (json_extract(details, '$[0][0]'), json_extract(details, '$[0][1]'))
+    WHERE json_extract(details, '$[2]') = 'prose';
 """
 
 Row = tuple[Any, ...]

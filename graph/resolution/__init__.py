@@ -5,10 +5,12 @@ The result is a function of the set of extractions: their order changes nothing.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from changegraph.graph.resolution.edges import resolve_edges
 from changegraph.graph.resolution.identities import Identities
 from changegraph.graph.resolution.nodes import resolve_nodes
+from changegraph.ontology import versions
 from changegraph.ontology.claims import Correction, Extraction
 from changegraph.ontology.records import Coverage, Edge, Excerpt, Node
 from changegraph.ontology.taxonomy import Taxonomy
@@ -33,7 +35,8 @@ def resolve(
     ]
     edges, warnings = resolve_edges(extractions, corrections, identities)
     nodes = resolve_nodes(extractions, edges, excerpts, identities, taxonomy)
-    coverage = [_resolve_coverage(extraction.coverage, identities) for extraction in extractions]
+    by_source = groupby((extraction.coverage for extraction in extractions), lambda part: part.source)
+    coverage = [_resolve_coverage(list(parts), identities) for _, parts in by_source]
     return ResolvedGraph(nodes, edges, excerpts, coverage, warnings)
 
 
@@ -51,9 +54,13 @@ def _resolve_excerpt(excerpt: Excerpt, identities: Identities) -> Excerpt:
     )
 
 
-def _resolve_coverage(coverage: Coverage, identities: Identities) -> Coverage:
+def _resolve_coverage(parts: list[Coverage], identities: Identities) -> Coverage:
+    """The commits of a repository share one coverage."""
+    releases = identities.all_nodes(release for part in parts for release in part.releases)
     return replace(
-        coverage,
-        projects=tuple(sorted({identities.projects.name(project) for project in coverage.projects})),
-        releases=identities.all_nodes(coverage.releases),
+        parts[0],
+        projects=tuple(sorted({identities.projects.name(name) for part in parts for name in part.projects})),
+        releases=tuple(sorted(releases, key=lambda key: (versions.order(identities.parts[key].name), key))),
+        known_until=max(filter(None, (part.known_until for part in parts)), default=None),
+        cut_off=any(part.cut_off for part in parts),
     )

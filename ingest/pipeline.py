@@ -1,0 +1,41 @@
+"""From a stored source of any kind to its passages and its claims."""
+
+from dataclasses import replace
+from importlib import import_module
+from typing import Protocol, cast
+
+from changegraph.ingest.extraction import extract
+from changegraph.ingest.readers import read_document
+from changegraph.ontology.claims import Extraction
+from changegraph.ontology.sources import Document, Source
+from changegraph.ontology.taxonomy import Taxonomy
+
+# Kinds of source that are records and no documents, with the module that reads each.
+_RECORD_READERS = {
+    "commit": "changegraph.ingest.git.reading",
+    "repository": "changegraph.ingest.git.reading",
+    "github": "changegraph.ingest.github.reading",
+}
+
+
+class _RecordReader(Protocol):
+    def read(self, source: Source) -> Document: ...
+
+    def extract(self, source: Source, taxonomy: Taxonomy) -> Extraction: ...
+
+
+def read_source(source: Source) -> Document:
+    return _reader(source).read(source) if source.kind in _RECORD_READERS else read_document(source)
+
+
+def extract_source(source: Source, taxonomy: Taxonomy) -> Extraction:
+    """The result depends on this source alone."""
+    if source.kind in _RECORD_READERS:
+        return _reader(source).extract(source, taxonomy)
+    document = read_document(source)
+    extraction = extract(document, taxonomy)
+    return replace(extraction, warnings=tuple(dict.fromkeys((*document.warnings, *extraction.warnings))))
+
+
+def _reader(source: Source) -> _RecordReader:
+    return cast(_RecordReader, import_module(_RECORD_READERS[source.kind]))

@@ -56,7 +56,8 @@ def test_every_command_has_an_example():
 
 def test_every_relation_is_explained():
     page = (ROOT / "docs/ontology.md").read_text(encoding="utf-8")
-    assert [relation for relation in Relation if f"`{relation}`" not in page] == []
+    terms = {re.sub(r"-(\w)", lambda part: part[1].upper(), relation) for relation in Relation}
+    assert {term for term in terms if f"`cg:{term}`" not in page} == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -6,8 +6,11 @@ from math import log
 
 from changegraph.embeddings.keywords import KeywordIndex, Terms
 
-SATURATION = 1.2  # BM25's k1
-LENGTH_EFFECT = 0.5  # BM25's b
+SATURATION = 1.0  # BM25's k1
+LENGTH_EFFECT = 0.45  # BM25's b
+LONGEST = 3.0  # times the mean length; a longer passage is held back no further
+USUAL_WORDS = 3  # rare words, whose worth sets the scale
+SCALING = 0.25  # how far the scale follows the question's own length
 CONTEXT_WEIGHT = 0.6  # of a term that stands only in a heading or in code
 
 
@@ -24,9 +27,10 @@ class Keyword:
 class Hit:
     id: int
     score: float  # the two below, fused
-    keyword: float  # BM25, as a share of what an average passage with every word would get
+    keyword: float  # BM25, on a scale where three rare words give about 1
     dense: float | None  # the cosine; None without vectors
     matched: tuple[str, ...] = ()  # the question's words that it holds in some form
+    shared: float = 0.0  # how many those are, a near synonym counting for less
 
 
 class KeywordScorer:
@@ -34,34 +38,41 @@ class KeywordScorer:
 
     def __init__(self, index: KeywordIndex, keywords: Sequence[Keyword]) -> None:
         self._mean_length = index.mean_length
-        self._keywords: list[tuple[str, list[tuple[str, float]]]] = []
-        self._full = 0.0
+        self._keywords: list[tuple[str, list[tuple[str, float, float]]]] = []
+        full = 0.0
         for keyword in keywords:
             frequencies = {form: index.frequency(form) for form in keyword.forms}
             # A rare synonym is no better evidence than the word itself.
             own = sum(frequencies[form] for form, fit in keyword.forms.items() if fit == 1)
             rarity = _rarity(own, index.size)
             forms = [
-                (f" {form} ", keyword.weight * fit * min(rarity, _rarity(frequencies[form], index.size)))
+                (f" {form} ", keyword.weight * fit, min(rarity, _rarity(frequencies[form], index.size)))
                 for form, fit in keyword.forms.items()
                 if frequencies[form]
             ]
             self._keywords.append((keyword.text, forms))
-            self._full += keyword.weight * rarity
+            full += keyword.weight * rarity
+        # No passage holds all of a long text, and holding one common word proves little.
+        usual = USUAL_WORDS * _rarity(1, index.size)
+        self._full = full**SCALING * usual ** (1 - SCALING)
 
-    def score(self, terms: Terms) -> tuple[float, tuple[str, ...]]:
-        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * terms.length / self._mean_length)
-        total = 0.0
+    def score(self, terms: Terms) -> tuple[float, tuple[str, ...], float]:
+        """The `keyword`, `matched` and `shared` of a hit."""
+        length = min(terms.length / self._mean_length, LONGEST)
+        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length)
+        total = shared = 0.0
         matched = []
         for text, forms in self._keywords:
-            best = 0.0
-            for form, worth in forms:
-                if count := terms.body.count(form) + CONTEXT_WEIGHT * (form in terms.context):
-                    best = max(best, worth * count * (SATURATION + 1) / (count + damping))
-            if best:
-                total += best
+            held = [
+                (fit * rarity * count * (SATURATION + 1) / (count + damping), fit)
+                for form, fit, rarity in forms
+                if (count := terms.body.count(form) + CONTEXT_WEIGHT * (form in terms.context))
+            ]
+            if held:
+                total += max(held)[0]
+                shared += max(fit for _, fit in held)
                 matched.append(text)
-        return (total / self._full if self._full else 0.0), tuple(matched)
+        return (total / self._full if total else 0.0), tuple(matched), shared
 
 
 def _rarity(frequency: int, size: int) -> float:

@@ -69,7 +69,7 @@ class SearchIndex:
         assumed = min(cosines.values(), default=None)
         hits = []
         for excerpt_id, held in self.keywords.terms_of(found | cosines.keys()).items():
-            share, matched = scorer.score(held)
+            share, matched, shared = scorer.score(held)
             cosine = cosines.get(excerpt_id)
             if share or cosine is not None:
                 hits.append(

@@ -1,14 +1,14 @@
-"""What gets embedded: an excerpt cut into short windows, each under its heading."""
+"""What gets embedded: an excerpt cut into short windows."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from changegraph.ontology.records import Excerpt
 
 WINDOW_WORDS = 48  # one vector blurs the topics of a longer text
 MOST_WINDOWS = 12
 LONGEST_TEXT = 8_000
-HEADING_WORDS = 8
 
 # To a model, numbers of changes, hashes and addresses are noise. Keywords still find them.
 _NOISE = re.compile(r"https?://\S+|#\d+|\b(?=[a-f]{0,39}\d)[0-9a-f]{7,40}\b")
@@ -17,11 +17,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 def windows(excerpt: Excerpt) -> list[str]:
-    heading = (
-        " ".join(without_noise(excerpt.headings[-1]).split()[:HEADING_WORDS]) if excerpt.headings else ""
-    )
-    stretches = list(_stretches(excerpt.text[:LONGEST_TEXT]))[:MOST_WINDOWS]
-    return list(dict.fromkeys(f"{heading}: {text}" if heading else text for text in stretches))
+    """Without headings: they make short entries look alike, and keywords find them anyway."""
+    return list(dict.fromkeys(islice(_stretches(excerpt.text[:LONGEST_TEXT]), MOST_WINDOWS)))
 
 
 def without_noise(text: str) -> str:

@@ -21,7 +21,9 @@ def gap_notes(catalog: Catalog, reading: Reading, filters: Filters, results: Seq
     for project in projects:
         covered = coverage.covered_releases(catalog, project)
         missing = [version for value in wanted for version in _missing(catalog, project, covered, value)]
-        if missing and covered:
+        if not covered:
+            notes.append(f"No source says which changes each release of {project} holds.")
+        elif missing:
             notes.append(coverage.missing_note(project, list(dict.fromkeys(missing))))
         touched = [key for key in covered if any(_includes(value, key) for value in wanted)]
         notes += coverage.coverage_notes(catalog, [project], touched)

@@ -10,7 +10,7 @@ from changegraph.answers.questions.reading import Reading
 from changegraph.graph import excerpts
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge
-from changegraph.ontology.vocabulary import CHANGE_TYPES, LINEAGE, Basis, Relation, Role
+from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, LINEAGE, Basis, Relation, Role
 
 ANCHORS = 8
 PROSE_ANCHORS = 3  # those whose neighbours and APIs are looked at too
@@ -148,13 +148,17 @@ def _step(anchor: Candidate, target: str, fit: float, *path: Edge) -> Candidate:
 def _replacements(finder: Finder, reading: Reading, anchor: Candidate) -> Iterator[Candidate]:
     """The APIs that take the place of those that a change retires. It comes first where it was named."""
     named = {api for name in reading.names for api in name.apis}
-    retired = finder.catalog.edges_from(anchor.keys, _RETIRING)
+    touched = finder.catalog.edges_from(anchor.keys, API_RELATIONS)
+    retired = [edge for edge in touched if edge.relation in _RETIRING] or touched
     retired = [edge for edge in retired if edge.object in named] or retired
-    retired = retired or finder.catalog.edges_from(anchor.keys, [Relation.MODIFIES, Relation.MENTIONS])
     paths = [
         (edge, successor)
         for edge in retired
         for successor in finder.catalog.edges_to([edge.object], [Relation.SUPERSEDES])
     ]
     for edge, successor in paths[:MOST_PER_ANCHOR]:
-        yield _step(anchor, successor.subject, 0.99 if named else ASKED, edge, successor)
+        yield _step(anchor, successor.subject, 0.99 if edge.object in named else ASKED, edge, successor)
+    # A change that retires one API and speaks of a few others most likely points to them.
+    others = [edge for edge in touched if edge.relation not in _RETIRING]
+    if not paths and len(others) < len(touched) and len(others) < MOST_PER_ANCHOR:
+        yield from (_step(anchor, edge.object, CITED, edge) for edge in others)

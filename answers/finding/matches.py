@@ -20,10 +20,11 @@ from changegraph.ontology.vocabulary import API_RELATIONS, Relation
 DEPTH = 60  # excerpts that are ranked
 NAMED_SCORE = 3.0  # of a change whose number is given; no search score comes near
 NAME_BONUS = 0.5
+FOREIGN = -0.05  # for a passage of another project that only names the one asked about
 SECOND_EXCERPT = 0.1  # the share of its score that another excerpt on the same change adds
 SHORTEST_PASTE = 4  # terms
 WORDS_BESIDE_A_NAME = 2  # with more, the question describes something and is no mere look-up
-_CONDITION_BONUS = {Field.RELEASE: 0.04, Field.DATE: 0.15, Field.TARGET: 0.04}
+_CONDITION_BONUS = {Field.RELEASE: 0.04, Field.DATE: 0.25, Field.TARGET: 0.04}
 _DEED_BONUS = {Relation.MENTIONS: 0.0, Relation.MODIFIES: 0.05}
 _DEFINING_BONUS = 0.2  # for introducing, deprecating or removing a named API
 
@@ -97,7 +98,13 @@ def _of_projects(reading: Reading, candidates: list[Candidate]) -> list[Candidat
             project == excerpt.project or project in excerpt.text.lower() for project in named
         )
 
-    return [candidate for candidate in candidates if not named or is_about(candidate.excerpt)]
+    return [
+        c
+        if not named or (c.excerpt and c.excerpt.project in named)
+        else _raised(c, [(FOREIGN, "another project")])
+        for c in candidates
+        if not named or is_about(c.excerpt)
+    ]
 
 
 def _reasons(hit: Hit) -> tuple[str, ...]:
@@ -165,7 +172,7 @@ def _condition_bonuses(finder: Finder, reading: Reading, candidate: Candidate) -
 
 
 def _raised(candidate: Candidate, bonuses: Sequence[tuple[float, str]]) -> Candidate:
-    reasons = (f"{reason} (+{bonus:.2f})" for bonus, reason in bonuses if bonus)
+    reasons = (f"{reason} ({bonus:+.2f})" for bonus, reason in bonuses if bonus)
     score = candidate.score + sum(bonus for bonus, _ in bonuses)
     return replace(candidate, score=score, why=(*candidate.why, *reasons))
 

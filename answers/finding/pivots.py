@@ -10,20 +10,24 @@ from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.keywords import phrase
 from changegraph.answers.questions.reading import Reading
+from changegraph.embeddings.words import words
 from changegraph.graph import lookup
 from changegraph.graph.catalog.rows import api_path
+from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
-from changegraph.ontology.records import Edge
-from changegraph.ontology.vocabulary import API_RELATIONS, NodeType, Relation
+from changegraph.ontology.records import Edge, Node
+from changegraph.ontology.vocabulary import API_RELATIONS, NodeType, Relation, Status
 
 ANCHORS = 2
 MOST_NAMES = 3
 MOST_HOLDERS = 30  # a commoner name ties nothing together
+SMALL_COMPONENT = 10
 MOST_PER_ANCHOR = 6
 ASKED = 1.0
 UNASKED = 0.7
-KIND_BONUS = 0.08
-_WORDS = re.compile(r"\w+(?:(?:::|[.-])\w+)*")
+HINT_BONUS = 0.08
+# Not the parts of a path: changes that share a file name may have nothing else in common.
+_WORDS = re.compile(r"(?<![\w/.-])\w++(?:(?:::|[.-])\w++)*+(?!/)")
 _CODE = re.compile(r"_|::|[a-z][A-Z]|[a-z]\.[a-z]{2}|[a-z]\d")
 
 
@@ -45,6 +49,7 @@ def through_names(
         others = others or [
             other for name in _names_in(finder, anchor) for other in _on_name(finder, name, ())
         ]
+        others += _in_component(finder, anchor)
         found += _ranked(finder, reading, anchor, others)[:MOST_PER_ANCHOR]
     return found
 
@@ -73,6 +78,18 @@ def _on_name(finder: Finder, name: str, path: tuple[Edge, ...]) -> Iterator[Cand
             yield Candidate(described_keys, 0.95, excerpt, via=path, why=(f"names {name} too",))
 
 
+def _in_component(finder: Finder, anchor: Candidate) -> Iterator[Candidate]:
+    """The later changes of a small component that the anchor belongs to, or that its title names."""
+    catalog = finder.catalog
+    for node in catalog.nodes(anchor.keys[:1]).values():
+        titled = (keys.component(node.project or "", word) for word in words(node.title))
+        for component in dict.fromkeys([*node.components, *catalog.nodes(titled)]):
+            members = catalog.having("component", component)
+            for other in catalog.nodes(members if len(members) <= SMALL_COMPONENT else ()).values():
+                if other.status is Status.OPEN or chronology(other) > chronology(node):
+                    yield Candidate((other.key,), 0.9, why=(f"later in {component}",))
+
+
 def _names_in(finder: Finder, anchor: Candidate) -> list[str]:
     """The rarest names in its text that stand somewhere else too. The graph need not know them as APIs."""
     excerpts = [anchor.excerpt] if anchor.excerpt else finder.catalog.describing(anchor.keys[0])
@@ -98,11 +115,19 @@ def _ranked(finder: Finder, reading: Reading, anchor: Candidate, others: list[Ca
         others = [other for other in others if not inside.isdisjoint(other.keys)]
     nodes = catalog.nodes(key for other in others for key in other.keys)
     fit = ASKED if "pivot" in reading.hops else UNASKED
+    wants_later = not {"sequel", "afterwards", "repair"}.isdisjoint(reading.hops)
+    start = catalog.get(anchor.keys[0]) if anchor.keys else None
     ranked = []
     for other in others:
-        is_of_kind = any(kind in reading.kinds for key in other.keys for kind in nodes[key].kinds)
-        score = anchor.score * fit * (other.score + KIND_BONUS * is_of_kind)
+        traits = {trait for key in other.keys for trait in (*nodes[key].kinds, nodes[key].status)}
+        is_earlier = wants_later and any(_precedes(nodes[key], start) for key in other.keys)
+        lean = HINT_BONUS * (len(traits & reading.hints) - is_earlier - (not other.keys))
+        score = anchor.score * fit * (other.score + lean)
         origin = anchor.keys[0] if anchor.keys else "a passage"
         why = (*other.why, f"reached from {origin}, which scored {anchor.score:.2f}")
         ranked.append(replace(other, score=score, why=why, is_exact=anchor.is_exact))
     return best_first(ranked)
+
+
+def _precedes(node: Node, start: Node | None) -> bool:
+    return start is not None and node.status is not Status.OPEN and chronology(node) < chronology(start)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.matches import Finder, as_candidates
 from changegraph.answers.finding.scope import Scope, common, scope_of
-from changegraph.answers.finding.silence import NOTHING, is_supported, unknown_names
-from changegraph.answers.presentation import chronology
+from changegraph.answers.finding.silence import NOTHING, reason_for_silence
 from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.keywords import SPELLING_FIT, generations, phrase
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.scoring import Keyword
+from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.results import Filters
@@ -47,10 +47,7 @@ def find_members(finder: Finder, reading: Reading) -> Members:
     else:
         members = Members(_candidates(narrowed, reading, narrowed.allowed or ()))
     if not members.candidates:
-        unknown = unknown_names(finder, reading)
-        return replace(
-            members, notes=(f"No source mentions {' or '.join(unknown)}." if unknown else NOTHING,)
-        )
+        return replace(members, notes=members.notes or (NOTHING,))
     return _in_order(finder, reading, members)
 
 
@@ -109,15 +106,14 @@ def _about(finder: Finder, reading: Reading) -> Members:
     groups = [_spellings(finder, keyword) for keyword in reading.set_topic]
     holding = _candidates(finder, reading, finder.index.keywords.holding_all(groups, EVERY, finder.allowed))
     entries = [member for member in holding if _is_entry(member.excerpt)]
-    is_named = any(keyword.text in reading.proper_names for keyword in reading.set_topic)
-    if holding and (len(groups) == 1 or (is_named and entries)):
+    if holding and len(groups) == 1:
         # A passing word in a paragraph does not put a change among those whose entries have it.
         return Members(holding if reading.names else entries or holding)
     topic = " ".join(keyword.text for keyword in reading.set_topic)
     hits = finder.index.search(topic, RANKED, finder.allowed, keywords=reading.set_topic)
     ranked = best_first(as_candidates(finder, hits))
-    if not holding and (unknown_names(finder, reading) or not is_supported(finder, reading.set_topic, hits)):
-        return Members(near=ranked)
+    if not holding and (reason := reason_for_silence(finder, reading, ranked)):
+        return Members(near=ranked, notes=(reason,))
     ranked = [candidate for candidate in ranked if candidate.keys] or ranked
     alike = [other for other in ranked[:MOST_LIKELY] if other.score >= NEARLY_AS_GOOD * ranked[0].score]
     members = best_first([*entries, *alike])

@@ -7,7 +7,7 @@ from changegraph.answers.finding.gaps import unknown_release
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.keywords import PART_FIT
 from changegraph.answers.questions.reading import Reading
-from changegraph.embeddings.scoring import Hit, Keyword
+from changegraph.embeddings.scoring import Keyword
 
 NOTHING = "Nothing in the sources answers this."
 JUDGED = 5  # matches
@@ -15,33 +15,30 @@ JUDGED = 5  # matches
 # A passage's support is its cosine, raised by the words that it shares with the question.
 PER_WORD = 0.06
 MOST_WORDS = 5
-KEYWORD_WEIGHT = 0.15
+KEYWORD_WEIGHT = 0.25
 ASSUMED_COSINE = 0.3  # without vectors
-ENOUGH = 0.41
+ENOUGH = 0.43
 UNKNOWN_WORDS = 0.35  # more is needed by this much if no source knows any of the question's words
 RICH_VOCABULARY = 1_000  # excerpts; with fewer, an unknown word says less
-
-# What a passage needs to be an answer though it lacks a name that the question holds.
-WORDS_BESIDE_UNKNOWN_NAME = 3
-COSINE_BESIDE_UNKNOWN_NAME = 0.7
+UNKNOWN_NAME = 0.3  # more is needed by this much beside a name that no source has
+WORDS_OF_A_SUBJECT = 3.5  # among more words than these, that name is one clue of many
 
 
 def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candidate]) -> str | None:
-    if any(match.is_exact for match in matches[:JUDGED]):
+    """None if the matches are good enough to be shown as answers."""
+    unknown = unknown_names(finder, reading)
+    if any(match.is_exact for match in matches[:JUDGED]) and (reading.references or not unknown):
         return None
     if reading.is_question and (release := unknown_release(finder.catalog, reading)):
         return f"The sources hold no change of release {release}."
-    hits = [match.hit for match in matches[:JUDGED] if match.hit]
-    if (unknown := unknown_names(finder, reading)) and not any(map(_outweighs_a_name, hits)):
+    support = max(map(_support, matches[:JUDGED]), default=0.0)
+    telling = [word for word in reading.set_topic or reading.keywords if word.weight == 1]
+    count = max(len(telling), 1)
+    if unknown and support < ENOUGH + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1):
         return f"No source mentions {' or '.join(unknown)}."
-    return None if is_supported(finder, reading.keywords, hits) else NOTHING
-
-
-def is_supported(finder: Finder, keywords: Sequence[Keyword], hits: Sequence[Hit]) -> bool:
-    telling = [keyword for keyword in keywords if keyword.weight == 1]
-    unknown = sum(not _is_known(finder, keyword) for keyword in telling) / max(len(telling), 1)
-    needed = ENOUGH + UNKNOWN_WORDS * unknown * min(finder.index.keywords.size / RICH_VOCABULARY, 1)
-    return any(_support(hit) >= needed for hit in hits)
+    strange = sum(not _is_known(finder, word) for word in telling) / count
+    needed = ENOUGH + UNKNOWN_WORDS * strange * min(finder.index.keywords.size / RICH_VOCABULARY, 1)
+    return None if support >= needed else NOTHING
 
 
 def unknown_names(finder: Finder, reading: Reading) -> list[str]:
@@ -54,13 +51,12 @@ def unknown_names(finder: Finder, reading: Reading) -> list[str]:
     ]
 
 
-def _support(hit: Hit) -> float:
+def _support(match: Candidate) -> float:
+    if not (hit := match.hit):
+        return 0.0
     cosine = ASSUMED_COSINE if hit.dense is None else hit.dense
-    return cosine + PER_WORD * min(len(hit.matched), MOST_WORDS) + KEYWORD_WEIGHT * hit.keyword
-
-
-def _outweighs_a_name(hit: Hit) -> bool:
-    return len(hit.matched) >= WORDS_BESIDE_UNKNOWN_NAME or (hit.dense or 0) >= COSINE_BESIDE_UNKNOWN_NAME
+    bonuses = match.score - hit.score
+    return cosine + PER_WORD * min(hit.shared, MOST_WORDS) + KEYWORD_WEIGHT * hit.keyword + bonuses
 
 
 def _is_known(finder: Finder, keyword: Keyword) -> bool:

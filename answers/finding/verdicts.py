@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from changegraph.answers.finding.candidates import Candidate
-from changegraph.answers.presentation import chronology
 from changegraph.answers.questions.names import Name
 from changegraph.answers.questions.reading import Reading
 from changegraph.graph.catalog import Catalog
+from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
@@ -69,11 +69,11 @@ def _path_line(catalog: Catalog, ranked: Sequence[Candidate]) -> str:
             return node.title or key
         return key + (_aside(node) if is_first else "")
 
-    clauses = [
-        f"{name(edge.subject)} {_VERBS.get(edge.relation, edge.relation)} {name(edge.object)}{_qualifier(edge)}"
-        for edge in edges
-    ]
-    return "; ".join(clauses) + "."
+    def clause(edge: Edge) -> str:
+        verb = _VERBS.get(edge.relation, edge.relation)
+        return f"{name(edge.subject)} {verb} {name(edge.object)}{_qualifier(edge)}"
+
+    return "; ".join(map(clause, edges)) + "."
 
 
 def _aside(node: Node) -> str:

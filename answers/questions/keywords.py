@@ -48,11 +48,14 @@ def find_keywords(
             own = _forms_of_word(index, token.text.removesuffix("'s"), is_listed=bool(related[position]))
         if own:
             found.append(Keyword(token.text, related[position] | own, weight))
-        if position in names and not any(map(index.frequency, own)):
-            # An unknown name is still a clue by its parts.
+        if position not in names or not any(map(index.frequency, own)):
+            # An identifier that is not known as a name is still a clue by its parts.
             parts = terms_of_word(words(token.text)[-1])[1:] if own else ()
             found += (Keyword(part, _forms_of_term(index, part), PART_FIT * weight) for part in parts)
-    return list({next(form for form, fit in word.forms.items() if fit == 1): word for word in found}.values())
+    distinct: dict[str, Keyword] = {}
+    for keyword in sorted(found, key=lambda keyword: -keyword.weight):
+        distinct.setdefault(next(form for form, fit in keyword.forms.items() if fit == 1), keyword)
+    return list(distinct.values())
 
 
 def phrase(text: str) -> str:

@@ -1,7 +1,7 @@
 """What a question names exactly: numbers, hashes and addresses of changes, and names from code."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from changegraph.answers.questions.wording import Token
@@ -12,7 +12,13 @@ from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType
 
 _HASH = re.compile(r"(?=[a-f]{0,63}\d)[0-9a-f]{7,64}")
 _HUMPS = re.compile(r"[a-z]{2}[A-Z][a-z]|[A-Z]{2}[a-z]{3}|[A-Z][a-z]+[A-Z]{2}")
+_ERROR_CODE = re.compile(r"[A-Z]{1,3}\d{4,5}")
+_ENGLISH_ENDINGS = ("ing", "ed", "ly", "s", "ion", "al", "ive")
+_SHORTEST_FAMILY = 4  # letters of a project's name, for "millkit" to be taken as a relative of "mill"
+_LONGEST_BRAND = 3
 _NUMBER_WORDS = frozenset({"pr", "request", "issue", "ticket", "gh", "mr"})
+_EXCEPTION_ENDINGS = ("Error", "Exception", "Warning")
+LONGEST_LOOK_UP = 6  # tokens
 _SHORTEST_BARE_NUMBER = 3
 _TRACKED = CHANGE_TYPES | {NodeType.ISSUE}
 
@@ -67,7 +73,9 @@ def _may_be_a_change(tokens: Sequence[Token], position: int) -> bool:
 def find_names(catalog: Catalog, question: str, tokens: Sequence[Token], taken: set[int]) -> list[Name]:
     names = []
     for position, token in enumerate(tokens):
-        if position not in taken and _is_code(question, token):
+        # In a symptom, the type of an exception says little of what raised it.
+        is_incidental = token.text.endswith(_EXCEPTION_ENDINGS) and len(tokens) > LONGEST_LOOK_UP
+        if position not in taken and _is_code(question, token) and not is_incidental:
             text = token.text.removesuffix("()")
             apis = (
                 spelling
@@ -76,6 +84,24 @@ def find_names(catalog: Catalog, question: str, tokens: Sequence[Token], taken: 
             )
             names.append(Name(text, tuple(dict.fromkeys(apis)), position))
     return names
+
+
+def proper_names(
+    tokens: Sequence[Token], names: Sequence[Name], projects: Sequence[str], known: set[int]
+) -> Iterator[str]:
+    """The names from code, and the words that are written or placed as the name of some software is."""
+    yield from (tokens[name.position].text for name in names)
+    spellings = {name for project in projects for name in (project, project.removeprefix("py"))}
+    families = tuple(name for name in spellings if len(name) >= _SHORTEST_FAMILY)
+    is_shouted = len(tokens) > 2 and all(token.text[0].isupper() for token in tokens)
+    for position, token in enumerate(tokens):
+        is_brand = position + 1 in known and token.text.isupper() and len(token.text) <= _LONGEST_BRAND
+        if position in known or is_brand or not token.text[0].isalpha() or _ERROR_CODE.fullmatch(token.text):
+            continue
+        has_capital = not is_shouted and any(map(str.isupper, token.text))
+        is_subject = position == 0 and not token.word.endswith(_ENGLISH_ENDINGS)
+        if (has_capital and position > 0) or is_subject or token.word.startswith(families):
+            yield token.text
 
 
 def is_distinctive(name: str) -> bool:

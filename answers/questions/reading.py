@@ -7,9 +7,9 @@ from changegraph.answers.questions import conditions as limits
 from changegraph.answers.questions import sets
 from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.keywords import NEAR_FIT, find_keywords, phrase
-from changegraph.answers.questions.names import Name, Reference, find_names, find_references
+from changegraph.answers.questions.names import Name, Reference, find_names, find_references, proper_names
 from changegraph.answers.questions.releases import find_releases
-from changegraph.answers.questions.wording import Token, find_cues, positions, tokenize
+from changegraph.answers.questions.wording import Cue, Token, find_cues, positions, tokenize
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword
 from changegraph.graph.catalog import Catalog
@@ -17,6 +17,7 @@ from changegraph.ontology import keys
 
 LONGEST_REQUEST = 30  # tokens; a longer text is pasted, and its words are no cues
 LONGEST_BARE_REQUEST = 8  # of a request that is not put as a question
+SHORTEST_DESCRIPTION = 4
 CUE_WEIGHT = 0.3
 
 
@@ -30,7 +31,7 @@ class Reading:
     proper_names: frozenset[str] = frozenset()  # the names, and words that are written as names
     conditions: tuple[Condition, ...] = ()
     hops: tuple[str, ...] = ()  # rows of [hop] in cues.toml
-    kinds: tuple[str, ...] = ()  # of change, where they are a hint and no condition
+    hints: frozenset[str] = frozenset()  # kinds and statuses, where they are no conditions
     is_question: bool = False  # as against a symptom or a pasted text
     wants_set: bool = False
     set_topic: tuple[Keyword, ...] = ()  # the keywords that no condition accounts for
@@ -64,17 +65,24 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
     is_terse = len(tokens) <= LONGEST_BARE_REQUEST or bool(references)
     hops = find_cues("hop", tokens) if asks or is_terse else []
     hops = hops or [
-        cue for cue in find_cues("hop", tokens, "issue", "repair") if is_request and cue.span.start < 2
+        cue
+        for cue in find_cues("hop", tokens, "issue", "repair", "pivot")
+        if is_request and cue.span.start < 3
     ]
+    hops += _afterthought(question, tokens) if is_request and not hops else []
     wants_set = is_request and not references and sets.wants_set(tokens, hops)
     conditions = _conditions(catalog, question, tokens, projects, wants_set=wants_set)
 
     settled = {reference.position for reference in references}
     settled |= _spans([c for c in conditions if c.field in (Field.PROJECT, Field.RELEASE, Field.DATE)])
     names = find_names(catalog, question, tokens, settled | _spans(conditions))
-    idle = settled | positions(find_cues("filler", tokens))
+    # Notes speak of other releases by their numbers, so a version is a word to search for too.
+    versions = {position for position in settled if tokens[position].shape == "version" and not wants_set}
+    idle = (settled - versions) | positions(find_cues("filler", tokens))
     cued = positions(hops) - {name.position for name in names}
-    weights = {at: CUE_WEIGHT if at in cued else 1.0 for at in range(len(tokens)) if at not in idle}
+    weights = {
+        at: CUE_WEIGHT if at in cued | versions else 1.0 for at in range(len(tokens)) if at not in idle
+    }
 
     def keywords_at(wanted: set[int]) -> tuple[Keyword, ...]:
         chosen = {position: weight for position, weight in weights.items() if position in wanted}
@@ -86,15 +94,10 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
         keywords=_with_backends(keywords_at(set(weights)), catalog, tokens, conditions),
         references=tuple(references),
         names=tuple(names),
-        proper_names=frozenset(
-            (
-                *(tokens[name.position].text for name in names),
-                *_proper_names(tokens, catalog.projects, _spans(conditions)),
-            )
-        ),
+        proper_names=frozenset(proper_names(tokens, names, catalog.projects, _spans(conditions))),
         conditions=tuple({str(condition): condition for condition in conditions}.values()),
         hops=tuple(dict.fromkeys(cue.name for cue in hops)),
-        kinds=tuple(cue.name for cue in find_cues("kind", tokens)),
+        hints=frozenset(cue.name for table in ("kind", "status") for cue in find_cues(table, tokens)),
         is_question=is_request and bool(find_cues("asking", tokens[:1])),
     )
     if not wants_set:
@@ -116,20 +119,13 @@ def _is_request(question: str, tokens: Sequence[Token]) -> bool:
     return len(tokens) <= (LONGEST_BARE_REQUEST if is_sentence else LONGEST_REQUEST // 2 + 3)
 
 
-def _proper_names(tokens: Sequence[Token], projects: Sequence[str], skipped: set[int]) -> Iterator[str]:
-    """Capitals within a sentence mark a name, and so does a project's name at the start of a word."""
-    stems = tuple(
-        {name for project in projects for name in (project, project.removeprefix("py")) if len(name) > 3}
-    )
-    is_shouted = all(token.text[:1].isupper() for token in tokens) and len(tokens) > 2
-    for position, token in enumerate(tokens):
-        has_capital = not is_shouted and any(map(str.isupper, token.text[0 if position else 1 :]))
-        if (
-            position not in skipped
-            and token.text[0].isalpha()
-            and (has_capital or token.word.startswith(stems))
-        ):
-            yield token.text
+def _afterthought(question: str, tokens: Sequence[Token]) -> list[Cue]:
+    """A description, a comma and then a question: it asks what became of the thing described."""
+    asking = find_cues("asking", tokens)
+    starts = [cue.span.start for cue in asking if cue.name == "anywhere"]
+    starts = [start for start in starts if start > SHORTEST_DESCRIPTION and asking[0].span.start > 0]
+    parted = [start for start in starts if question[tokens[start - 1].end : tokens[start].start].strip()]
+    return [Cue("afterwards", range(start, start)) for start in parted[:1]]
 
 
 def _conditions(

@@ -60,10 +60,10 @@ def _own_versions(
         }
         is_measure = position + 1 in positions(find_cues("release", tokens, "unit"))
         is_foreign = position > 0 and catalog.taxonomy.lookup(tokens[position - 1].text, NodeType.PLATFORM)
-        fits = versions.order(token.word)[0][0] in majors and not is_measure
+        fits = versions.is_prerelease(token.word) or versions.order(token.word)[0][0] in majors
         is_known = position - 1 in plain or position - 1 in own or tokens[position - 1].text.islower()
         if (position in after_project and not is_major) or (
-            fits and not is_foreign and (is_known or is_major)
+            fits and not is_measure and not is_foreign and (is_known or is_major)
         ):
             own.append(position)
     return own

@@ -29,6 +29,8 @@ def _is_head_noun(tokens: Sequence[Token], position: int) -> bool:
 
 
 def _asks_which_plural(tokens: Sequence[Token]) -> bool:
+    if find_cues("deed", tokens[:3], "requires-hardware affects-hardware"):
+        return True
     enders = positions(find_cues("filler", tokens)) | positions(find_cues("noun", tokens, "verb"))
     for start in (position for position, token in enumerate(tokens[:2]) if token.word == "which"):
         for position in range(start + 1, min(start + PLURAL_REACH + 2, len(tokens) - 1)):
@@ -45,7 +47,8 @@ def as_topic(keywords: Sequence[Keyword], tokens: Sequence[Token]) -> tuple[Keyw
     """Each member must hold each of these, so "locks and queues" becomes one, as does "Python 3.12"."""
     position_of = {token.text: position for position, token in enumerate(tokens)}
     topic: list[Keyword] = []
-    for keyword in sorted(keywords, key=lambda keyword: position_of[keyword.text]):
+    whole = (keyword for keyword in keywords if keyword.weight == 1)
+    for keyword in sorted(whole, key=lambda keyword: position_of[keyword.text]):
         position = position_of[keyword.text]
         before = tokens[position - 1].text if position else ""
         is_version = tokens[position].shape == "version" or keyword.text.isdecimal()

@@ -54,9 +54,9 @@ def test_a_damaged_cache_is_filled_again(tmp_path, excerpts, start):
     assert len((tmp_path / vectors.VECTORS_FILE).read_bytes()) == len(sound)
 
 
-def test_windows_carry_the_heading_and_no_numbers(excerpt):
+def test_windows_are_short_and_carry_no_numbers(excerpt):
     entry = excerpt("Oil the wheel (#12, #13) in 1a2b3c4d", headings=("1.0", "Water"))
-    assert windows(entry) == ["Water: Oil the wheel in"]
+    assert windows(entry) == ["Oil the wheel in"]
     long = excerpt(" ".join(f"Sack {number} is now weighed before it is sewn." for number in range(900)))
     assert len(windows(long)) == MOST_WINDOWS
 

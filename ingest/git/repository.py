@@ -1,0 +1,195 @@
+"""The `git` program, run so that no setting changes its answers and nothing in a repository is executed."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from changegraph.errors import SourceError
+from changegraph.ontology.sources import Source
+
+_CHUNK = 1 << 18
+_ENVIRONMENT = {
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_GRAFT_FILE": os.devnull,
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",  # for a git too old to know the line above
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_FLUSH": "0",
+    "LC_ALL": "C",
+}
+# The repository's own settings cannot be switched off, only outranked.
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    f"core.attributesFile={os.devnull}",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "core.warnAmbiguousRefs=false",
+    "color.ui=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.showSignature=false",
+    "log.showRoot=true",
+    "log.follow=false",
+    "log.mailmap=false",
+    "log.decorate=false",
+    "log.date=default",
+    "format.pretty=medium",
+    "grep.patternType=basic",
+    f"diff.orderFile={os.devnull}",
+    "diff.algorithm=myers",
+    "diff.indentHeuristic=true",
+    "diff.context=3",
+    "diff.interHunkContext=0",
+    "diff.renames=true",
+    "diff.noprefix=false",
+    "diff.mnemonicPrefix=false",
+    "diff.srcPrefix=a/",
+    "diff.dstPrefix=b/",
+    "diff.relative=false",
+    "diff.submodule=short",
+    "diff.suppressBlankEmpty=false",
+    "blame.showRoot=false",
+)
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
+_OPTIONS = {
+    **dict.fromkeys(("diff", "diff-tree"), _PLAIN_DIFF),
+    **dict.fromkeys(("log", "show"), (*_PLAIN_DIFF, "--no-notes")),
+    "blame": ("--no-textconv", "--no-ignore-revs-file"),
+}
+
+
+class GitError(SourceError):
+    """Git is not installed, or cannot read what was asked of it."""
+
+
+class Repository:
+    """An ordinary, bare or shallow clone, or a linked work tree. Only its history is read.
+
+    Pass what a user typed through `resolve` or `find`, and only their full hashes to other commands.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self._git_dir = self.path / ".git" if (self.path / ".git").exists() else self.path
+
+    def run(self, command: str, *arguments: str, lines: Iterable[str] = ()) -> bytes:
+        """What a git command prints. `lines` are its standard input."""
+        return b"".join(self._chunks(command, arguments, lines))
+
+    def text(self, command: str, *arguments: str, lines: Iterable[str] = ()) -> str:
+        return decode(self.run(command, *arguments, lines=lines))
+
+    def stream(
+        self, command: str, *arguments: str, lines: Iterable[str] = (), separator: bytes = b"\n"
+    ) -> Iterator[bytes]:
+        """What a git command prints, piece by piece. Git is stopped if the rest is not wanted."""
+        unfinished: list[bytes] = []
+        for chunk in self._chunks(command, arguments, lines):
+            *pieces, rest = chunk.split(separator)
+            if pieces:
+                pieces[0] = b"".join((*unfinished, pieces[0]))
+                unfinished.clear()
+                yield from pieces
+            unfinished.append(rest)
+        if last := b"".join(unfinished):
+            yield last
+
+    def find(self, revs: Iterable[str]) -> dict[str, str]:
+        """The full hash of the commit that each name stands for. Unknown and ambiguous ones are left out."""
+        asked = [rev for rev in dict.fromkeys(revs) if rev and rev.isprintable()]
+        if not asked:
+            return {}
+        # On standard input, no name can be taken for an option.
+        answers = self.text("cat-file", "--batch-check", lines=(f"{rev}^{{commit}}" for rev in asked))
+        fields = (answer.split(" ") for answer in answers.splitlines())
+        return {
+            rev: found[0]
+            for rev, found in zip(asked, fields, strict=True)
+            if found[1:2] == ["commit"] and found[-1].isdigit()
+        }
+
+    def resolve(self, rev: str) -> str:
+        """The full hash of the commit that a branch, tag or hash names."""
+        if found := self.find([rev]):
+            return found[rev]
+        remedy = "run `git fetch --unshallow`" if self.shallow_boundary else "fetch it"
+        raise GitError(f"{self.path} has no commit '{rev}'. Give a branch, a tag or a hash, or {remedy}.")
+
+    @cached_property
+    def shallow_boundary(self) -> frozenset[str]:
+        """The commits whose parents were not cloned. Each seems to add every file, so blame ends there."""
+        listing = os.fsdecode(self.run("rev-parse", "--git-path", "shallow")).removesuffix("\n")
+        try:
+            return frozenset((self.path / listing).read_text().split())
+        except FileNotFoundError:
+            return frozenset()
+
+    def _chunks(self, command: str, arguments: Sequence[str], lines: Iterable[str]) -> Iterator[bytes]:
+        settings = (word for setting in _SETTINGS for word in ("-c", setting))
+        git = ["git", "--no-pager", f"--git-dir={self._git_dir}", *settings]
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        # Files, unlike pipes, never fill up while the other end is busy.
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as complaints:
+            given.writelines(os.fsencode(f"{line}\n") for line in lines)
+            given.seek(0)
+            try:
+                process = subprocess.Popen(
+                    [*git, command, *_OPTIONS.get(command, ()), *arguments],
+                    stdin=given,
+                    stdout=subprocess.PIPE,
+                    stderr=complaints,
+                    # Away from the work tree, whose uncommitted files must not matter.
+                    cwd=self._git_dir if self._git_dir.is_dir() else self.path,
+                    env=inherited | _ENVIRONMENT,
+                )
+            except OSError as error:
+                raise self._cannot_start(error) from error
+            with process:
+                assert process.stdout
+                try:
+                    while chunk := process.stdout.read(_CHUNK):
+                        yield chunk
+                    process.wait()
+                finally:
+                    process.kill()
+            if process.returncode:
+                complaints.seek(0)
+                said = decode(complaints.read()).strip().rpartition("\n")[2].removeprefix("fatal: ")
+                raise GitError(
+                    f"git {command} failed in {self.path}: {said.rstrip('.') or 'no reason given'}. "
+                    "Check that the clone is whole (`git fsck`), or clone it again without --filter."
+                )
+
+    def _cannot_start(self, error: OSError) -> GitError:
+        if not self.path.is_dir():
+            return GitError(f"{self.path} does not exist. Check the path.")
+        if isinstance(error, FileNotFoundError):
+            return GitError("Reading a repository needs the `git` program. Install it and put it on PATH.")
+        return GitError(f"git cannot be run in {self.path}: {error.strerror}. Check the permissions.")
+
+
+def repository_of(source: Source, base: Path) -> Repository:
+    """The clone that a stored repository or commit was read from. `base` is the workspace's parent."""
+    origin = source.origin or source.name
+    path = base / origin
+    if not ((path / ".git").exists() or (path / "HEAD").is_file()):
+        raise GitError(
+            f"This needs the clone that was ingested from '{origin}', and it is gone. "
+            f"Clone it to {path.resolve()} again, or ingest it from where it is now."
+        )
+    return Repository(path)
+
+
+def decode(output: bytes) -> str:
+    """Git stores bytes: most are UTF-8, and old ones Latin-1."""
+    try:
+        return output.decode()
+    except UnicodeDecodeError:
+        return output.decode("latin-1")

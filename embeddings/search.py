@@ -72,15 +72,8 @@ class SearchIndex:
             share, matched, shared = scorer.score(held)
             cosine = cosines.get(excerpt_id)
             if share or cosine is not None:
-                hits.append(
-                    Hit(
-                        excerpt_id,
-                        _fused(share, assumed if cosine is None else cosine),
-                        share,
-                        cosine,
-                        matched,
-                    )
-                )
+                score = _fused(share, assumed if cosine is None else cosine)
+                hits.append(Hit(excerpt_id, score, share, cosine, matched, shared))
         return sorted(hits, key=lambda hit: (-hit.score, hit.id))[:limit]
 
     def _telling_terms(self, keywords: Sequence[Keyword]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from changegraph.answers.questions.wording import Token
+from changegraph.answers.questions.wording import Token, find_cues
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
@@ -57,17 +57,14 @@ def find_references(catalog: Catalog, tokens: Sequence[Token], projects: Sequenc
 
 
 def _may_be_a_change(tokens: Sequence[Token], position: int) -> bool:
-    """ "Caused by 4096" may name a change; "size 4096" and "4096 rows" do not."""
-    before = tokens[position - 1].word if position else ""
-    opens = before in ("", "in", "by", "of", "did", "does", "is", "was", "about", "after", "with", "commit")
-    opens = opens or before.endswith(("ed", "ing")) or before in ("fixes", "reverts", "backport", "pick")
-    counts = position + 1 < len(tokens) and tokens[position + 1].word.endswith("s")
+    """A bare number, as in "caused by 4096"; not in "size 4096" or "4096 rows"."""
     digits = len(tokens[position].text)
-    return (
-        digits >= keys.SHORTEST_HASH - 1
-        or (digits > _SHORTEST_BARE_NUMBER and opens and not counts)
-        or (digits == _SHORTEST_BARE_NUMBER and opens and position + 1 == len(tokens))
-    )
+    before, after = tokens[max(position - 1, 0) : position], tokens[position + 1 : position + 2]
+    follows_a_noun = before and not (find_cues("filler", before) or find_cues("noun", before, "verb"))
+    follows_a_noun = follows_a_noun and not before[0].word.endswith(("ed", "ing"))
+    counts = after and after[0].word.endswith("s") and not find_cues("filler", after)
+    is_long = digits > _SHORTEST_BARE_NUMBER or (digits == _SHORTEST_BARE_NUMBER and not after)
+    return is_long and not follows_a_noun and not counts
 
 
 def find_names(catalog: Catalog, question: str, tokens: Sequence[Token], taken: set[int]) -> list[Name]:

@@ -1,0 +1,37 @@
+"""Which commit wrote each line, whatever was reindented or moved since."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from changegraph.ingest.git.repository import Repository
+
+_LINE_HEADER = re.compile(r"^(?P<commit>[0-9a-f]{40,64}) \d+ (?P<line>\d+)(?: \d+)?$", re.MULTILINE)
+_MOST_RANGES = 200  # keeps the command line short enough for every system
+
+
+def blame(
+    repository: Repository, commit: str, path: str, lines: Collection[int], ignored: Collection[str] = ()
+) -> dict[int, str]:
+    """The writer of each of `lines`. A line that an `ignored` commit only rewrote goes to the one before."""
+    if not lines:
+        return {}
+    spans = list(_spans(sorted(lines)))
+    if len(spans) > _MOST_RANGES:
+        spans = [(spans[0][0], spans[-1][1])]
+    output = repository.text(
+        *("blame", "--porcelain", "-w", "-M", "-C"),
+        *(f"--ignore-rev={other}" for other in sorted(ignored)),
+        *(f"-L{first},{last}" for first, last in spans),
+        *(commit, "--", path),
+    )
+    return {int(match["line"]): match["commit"] for match in _LINE_HEADER.finditer(output)}
+
+
+def _spans(numbers: list[int]) -> Iterator[tuple[int, int]]:
+    first = last = numbers[0]
+    for number in numbers[1:]:
+        if number > last + 1:
+            yield first, last
+            first = number
+        last = number
+    yield first, last

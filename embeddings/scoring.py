@@ -8,10 +8,9 @@ from changegraph.embeddings.keywords import KeywordIndex, Terms
 
 SATURATION = 1.0  # BM25's k1
 LENGTH_EFFECT = 0.45  # BM25's b
-LONGEST = 3.0  # times the mean length; a longer passage is held back no further
 USUAL_WORDS = 3  # rare words, whose worth sets the scale
 SCALING = 0.25  # how far the scale follows the question's own length
-CONTEXT_WEIGHT = 0.6  # of a term that stands only in a heading or in code
+CONTEXT_WEIGHT = 0.8  # of a term that stands only in a heading or in code
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +57,7 @@ class KeywordScorer:
 
     def score(self, terms: Terms) -> tuple[float, tuple[str, ...], float]:
         """The `keyword`, `matched` and `shared` of a hit."""
-        length = min(terms.length / self._mean_length, LONGEST)
-        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length)
+        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * terms.length / self._mean_length)
         total = shared = 0.0
         matched = []
         for text, forms in self._keywords:

@@ -64,7 +64,7 @@ def write_vectors(
             found = {key: vector for key, vector in cache.vectors() if key in texts}
             missing = [key for key in texts if key not in found][:most]
             if missing:
-                encoder = load_encoder(model, verify=True)
+                encoder = load_encoder(model, indexing=True)
                 found |= _embed({key: texts[key] for key in missing}, encoder, cache, progress)
         rows = sorted((excerpt_id, vector) for key, vector in found.items() for excerpt_id in owners[key])
         if rows:

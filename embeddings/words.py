@@ -29,11 +29,13 @@ def terms_of_word(word: str) -> tuple[str, ...]:
     word = _without_accents(word[:LONGEST_WORD]).strip("_")
     if not word:
         return ()
+    if word.islower() and "_" not in word:
+        return (stem(word),)
     parts = _IDENTIFIER_PART.findall(word) if word.isascii() else word.split("_")
     is_plural_acronym = word.endswith("s") and word[:-1].isupper() and word.isalpha()
     if is_plural_acronym:
         return (stem(word[:-1]),)
-    if len(parts) < 2 or (word.islower() and "_" not in word):
+    if len(parts) < 2:
         return (stem(word),)
     return (word.lower() if "_" in word else stem(word), *(stem(part) for part in parts if len(part) > 1))
 

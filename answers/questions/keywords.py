@@ -132,7 +132,9 @@ def _glossary() -> dict[str, dict[str, float]]:
     for line in Path(__file__).with_name("glossary.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
             sides = [[phrase(text) for text in _SEPARATOR.split(side)] for side in line.split(" > ")]
-            fit = SPELLING_FIT if " = " in line else NEAR_FIT
+            is_spelling = " = " in line
+            forms = dict.fromkeys(sides[-1], SPELLING_FIT if is_spelling else NEAR_FIT)
             for said in sides[0]:
-                _merge(glossary.setdefault(said, {}), {form: fit for form in sides[-1] if form != said})
+                known = glossary.get(said, {})
+                glossary[said] = known | forms if is_spelling else forms | known
     return glossary

@@ -7,16 +7,16 @@ __all__ = ["DEFAULT_MODEL", "Encoder", "load_encoder"]
 DEFAULT_MODEL = "all-MiniLM-L6-v2"
 
 
-def load_encoder(name: str | None = None, *, verify: bool = False) -> Encoder:
+def load_encoder(name: str | None = None, *, indexing: bool = False) -> Encoder:
     """The default model through ONNX Runtime, or any hub model or folder through sentence-transformers.
 
-    `verify` checksums the default model's files first, which is worth its time before vectors are stored.
+    `indexing` checksums and optimises the default model first, which one question would not repay.
     Raises `ModelError` when the model cannot be had, and `MissingExtraError` without its library.
     """
     if name is None or name == DEFAULT_MODEL:
         from changegraph.embeddings.encoders.onnx import OnnxEncoder
 
-        return OnnxEncoder(verify=verify)
+        return OnnxEncoder(indexing=indexing)
     from changegraph.embeddings.encoders.sentence_transformers import LibraryEncoder
 
     return LibraryEncoder(name)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ BATCH_TOKENS = 768  # larger batches leave the processor's cache and run slower
 
 
 class OnnxEncoder:
-    def __init__(self, *, verify: bool = False) -> None:
+    def __init__(self, *, indexing: bool = False) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, InvalidProtobuf
         from tokenizers import Tokenizer
@@ -40,9 +41,9 @@ class OnnxEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(LONGEST_INPUT)
         try:
-            self._session = _open_session(verify=verify)
+            self._session = _open_session(obtain(WEIGHTS, verify=indexing), optimise=indexing)
         except (Fail, InvalidGraph, InvalidProtobuf):
-            self._session = _open_session(verify=True)
+            self._session = _open_session(obtain(WEIGHTS, verify=True), optimise=indexing)
 
     def encode_passages(self, texts: Sequence[str]) -> Vectors:
         rows = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
@@ -67,7 +68,7 @@ class OnnxEncoder:
         return unit
 
 
-def _open_session(*, verify: bool) -> Any:
+def _open_session(path: Path, *, optimise: bool) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -76,8 +77,9 @@ def _open_session(*, verify: bool) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     if hasattr(os, "sched_getaffinity"):  # ONNX Runtime counts the host's cores, not the container's
         options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), 16)
-    path = str(obtain(WEIGHTS, verify=verify))
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    if not optimise:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
 def _batches_by_length(rows: list[list[int]]) -> Iterator[list[int]]:

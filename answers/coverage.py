@@ -86,6 +86,9 @@ def _series(version: str) -> tuple[int, int]:
 
 
 def _cut_off_note(coverage: Coverage) -> str:
+    if coverage.source.startswith("github:"):
+        lacking = ", ".join(coverage.missing_sections)
+        return f"The fetch of {coverage.source} is partial ({lacking}). Ingest it again to resume."
     name = PurePosixPath(coverage.source).name
     subject = (
         f"The notes for {coverage.releases[0]} ({name})"

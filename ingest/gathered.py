@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from changegraph.ontology.sources import Source
 
@@ -24,3 +25,4 @@ class Gathered:
     sources: tuple[Source, ...]  # they replace stored ones of the same names; other stored ones stay
     gone: tuple[str, ...] = ()  # the names of stored sources that are no longer there
     warnings: tuple[str, ...] = ()
+    spent: tuple[Path, ...] = ()  # downloads to delete once the sources are stored

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from changegraph.embeddings.encoders import DEFAULT_MODEL
 from changegraph.ingest.gathered import Gathered, Progress
@@ -36,6 +37,7 @@ class Edit:
         self._progress = progress
         self._warnings: list[str] = []
         self._generation, self._before = self._last_sources()
+        self._spent: list[Path] = []
         self._named: set[str] = set()
         self._saved_corrections = self._corrections = corrections.read_text(layout.corrections)
         self.sources = dict(self._before)
@@ -45,6 +47,7 @@ class Edit:
         self.sources |= {source.name: source for source in gathered.sources}
         self._named.update(map(listed_name, gathered.sources))
         self._warnings += gathered.warnings
+        self._spent += gathered.spent
 
     def remove(self, names: Iterable[str]) -> None:
         for name in names:
@@ -73,6 +76,10 @@ class Edit:
             for name, said in warnings.items():
                 if force or name in changed or name == file_name:
                     self._warnings += said
+        for download in self._spent:
+            download.unlink(missing_ok=True)
+        with suppress(OSError):  # another fetch is unfinished, or there was none
+            self._layout.downloads.rmdir()
         if embed and generation.manifest.pending:
             generation, failures = fill_vectors(self._layout, generation, self._progress)
             self._warnings += failures

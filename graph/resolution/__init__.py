@@ -63,4 +63,5 @@ def _resolve_coverage(parts: list[Coverage], identities: Identities) -> Coverage
         releases=tuple(sorted(releases, key=lambda key: (versions.order(identities.parts[key].name), key))),
         known_until=max(filter(None, (part.known_until for part in parts)), default=None),
         cut_off=any(part.cut_off for part in parts),
+        missing_sections=tuple(dict.fromkeys(name for part in parts for name in part.missing_sections)),
     )

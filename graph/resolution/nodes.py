@@ -30,6 +30,7 @@ def resolve_nodes(
         pending.update(identities.spell(keys.project(project)) for project in extraction.coverage.projects)
     sources = {extraction.coverage.source for extraction in extractions}
     sources.update(evidence.source for edge in edges for evidence in edge.evidence)
+    sources.update(excerpt.evidence.source for excerpt in excerpts)
     nodes = {node.key: node for node in map(_source_node, filter(_is_file_or_page, sources))}
     while pending:
         node = assembly.node(pending.pop())

@@ -13,9 +13,10 @@ def extract(document: Document, taxonomy: Taxonomy) -> Extraction:
     rules = rulebook.bundled()
     read, issues = sections.read(document, taxonomy, rules)
     stated = (fact for section in read for fact in facts.of_section(section, issues))
+    dated = (fact for section in read for fact in facts.of_releases(section, document.coverage.known_until))
     return Extraction(
         document.coverage,
-        tuple(dict.fromkeys((*facts.of_document(document), *stated))),
+        tuple(dict.fromkeys((*facts.of_document(document), *stated, *dated))),
         tuple(dict.fromkeys(claim for section in read for claim in section.claims)),
         tuple(excerpt for section in read for excerpt in excerpts.of_section(section, rules.lexicon)),
         document.warnings,

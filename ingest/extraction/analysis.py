@@ -9,12 +9,12 @@ from changegraph.ingest.extraction.rulebook import Implied, Rulebook
 from changegraph.ingest.extraction.scope import Cue, find_cues
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.taxonomy import Taxonomy
-from changegraph.ontology.vocabulary import Relation
+from changegraph.ontology.vocabulary import Relation, Role
 
 Position = tuple[int, int]  # of a sentence, and of a token in it
 
 # The scopes which say that a cue was misread, not that it is denied.
-MISREADINGS = ("look-alike", "passive")
+MISREADINGS = ("look-alike", "adjective", "passive")
 _SUBJECT_REACH = 40  # tokens
 
 
@@ -32,17 +32,19 @@ class Analysis:
                     yield index, at
 
     def pointed_at(self) -> set[Position]:
-        """The tokens that a cue takes as its object, even a silenced one: these do not act."""
+        """The tokens that a cue takes as its object: these do not act."""
         return {
             (index, cue.match.slots["object"])
             for index, cues in enumerate(self.cues)
             for cue in cues
-            if "object" in cue.match.slots
-            and cue.match.literals
-            and cue.rule.role in (None, self.passage.role)
-            and not self.is_signature(index, cue)
-            and cue.silenced_by not in MISREADINGS
+            if self.points(index, cue)
         }
+
+    def points(self, index: int, cue: Cue) -> bool:
+        """Whether a cue has words that point at an object, if only to deny the relation."""
+        if "object" not in cue.match.slots or not cue.match.literals or cue.silenced_by in MISREADINGS:
+            return False
+        return cue.rule.role in (None, self.passage.role) and not self.is_signature(index, cue)
 
     def is_signature(self, index: int, cue: Cue) -> bool:
         """In "Fix a crash (#12)" and "We extended the parser (#12)" the number is no object: it did that."""
@@ -59,6 +61,12 @@ class Analysis:
 def analyse(passage: Passage, taxonomy: Taxonomy, rulebook: Rulebook) -> Analysis:
     found, opaque = mentions.find(passage, taxonomy, rulebook.lexicon)
     parts = sentences.split(passage.text, found, opaque, rulebook.lexicon)
-    # No cue can be linked in a passage that names nothing.
-    cues = tuple(tuple(find_cues(sentence, rulebook)) if found else () for sentence in parts)
+    # In prose any sentence can speak of a change named elsewhere; in an entry, only one near a name does.
+    named = [passage.role is Role.PROSE or any(token.mentions for token in part.tokens) for part in parts]
+    cues = tuple(
+        tuple(find_cues(part, rulebook))
+        if named[index] or named[index - 1] or part.words[0] == "breaking"
+        else ()
+        for index, part in enumerate(parts)
+    )
     return Analysis(passage, tuple(parts), cues, tuple(found))

@@ -1,33 +1,41 @@
 """Which numbers and hashes of an entry are its own, and which it only points at."""
 
+from dataclasses import dataclass
+
 from changegraph.ingest.extraction.analysis import Analysis, Position
 from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.records import Sentence, Sort
+from changegraph.ingest.extraction.records import Sentence, Sort, Token
 
-_LONGEST_LABEL = 2  # words before a leading number, as in "BUG #12:"
-_LONGEST_BYLINE = 8  # tokens of "by @name and @other in"
+_LONGEST_SIGNATURE = 40  # tokens
+_SEPARATORS = (":", "—", "-")
+_OPENERS = ("(", "[")
+_CLOSERS = (")", "]")
 
 
-def find(analysis: Analysis, lexicon: Lexicon) -> list[Position]:
-    """The tokens that credit the entry, in order."""
-    passage = analysis.passage
-    if passage.credits:
-        return []
-    pointed_at = analysis.pointed_at()
+@dataclass(frozen=True, slots=True)
+class Credits:
+    positions: tuple[Position, ...]
+    bodies: tuple[range, ...]  # for each sentence, its tokens without the signatures at either end
+
+
+def find(analysis: Analysis, lexicon: Lexicon) -> Credits:
+    passage, pointed_at = analysis.passage, analysis.pointed_at()
+    bodies = [_body(analysis, index, lexicon) for index in range(len(analysis.sentences))]
     certain, possible, acting = [], [], []
     for index, at in analysis.changes():
         sentence = analysis.sentences[index]
         token = sentence.tokens[at]
-        # Below its subject line, a commit message only ever cites.
-        if all(mention.foreign for mention in token.mentions) or (passage.key and index > 0):
+        # Where the format assigns the number, and below a commit's subject line, numbers are only cited.
+        if (
+            passage.credits
+            or (passage.key and index > 0)
+            or all(mention.foreign for mention in token.mentions)
+        ):
             continue
-        if _is_quoted(sentence, at):
-            continue
-        if _is_label(sentence, index, at) or _is_byline(sentence, at, lexicon):
+        if at not in bodies[index]:
             certain.append((index, at))
-        elif token.bracketed and _ends_line(sentence, at, passage.text):
-            certain.append((index, at))
-        elif (index, at) in pointed_at or passage.key:
+        # A number before a closing quote ends another change's title: Revert "Keep the page (#12)".
+        elif (index, at) in pointed_at or passage.key or sentence.words[at + 1 : at + 2] == ('"',):
             continue
         elif token.bracketed:
             possible.append((index, at, at > 0 and Sort.RELEASE in sentence.tokens[at - 1].sorts))
@@ -35,57 +43,74 @@ def find(analysis: Analysis, lexicon: Lexicon) -> list[Position]:
             acting.append((index, at))
     # "As in 1.5 (#7)" tells where #7 shipped.
     certain += [(index, at) for index, at, after_release in possible if not (after_release and certain)]
-    return sorted(certain) or acting[:1]
+    return Credits(tuple(sorted(certain) or acting[:1]), tuple(bodies))
 
 
-def has_own_number(analysis: Analysis) -> bool:
-    """Whether a paragraph is signed like an entry, with numbers in brackets after its last full stop."""
+def is_signed(analysis: Analysis) -> bool:
+    """Whether a paragraph ends as an entry does, with numbers in brackets after its last full stop."""
     last = analysis.sentences[-1]
     return last.tokens[-1].bracketed and last.words[-2:-1] == (".",)
 
 
-def _is_quoted(sentence: Sentence, at: int) -> bool:
-    """The number at the end of another change's title, as in: Revert "Keep the page (#12)"."""
-    return sentence.words[at + 1 : at + 2] == ('"',)
+def _body(analysis: Analysis, index: int, lexicon: Lexicon) -> range:
+    sentence, text = analysis.sentences[index], analysis.passage.text
+    start = _label_end(sentence, lexicon) if index == 0 else 0
+    if text[sentence.end : sentence.end + 2].strip(" ")[:1] not in ("", "\n"):
+        return range(start, len(sentence.tokens))
+    blamed = {cue.match.slots.get("object") for cue in analysis.cues[index] if analysis.points(index, cue)}
+    return range(start, max(start, _signature_start(sentence, blamed, text, lexicon)))
 
 
-def _is_label(sentence: Sentence, index: int, at: int) -> bool:
-    """A number that opens the entry ("#12: ", "[BUG #12]: "), or a line that holds nothing else."""
-    if at > _LONGEST_LABEL or (
-        at > 0 and sentence.words[0] in ("fix", "fixes", "closes", "revert", "reverts")
-    ):
-        return False
-    following = [word for word in sentence.words[at + 1 : at + 3] if word not in ("]", ")")]
-    if following[:1] in ([], ["."]):
-        return at == 0 or (sentence.words[0] in ("pr", "prs", "commit") and sentence.words[at - 1] == ":")
-    return (
-        index == 0
-        and following[0] in (":", "—", "-")
-        and (at == 0 or Sort.CHANGE not in sentence.tokens[0].sorts)
-    )
+def _label_end(sentence: Sentence, lexicon: Lexicon) -> int:
+    """Where the words start after "#12: ", "[BUG #12]: " or "#12 1a2b3c4 Thanks @name! - "."""
+    numbered = False
+    for at, token in enumerate(sentence.tokens[:_LONGEST_SIGNATURE]):
+        if token.word in _SEPARATORS and numbered:
+            return at + 1
+        numbered = numbered or Sort.CHANGE in token.sorts
+        is_tag = at == 1 and sentence.words[0] == "[" and token.word.isalpha()
+        if not (is_tag or _is_signature_word(sentence, at, lexicon)):
+            return at if numbered and sentence.tokens[at - 1].bracketed else 0
+    return 0
 
 
-def _is_byline(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:
-    """ "by @name in #12", "(#12 by @name)" and "(#12, thanks @name)"."""
-    before, after = sentence.words[max(0, at - _LONGEST_BYLINE) : at], sentence.words[at + 1 : at + 4]
-    if before[-1:] == ("in",) and "@" in before:
-        return True
-    opened = before[-1:] in (("(",), ("[",))
-    thanked = "@" in after or not lexicon.words("thanks").isdisjoint(after)
-    return (opened and thanked) or ("(" in before and "@" in before and after[:1] == (")",))
+def _signature_start(sentence: Sentence, blamed: set[int | None], text: str, lexicon: Lexicon) -> int:
+    """Where a line's closing "(#12, #13)", "by @name in #12" or "(#12; A Name)" starts."""
+    tokens, words = sentence.tokens, sentence.words
+    start, in_brackets = len(tokens), False
+    for at in range(len(tokens) - 1, max(-1, len(tokens) - _LONGEST_SIGNATURE), -1):
+        is_change = Sort.CHANGE in tokens[at].sorts
+        before = words[at - 1] if at else ""
+        if is_change and not tokens[at].bracketed:
+            by_line = before == "in" and "@" in words[max(0, at - 4) : at]
+            if (at in blamed or before in lexicon.words("pointer")) and not by_line:
+                break
+        elif not (_is_signature_word(sentence, at, lexicon) or (in_brackets and _is_name(tokens[at], text))):
+            break
+        in_brackets = words[at] in _CLOSERS or (in_brackets and words[at] not in _OPENERS)
+        opens = is_change or words[at] in (*_OPENERS, "@", "by", "thanks")
+        if opens and not in_brackets:
+            start = at
+    is_numbered = any(Sort.CHANGE in token.sorts for token in tokens[start:])
+    return start if is_numbered or "by" in words[start : start + 1] else len(tokens)
 
 
-def _ends_line(sentence: Sentence, at: int, text: str) -> bool:
-    rest = sentence.tokens[at + 1 : at + _LONGEST_BYLINE]
-    only_credits = all(token.bracketed or not (token.word.isalnum() or token.mentions) for token in rest)
-    return only_credits and text[sentence.end : sentence.end + 1] in ("", "\n")
+def _is_signature_word(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:
+    token = sentence.tokens[at]
+    is_handle = at > 0 and sentence.words[at - 1] == "@"
+    is_mark = not (token.word[:1].isalnum() or token.mentions or token.word in ('"', "…"))
+    return is_handle or is_mark or Sort.CHANGE in token.sorts or token.word in lexicon.words("signature")
+
+
+def _is_name(token: Token, text: str) -> bool:
+    """Part of an author's name, or of another tracker's number."""
+    first = text[token.start : token.start + 1]
+    return first.isupper() or first.isdigit() or text.startswith("!", token.end)
 
 
 def _acts(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:
-    """In running text: "#12 keeps the last page", "The last page is kept as of #12"."""
-    if at == 0:
-        return True
+    """In running text: "#12 keeps the last page", "The last page was fixed in #12"."""
     before = sentence.words[max(0, at - 4) : at]
-    if before[-1] in (",", ";", ":", "—", "-") and at + 1 >= len(sentence.words) - 1:
-        return True
+    if not before or before[-1] in (";", "so", "and", "but"):
+        return "".join(sentence.words[at + 1 : at + 2]).isalpha()
     return before[-1] in lexicon.words("agentive") and not lexicon.words("done").isdisjoint(before)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from itertools import islice
 
 from changegraph.ingest.extraction.analysis import Analysis
 from changegraph.ingest.extraction.entries import Entry
@@ -16,8 +17,10 @@ Keys = tuple[str, ...]
 # Every search is bounded, so that a passage of any length takes linear time.
 MEMORY = 12  # sentences
 _SENTENCE_REACH = 80  # tokens
+_MOST_NAMED = 60  # changes, or lists of them, in one sentence
 _ADJACENT = 4  # tokens between a subject and its verb
 _OPENING = 2  # sentences of a paragraph in which "it" can mean the last paragraph's change
+_PAIR_REACH = 2  # sentences either side of a telling word
 _REPAIR_REACH = 4  # sentences between a blame and its repair
 
 
@@ -45,6 +48,13 @@ class Statement:
     topic: Keys  # what its paragraph speaks of once it has been read
 
 
+@dataclass(frozen=True, slots=True)
+class Pair:
+    newer: Keys
+    older: Keys
+    older_in: int  # the sentence that names the older
+
+
 class Discourse:
     """One entry, or the paragraphs of one section. Sentences go by their number in `statements`."""
 
@@ -59,7 +69,7 @@ class Discourse:
             pointed_at = analysis.pointed_at()
             topic: Keys = (entry.key,) if entry else ()
             for index, (sentence, cues) in enumerate(zip(analysis.sentences, analysis.cues, strict=True)):
-                named = tuple(self._named(sentence, cues, index, pointed_at))
+                named = tuple(islice(self._named(sentence, cues, index, pointed_at), _MOST_NAMED))
                 topic = topic if entry else _next_topic(topic, named)
                 self.statements.append(Statement(analysis, paragraph, index, sentence, cues, named, topic))
 
@@ -117,7 +127,10 @@ class Discourse:
             return
         yield from (earlier.topic for earlier in self._back(number, 0)[:1])
         if strictly:
-            yield from (earlier.topic for earlier in self._back(number, 1)[:1] if words[0] in ("it", "this"))
+            if words[0] in ("it", "this"):
+                yield from (
+                    other.topic for other in (*self._back(number, 1)[:1], *self._ahead(number, 0)[:1])
+                )
             return
         yield from (named.keys for named in near)
         yield from (later.topic for later in self._ahead(number, 0))
@@ -138,9 +151,9 @@ class Discourse:
         previous = [earlier.topic for earlier in self._back(number, 0)[:1]]
         close = [named.keys for named in here if not named.oblique] or [*following, *previous]
         next_paragraph = acting(self._ahead(number, 1)[:_REPAIR_REACH])[:1]
-        known = [keys for keys in close if fixes.intersection(keys)]
+        known = [keys for keys in close if not fixes.isdisjoint(keys)]
         return _first_other(
-            [*known, *close, *(keys for keys in next_paragraph if fixes.intersection(keys))], blamed
+            [*known, *close, *(keys for keys in next_paragraph if not fixes.isdisjoint(keys))], blamed
         )
 
     def earlier(self, number: int, match: Match, other: Keys, paragraphs: int = 0) -> Keys:
@@ -149,12 +162,29 @@ class Discourse:
         if statement.index < _OPENING and not any(earlier.named for earlier in past):
             past = self._back(number, 1)
         candidates = [named.keys for named in reversed(statement.named) if named.at < match.anchor]
-        if self.entry and self.entry.key not in other:
+        if self.entry:
             candidates.append((self.entry.key,))
         for earlier in past:
             leading = (named.keys for named in earlier.named[:1] if named.at == 0)
             candidates += [*leading, earlier.topic, *(named.keys for named in reversed(earlier.named))]
-        return _first_other(candidates, other)
+        # A changelog can say what became of an entry; a commit message cannot know.
+        unborn = (self.entry.key,) if self.entry and statement.analysis.passage.key else ()
+        return _first_other(candidates, (*other, *unborn))
+
+    def pair(self, number: int) -> Pair | None:
+        """The two changes named around a sentence, where there are no more."""
+        back, ahead = len(self._back(number, 0)[:_PAIR_REACH]), len(self._ahead(number, 0)[:_PAIR_REACH])
+        for first, last in ((0, 0), (min(1, back), 0), (0, min(1, ahead)), (back, ahead)):
+            found: dict[Keys, int] = {}
+            for at in range(number - first, number + last + 1):
+                for named in self.statements[at].named:
+                    found.setdefault(named.keys, at)
+            if len(found) == 2:
+                older, newer = sorted(found, key=lambda keys: _age(keys[0]))
+                return Pair(newer, older, found[older])
+            if len(found) > 2:
+                break
+        return None
 
     def reported(self, number: int, match: Match) -> Keys:
         """The issue named last, unless a change has been named since."""
@@ -184,6 +214,12 @@ def _next_topic(topic: Keys, named: Sequence[Named]) -> Keys:
     if not acting or any(each.keys == topic for each in acting[:1]):
         return topic
     return min(acting, key=lambda each: each.oblique).keys
+
+
+def _age(key: str) -> int:
+    """A hash has no number, and is mostly cited for a change long merged."""
+    number = key.rpartition("#")[2]
+    return int(number) if number.isdigit() else 0
 
 
 def _first_other(candidates: Iterable[Keys], other: Keys) -> Keys:

@@ -1,23 +1,23 @@
 """An entry's own facts: its key, credits, title, kinds and component."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from changegraph.ingest.extraction import credits
 from changegraph.ingest.extraction.analysis import Analysis, Position
 from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.records import Sort
 from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import Kind, Relation, Role
 
 _PREFIX = re.compile(
     r"(?:\[(?P<tag>[\w +/.-]{1,30})\]:?|(?P<area>[\w+/.-]{1,30}(?: [\w+/.-]{1,20})?)"
-    r"(?:\((?P<scope>[^()\n]{1,40})\))?(?P<bang>!)?:(?= )) ?"
+    r"(?:\((?P<scope>[^()\n]{1,40})\))?(?P<bang>!)? ?:(?= )) ?"
 )
-_BYLINE = re.compile(r" by @[\w\[\]-]{1,60}(?:,? (?:and )?@[\w-]{1,60}){0,5}(?: in)? ?$")
-_EMPTY_BRACKETS = re.compile(r" ?[(\[][ ,;]{0,60}[)\]](?<!\w\(\))(?<!\w\[\])")
+_EMPTY_BRACKETS = re.compile(r" \([ ,;]{0,60}\)")  # where a paste lost the link
 _FIRST_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
+_MOST_PARTS = 20
 _MOST_PREFIXES = 3
 _LONGEST_TITLE = 200
 _OPENING_WORDS = 3
@@ -27,7 +27,7 @@ _OPENING_WORDS = 3
 class Entry:
     key: str
     credits: tuple[str, ...]
-    credited_at: tuple[Position, ...]
+    parts: Mapping[int, Sequence[int]]  # the sentences that several credits share out, with their places
     title: str
     kinds: tuple[Kind, ...]
     manner: frozenset[Kind]  # what its own words say that it does, failing that its section
@@ -39,20 +39,21 @@ def read(analysis: Analysis, lexicon: Lexicon) -> Entry | None:
     passage = analysis.passage
     if not analysis.sentences or (passage.role is Role.PROSE and not _is_entry_in_prose(analysis, lexicon)):
         return None
-    positions = credits.find(analysis, lexicon)
+    found = credits.find(analysis, lexicon)
+    positions = found.positions
     tokens = [analysis.sentences[index].tokens[at] for index, at in positions]
     credited = [mention.key for token in tokens for mention in token.mentions if not mention.foreign]
     credited = [*passage.credits, *credited]
     if passage.commit and not credited:
         credited.append(keys.commit(passage.project, passage.commit))
-    headline = passage.title or _headline(analysis, positions)
+    headline = passage.title or _headline(analysis, found)
     title, prefixed, areas = _without_prefixes(headline, lexicon)
     by_verb = _kinds_of_opening(title, lexicon)
     declared = (*passage.kinds, *prefixed)
     return Entry(
         key=passage.key or keys.entry(passage.project, passage.release or "", passage.text, *passage.credits),
         credits=tuple(dict.fromkeys(credited)),
-        credited_at=tuple(positions),
+        parts=_parts(analysis, positions),
         title=shorten(title or headline),
         kinds=tuple(
             dict.fromkeys(
@@ -73,7 +74,7 @@ def _is_entry_in_prose(analysis: Analysis, lexicon: Lexicon) -> bool:
     """Under a release, a paragraph that states a change is one, though it has no bullet."""
     if not analysis.passage.release:
         return False
-    if credits.has_own_number(analysis):
+    if credits.is_signed(analysis):
         return True
     pointed_at = analysis.pointed_at()
     if any(position not in pointed_at for position in analysis.changes()):
@@ -86,24 +87,30 @@ def _is_entry_in_prose(analysis: Analysis, lexicon: Lexicon) -> bool:
     return opening[0] in lexicon.words("changed") or " ".join(opening[:2]) in lexicon.words("announcing")
 
 
-def _headline(analysis: Analysis, positions: Sequence[Position]) -> str:
+def _parts(analysis: Analysis, positions: Sequence[Position]) -> dict[int, list[int]]:
+    parts = {}
+    for index, group in groupby(positions, lambda position: position[0]):
+        sentence = analysis.sentences[index]
+        places = [at for _, at in group if sentence.tokens[at].bracketed][:_MOST_PARTS]
+        if len(places) > 1 and any(map(str.isalpha, sentence.words[places[0] : places[-1]])):
+            parts[index] = places
+    return parts
+
+
+def _headline(analysis: Analysis, found: credits.Credits) -> str:
     """The first sentence that says anything, without its credits."""
-    text = analysis.passage.text
-    for index, sentence in enumerate(analysis.sentences):
-        pieces, start = [], sentence.start
-        for at, token in enumerate(sentence.tokens):
-            if (index, at) not in positions:
-                continue
-            following = sentence.words[at + 1 : at + 3]
-            if at <= 2 and ":" in following:
-                start = sentence.tokens[at + 1 + following.index(":")].end
-            elif token.bracketed or at == 0 or not any(map(str.isalnum, following)):
-                pieces.append(_BYLINE.sub("", text[start : token.start].rstrip()))
+    text, credited = analysis.passage.text, set(found.positions)
+    for index, (sentence, body) in enumerate(zip(analysis.sentences, found.bodies, strict=True)):
+        if not body:
+            continue
+        pieces, start = [], sentence.tokens[body[0]].start
+        for at in body:
+            token = sentence.tokens[at]
+            if (index, at) in credited and (token.bracketed or at == 0):
+                pieces.append(text[start : token.start].rstrip())
                 start = token.end
-        headline = _BYLINE.sub("", _EMPTY_BRACKETS.sub("", "".join([*pieces, text[start : sentence.end]])))
-        if any(map(str.isalpha, headline)) and (
-            len(sentence.tokens) > 1 or Sort.CHANGE not in sentence.tokens[0].sorts
-        ):
+        headline = _EMPTY_BRACKETS.sub("", "".join([*pieces, text[start : sentence.tokens[body[-1]].end]]))
+        if any(map(str.isalpha, headline)):
             return headline.strip()
     return text[:_LONGEST_TITLE]
 

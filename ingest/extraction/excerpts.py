@@ -35,7 +35,7 @@ def of_section(section: Section, lexicon: Lexicon) -> Iterator[Excerpt]:
     for paragraph, group in groupby(statements, lambda statement: statement.paragraph):
         sentences = list(group)
         passage = sentences[0].analysis.passage
-        # A paragraph without a number goes on with the one before it if it says so, or states something of it.
+        # A paragraph without a number belongs to the last change only if it says so or states its edges.
         opening = sentences[0].sentence.words
         goes_on = any(" ".join(opening[:length]) in lexicon.words("same-change") for length in (1, 2, 3))
         inherited = carried if goes_on or set(carried) & set(claimed[paragraph]) else ()

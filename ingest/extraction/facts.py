@@ -6,8 +6,9 @@ from changegraph.ingest.extraction import entries
 from changegraph.ingest.extraction.discourse import Statement
 from changegraph.ingest.extraction.entries import Entry
 from changegraph.ingest.extraction.records import Sort
-from changegraph.ingest.extraction.rulebook import BYSTANDER
+from changegraph.ingest.extraction.rulebook import BYSTANDER, DATED, OWN_NAME
 from changegraph.ingest.extraction.sections import Section
+from changegraph.ingest.readers.dates import find_date
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Facts
 from changegraph.ontology.sources import Document, Passage
@@ -46,8 +47,39 @@ def of_section(section: Section, issues: Set[str]) -> Iterator[Facts]:
         for key in link.subjects:
             if isinstance(trait, Status):
                 yield Facts(key, passage.source, passage.line, Authority.PROSE, status=trait)
+            elif (
+                trait == OWN_NAME
+                and entry
+                and key != entry.key
+                and keys.parts_of(key).project == passage.project
+            ):
+                yield Facts(entry.key, passage.source, passage.line, Authority.RECORD, same_as=(key,))
             elif isinstance(trait, Kind):
                 yield Facts(key, passage.source, passage.line, Authority.PROSE, kinds=(trait,))
+
+
+def of_releases(section: Section, known_until: str | None) -> Iterator[Facts]:
+    """When prose says that releases came out. A day without a year is the last such day known."""
+    for link in section.links:
+        if link.cue.rule.trait != DATED or not link.subjects:
+            continue
+        statement, match = section.discourse.statements[link.number], link.cue.match
+        passage, tokens = statement.analysis.passage, statement.sentence.tokens
+        start, end = tokens[match.end - 2].start, tokens[match.end - 1].end
+        years = [int(known_until[:4]) - back for back in (0, 1)] if known_until else []
+        written = find_date(passage.text[start : end + len(", 2000")])
+        guessed = (find_date(f"{passage.text[start:end]} {year}") for year in years)
+        possible = (
+            day for day in guessed if day and (day.day_first or day.month_first or "") <= (known_until or "")
+        )
+        if day := written or next(possible, None):
+            yield Facts(
+                link.subjects[0],
+                passage.source,
+                passage.line,
+                Authority.PROSE,
+                date=day.day_first or day.month_first,
+            )
 
 
 def _of_entry(entry: Entry, section: Section) -> Iterator[Facts]:

@@ -1,26 +1,27 @@
 """Cues become claims: each rule in its turn fills its two ends, from its slots or from the discourse."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import product
 
-from changegraph.ingest.extraction.discourse import MEMORY, Discourse, Keys, Statement
+from changegraph.ingest.extraction.antecedents import Antecedents
+from changegraph.ingest.extraction.discourse import Discourse, Keys, Statement
+from changegraph.ingest.extraction.ledger import RETIRING, Ledger
 from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.records import Sort
-from changegraph.ingest.extraction.rulebook import BYSTANDER, SUSPECT, UNDONE, Implied, Rule, Trait
+from changegraph.ingest.extraction.rulebook import BYSTANDER, OWN_NAME, UNDONE, Rule
 from changegraph.ingest.extraction.scope import Cue
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.records import Evidence
-from changegraph.ontology.vocabulary import Kind, Relation, Role
+from changegraph.ontology.vocabulary import Relation, Role
 
 _WORD = re.compile(r"\w+")
-_RETIRING = (Relation.DEPRECATES, Relation.REMOVES, Relation.SUPERSEDES)
 _MOST_PAIRS = 400  # of one cue; two lists longer than that do not state every pair
+_MOST_IMPLIED = 50  # the members of a list that "it" or "they" can stand for
 _LONGEST_QUOTE = 600  # characters either side of a cue
-_RETURN_REACH = 7  # sentences between a revert and its reland
-_API_REACH = 80  # tokens
+_REACH = 80  # tokens
+_OUTRANKED = "left to another rule"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,203 +36,127 @@ class Link:
 
 
 class Linker:
-    def __init__(
-        self, discourse: Discourse, pull_requests: Set[str], issues: Set[str], lexicon: Lexicon
-    ) -> None:
+    def __init__(self, discourse: Discourse, changes: Set[str], issues: Set[str], lexicon: Lexicon) -> None:
+        """`changes` and `issues` are the numbers and hashes whose type the document shows."""
         self._discourse = discourse
-        self._pull_requests = pull_requests
+        self._changes = changes
         self._issues = issues
-        self._lexicon = lexicon
-        self._traits: dict[Trait, set[str]] = defaultdict(set)
-        self._joined: dict[tuple[str, str], set[Relation]] = defaultdict(set)
-        self._objects: dict[tuple[Relation, int], list[str]] = defaultdict(list)  # by sentence
-        self._subjects: dict[tuple[Relation | None, int], set[str]] = defaultdict(set)
-        self._undone: dict[int, list[str]] = defaultdict(list)
-        self._reverters: set[str] = set()
-        self._retired: dict[int, list[str]] = defaultdict(list)
+        self._ledger = Ledger()
+        self._antecedents = Antecedents(discourse, self._ledger, lexicon)
+        self._explicit: set[tuple[Relation, int, str]] = set()  # subjects whose object a cue has named
 
     def links(self) -> list[Link]:
         cues = [(number, cue) for number, each in enumerate(self._discourse.statements) for cue in each.cues]
         cues.sort(key=lambda pair: pair[1].rule.rank)
-        return [self._link(number, cue) for number, cue in cues if self._applies(number, cue.rule)]
+        return [self._link(number, cue) for number, cue in cues if self._applies(number, cue)]
 
-    def _applies(self, number: int, rule: Rule) -> bool:
-        entry, statements = self._discourse.entry, self._discourse.statements
-        statement = statements[number]
+    def _applies(self, number: int, cue: Cue) -> bool:
+        rule, entry, statement = cue.rule, self._discourse.entry, self._discourse.statements[number]
         if rule.role and rule.role is not (Role.ENTRY if entry else Role.PROSE):
             return False
-        if (rule.lead and entry and statement.index > 0) or (
-            rule.kinds and not (entry and rule.kinds & entry.manner)
-        ):
+        if rule.lead and entry and statement.index > 0:
             return False
-        headings = " ".join(statement.analysis.passage.headings[-2:]).lower()
-        if rule.heading and rule.heading.isdisjoint(_WORD.findall(headings)):
+        if rule.kinds and not (entry and rule.kinds & entry.manner):
             return False
-        nearby = statements[number - (statement.index > 0) : number + 1]
-        return not rule.context or any(not rule.context.isdisjoint(each.sentence.words) for each in nearby)
+        if rule.heading:
+            headings = " ".join(statement.analysis.passage.headings[-2:]).lower()
+            if rule.heading.isdisjoint(_WORD.findall(headings)):
+                return False
+        if not rule.context:
+            return True
+        before = self._discourse.statements[number - 1].sentence.words[-_REACH:] if statement.index else ()
+        around = statement.sentence.words[max(0, cue.match.anchor - _REACH) : cue.match.anchor + _REACH]
+        return not rule.context.isdisjoint(before + around)
 
     def _link(self, number: int, cue: Cue) -> Link:
-        rule = cue.rule
-        subjects, objects = self._slot(number, cue, "subject"), self._slot(number, cue, "object")
+        rule, slots, statement = cue.rule, cue.match.slots, self._discourse.statements[number]
+        subjects, objects = self._slot(statement, cue, "subject"), self._slot(statement, cue, "object")
         if cue.silenced_by:
             # What is only going to be removed can already have a successor.
-            if cue.silenced_by == "future" and rule.relation in _RETIRING:
-                self._retired[number] += objects
+            if cue.silenced_by == "future" and rule.relation in RETIRING and Sort.API in rule.object:
+                self._ledger.retired[number].update(dict.fromkeys(objects))
             return Link(number, cue, f"silenced by {cue.silenced_by}")
-        statement = self._discourse.statements[number]
         if cue.match.literals and statement.analysis.is_signature(statement.index, cue):
             objects = tuple(key for key in objects if key in self._issues)
-        if "subject" not in cue.match.slots:
-            subjects = self._implied(rule.implied_subject, number, cue, objects)
-        if rule.trait:
-            self._traits[rule.trait].update(subjects)
-            if rule.trait == UNDONE:
-                self._undone[number] += subjects
-            return Link(number, cue, str(rule.trait) if subjects else "no subject", subjects=subjects)
-        if rule.implied_object and "object" not in cue.match.slots:
-            if "subject" in cue.match.slots and self._subjects[rule.relation, number].intersection(subjects):
-                return Link(number, cue, "left to another rule")
-            objects = self._implied(rule.implied_object, number, cue, subjects)
-        if not (subjects and objects):
-            return Link(number, cue, "no object" if subjects else "no subject")
-        claims = tuple(self._claims(number, cue, subjects, objects))
-        return Link(number, cue, str(rule.relation) if claims else "left to another rule", claims)
+        if "subject" not in slots:
+            subjects = self._antecedents.find(rule.implied_subject, number, cue, objects)[:_MOST_IMPLIED]
+        if not subjects:
+            return Link(number, cue, "no subject")
+        if rule.relation is None:
+            return self._give_trait(number, cue, subjects)
+        if rule.implied_object and "object" not in slots:
+            if "subject" in slots and (rule.relation, number, subjects[0]) in self._explicit:
+                return Link(number, cue, _OUTRANKED)
+            objects = self._antecedents.find(rule.implied_object, number, cue, subjects)[:_MOST_IMPLIED]
+        if not objects:
+            return Link(number, cue, "no object")
+        claims = tuple(self._claims(number, cue, rule.relation, _pairs(subjects, objects, rule)))
+        return Link(number, cue, str(rule.relation) if claims else _OUTRANKED, claims)
 
-    def _slot(self, number: int, cue: Cue, name: str) -> Keys:
-        if name not in cue.match.slots:
+    def _give_trait(self, number: int, cue: Cue, subjects: Keys) -> Link:
+        trait = str(cue.rule.trait)
+        self._ledger.traits[trait].update(subjects)
+        if trait == UNDONE:
+            self._ledger.undone[number].update(dict.fromkeys(subjects))
+        return Link(number, cue, trait, subjects=subjects)
+
+    def _slot(self, statement: Statement, cue: Cue, name: str) -> Keys:
+        rule, at = cue.rule, cue.match.slots.get(name)
+        if at is None:
             return ()
-        token = self._discourse.statements[number].sentence.tokens[cue.match.slots[name]]
-        sorts = cue.rule.subject if name == "subject" else cue.rule.object
-        wanted = (mention for mention in token.mentions if mention.sort in sorts)
-        keys = (m.key for m in wanted if not cue.rule.bounded or (m.bound or "").startswith(">"))
+        sorts = rule.subject if name == "subject" else rule.object
+        keys = (
+            # To deprecate `grind(depth=2)` is to deprecate the argument, not the function.
+            (rule.relation in RETIRING and mention.argument) or mention.key
+            for mention in statement.sentence.tokens[at].mentions
+            if mention.sort in sorts
+            and (not rule.known or mention.key in self._changes)
+            and (not rule.bounded or (mention.bound or "").startswith(">"))
+        )
         return tuple(dict.fromkeys(map(self._discourse.own, keys)))
 
-    def _claims(self, number: int, cue: Cue, subjects: Keys, objects: Keys) -> Iterator[Claim]:
-        rule, statement = cue.rule, self._discourse.statements[number]
-        assert rule.relation is not None  # a rule without one has a trait
+    def _claims(
+        self, number: int, cue: Cue, relation: Relation, pairs: Iterable[tuple[str, str]]
+    ) -> Iterator[Claim]:
+        statement, ledger = self._discourse.statements[number], self._ledger
         token = statement.sentence.tokens[cue.match.slots.get("object", cue.match.anchor)]
         bounds = {mention.key: mention.bound for mention in token.mentions}
-        evidence = _evidence(statement, cue)
-        for subject, target in _pairs(subjects, objects, rule):
-            joined = self._joined[subject, target]
-            if joined & rule.yields_to or not self._may_join(subject, rule.relation, target, statement):
+        evidence = None
+        for subject, target in pairs:
+            if (subject, target) in ledger.stated[relation, number] or ledger.joined[
+                subject, target
+            ] & cue.rule.yields_to:
                 continue
-            repeated = rule.relation in joined and target in self._objects[rule.relation, number]
-            joined.add(rule.relation)
-            if "object" in cue.match.slots:
-                self._subjects[rule.relation, number].add(subject)
-            self._objects[rule.relation, number].append(target)
-            if rule.relation is Relation.REVERTS:
-                self._undone[number].append(target)
-                self._reverters.add(subject)
-            if rule.relation in _RETIRING and Sort.API in rule.object:
-                self._retired[number].append(target)
-            if not repeated:
-                claim = Claim(
-                    subject, rule.relation, target, evidence, bound=_bound(rule, bounds.get(target))
-                )
+            if self._may_join(subject, relation, target, statement):
+                ledger.record(subject, relation, target, number)
+                if "object" in cue.match.slots:
+                    self._explicit.add((relation, number, subject))
+                evidence = evidence or _evidence(statement, cue)
+                claim = Claim(subject, relation, target, evidence, bound=_bound(cue.rule, bounds.get(target)))
                 yield from self._for_its_credit(claim, statement, cue)
 
     def _may_join(self, subject: str, relation: Relation, target: str, statement: Statement) -> bool:
+        traits, reverse = self._ledger.traits, self._ledger.joined.get((target, subject), ())
         if subject == target or target == statement.analysis.passage.release:
             return False
         if relation is Relation.REFERENCES:
-            return not self._joined.get((target, subject))
+            return not reverse and target not in traits[OWN_NAME]
         if relation is Relation.CLOSES:
-            return target not in self._pull_requests
-        if relation is Relation.FIXES_REGRESSION_OF and not self._traits[BYSTANDER].isdisjoint(
-            (subject, target)
-        ):
+            return target not in self._changes
+        if relation is Relation.FIXES_REGRESSION_OF and not traits[BYSTANDER].isdisjoint((subject, target)):
             return False
-        return self._issues.isdisjoint((subject, target)) and relation not in self._joined.get(
-            (target, subject), ()
-        )
+        return self._issues.isdisjoint((subject, target)) and relation not in reverse
 
     def _for_its_credit(self, claim: Claim, statement: Statement, cue: Cue) -> Iterator[Claim]:
         """In "Add A (#1), and B on H100 (#2)" each part of the sentence has its own number."""
-        entry, tokens = self._discourse.entry, statement.sentence.tokens
-        places = [at for index, at in entry.credited_at if index == statement.index] if entry else []
-        here = cue.match.slots.get("object", cue.match.anchor)
-        parted = len(places) > 1 and any(
-            not token.bracketed and token.word.isalpha() for token in tokens[places[0] : places[-1]]
-        )
+        entry, here = self._discourse.entry, cue.match.slots.get("object", cue.match.anchor)
+        places = entry.parts.get(statement.index, ()) if entry and claim.subject == entry.key else ()
         following = next((at for at in places if at > here), None)
-        if entry and parted and following is not None and claim.subject == entry.key:
-            yield from (replace(claim, subject=mention.key) for mention in tokens[following].mentions)
-        else:
+        if following is None:
             yield claim
-
-    def _implied(self, implied: Implied, number: int, cue: Cue, other: Keys) -> Keys:
-        discourse, match = self._discourse, cue.match
-        match implied:
-            case Implied.ACTOR:
-                return discourse.actor(
-                    number, match, other, strictly=bool(cue.match.literals) and Sort.CHANGE in cue.rule.object
-                )
-            case Implied.REPAIRER:
-                return discourse.repairer(number, match, other, self._traits[Kind.FIX])
-            case Implied.EARLIER:
-                return discourse.earlier(number, match, other)
-            case Implied.SUSPECT:
-                earlier = () if discourse.reported(number, match) else discourse.earlier(number, match, other)
-                suspects, fixes = self._traits[SUSPECT], self._traits[Kind.FIX]
-                return tuple(key for key in earlier if key in suspects and key not in fixes)
-            case Implied.PRECEDING:
-                return discourse.earlier(number, match, other, paragraphs=MEMORY)
-            case Implied.REPORTED:
-                return discourse.reported(number, match)
-            case Implied.REVERTED:
-                return self._reverted(number, other)
-            case Implied.RETIRED:
-                return self._picked(self._retired_near(number, other), number, cue)
-            case _:
-                return self._picked(self._recent_apis(number, cue, other), number, cue)
-
-    def _sentences_back(self, number: int) -> range:
-        return range(number, number - 1 - min(MEMORY, self._discourse.statements[number].index), -1)
-
-    def _reverted(self, number: int, other: Keys) -> Keys:
-        """The change undone last, unless `other` undid it or it is back already."""
-        for earlier in range(number, max(-1, number - _RETURN_REACH), -1):
-            if keys := tuple(
-                key for key in dict.fromkeys(self._undone[earlier]) if key not in self._reverters
-            ):
-                is_back = any(self._objects[Relation.RELANDS, since] for since in range(earlier, number))
-                return () if is_back or self._reverters.intersection(other) else keys
-        return ()
-
-    def _retired_near(self, number: int, other: Keys) -> Keys:
-        for earlier in self._sentences_back(number):
-            if keys := tuple(key for key in dict.fromkeys(self._retired[earlier]) if key not in other):
-                return keys
-        return ()
-
-    def _recent_apis(self, number: int, cue: Cue, other: Keys) -> Keys:
-        """The last API before the cue in its sentence, or else the first of the sentence before."""
-        statements, start = self._discourse.statements, cue.match.start
-        tokens = list(reversed(statements[number].sentence.tokens[max(0, start - _API_REACH) : start]))
-        for earlier in self._sentences_back(number)[1:2]:
-            tokens += statements[earlier].sentence.tokens[:_API_REACH]
-        found = (tuple(m.key for m in token.mentions if m.sort is Sort.API) for token in tokens)
-        lists = [keys for keys in found if keys and set(keys).isdisjoint(other)]
-        # Of two names that stand apart, "the former" is the farther.
-        if (
-            len(lists) > 1
-            and len(lists[0]) == 1
-            and "former" in statements[number].sentence.words[start : cue.match.end]
-        ):
-            return lists[1]
-        return lists[0] if lists else ()
-
-    def _picked(self, keys: Keys, number: int, cue: Cue) -> Keys:
-        """Heed "the former" and "the latter"."""
-        words = self._discourse.statements[number].sentence.words[
-            max(0, cue.match.start - _API_REACH) : cue.match.end
-        ]
-        pairs = {f"{first} {second}" for first, second in zip(words, words[1:], strict=False)}
-        if pairs & self._lexicon.words("the-last"):
-            return keys[-1:]
-        return keys[:1] if pairs & self._lexicon.words("the-first") else keys
+        else:
+            for mention in statement.sentence.tokens[following].mentions[:_MOST_IMPLIED]:
+                yield replace(claim, subject=mention.key)
 
 
 def _pairs(subjects: Keys, objects: Keys, rule: Rule) -> Iterable[tuple[str, str]]:

@@ -8,6 +8,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import Generic, TypeVar
 
 from changegraph.ingest.extraction.lexicon import Lexicon, Phrase, RuleError
@@ -27,6 +29,7 @@ class Choice:
 
     by_first: Mapping[str, tuple[Phrase, ...]]
     by_last: Mapping[str, tuple[Phrase, ...]]
+    triggers: frozenset[str]  # its first words and its sorts
     sorts: frozenset[Sort] = frozenset()
     slot: str | None = None
     edge: bool = False
@@ -60,6 +63,7 @@ class Pattern:
     before: tuple[Choice | Gap, ...]  # nearest to the anchor first
     after: tuple[Choice | Gap, ...]  # the anchor first
     slots: frozenset[str]
+    needs: tuple[frozenset[str], ...]  # a sentence must hold one trigger of each
 
     def match(self, sentence: Sentence, at: int) -> Match | None:
         """Match with the anchor at token `at`, taking the shortest gaps."""
@@ -127,7 +131,9 @@ def parse(text: str, lexicon: Lexicon, slots: Mapping[str, frozenset[Sort]]) -> 
     if not candidates:
         raise RuleError(f"nothing is required in '{text}'; give it a word or a slot")
     _, _, index, anchor = min(candidates, key=lambda candidate: candidate[:3])
-    return Pattern(anchor, tuple(reversed(elements[:index])), tuple(elements[index:]), frozenset(named))
+    needs = sorted((choice.triggers for *_, choice in candidates if choice is not anchor), key=len)
+    before, after = tuple(reversed(elements[:index])), tuple(elements[index:])
+    return Pattern(anchor, before, after, frozenset(named), tuple(needs))
 
 
 def _element(written: str, lexicon: Lexicon, slots: Mapping[str, frozenset[Sort]]) -> Choice | Gap:
@@ -142,10 +148,13 @@ def _element(written: str, lexicon: Lexicon, slots: Mapping[str, frozenset[Sort]
     if slot := _SLOT.fullmatch(written):
         if slot["name"] not in slots:
             raise RuleError(f"this row has no slot {written}; use one of: {', '.join(slots) or 'none'}")
-        return Choice({}, {}, slots[slot["name"]], slot["name"])
+        return Choice(
+            {}, {}, frozenset(map(_trigger, slots[slot["name"]])), slots[slot["name"]], slot["name"]
+        )
     return _choice(written, lexicon)
 
 
+@cache
 def _choice(written: str, lexicon: Lexicon) -> Choice:
     optional = len(written) > 1 and written.endswith("?") and not written.endswith("|?")
     phrases: set[Phrase] = set()
@@ -163,12 +172,14 @@ def _choice(written: str, lexicon: Lexicon) -> Choice:
         else:
             phrases |= lexicon.phrases(option.split("_"))
     edge = "^" in options or "$" in options
-    return Choice(_indexed(phrases, 0), _indexed(phrases, -1), frozenset(sorts), None, edge, optional)
+    by_first = _indexed(phrases, 0)
+    triggers = frozenset((*by_first, *map(_trigger, sorts)))
+    return Choice(by_first, _indexed(phrases, -1), triggers, frozenset(sorts), None, edge, optional)
 
 
 def _indexed(phrases: Iterable[Phrase], position: int) -> dict[str, tuple[Phrase, ...]]:
     index: dict[str, list[Phrase]] = defaultdict(list)
-    for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
+    for phrase in sorted(phrases, key=len, reverse=True):
         index[phrase[position]].append(phrase)
     return {word: tuple(found) for word, found in index.items()}
 
@@ -177,23 +188,24 @@ class CueIndex(Generic[Row]):
     """The patterns of many rows, by the words and sorts at which they are anchored."""
 
     def __init__(self, cues: Iterable[tuple[Row, Pattern]]) -> None:
-        self._by_word: dict[str, list[tuple[Row, Pattern, list[frozenset[Sort]]]]] = defaultdict(list)
-        self._by_sort: dict[Sort, list[tuple[Row, Pattern, list[frozenset[Sort]]]]] = defaultdict(list)
-        for row, pattern in cues:
-            elements = (*pattern.before, *pattern.after)
-            needed = [element.sorts for element in elements if isinstance(element, Choice) and element.slot]
-            for word in pattern.anchor.by_first:
-                self._by_word[word].append((row, pattern, needed))
-            for sort in pattern.anchor.sorts:
-                self._by_sort[sort].append((row, pattern, needed))
+        self._anchored: dict[str, list[tuple[Row, Pattern]]] = defaultdict(list)
+        for cue in cues:
+            for trigger in cue[1].anchor.triggers:
+                self._anchored[trigger].append(cue)
 
     def find(self, sentence: Sentence) -> Iterator[tuple[Row, Match]]:
-        present = frozenset[Sort]().union(*(token.sorts for token in sentence.tokens))
-        for at, token in enumerate(sentence.tokens):
-            if token.word:
-                cues = self._by_word.get(token.word, [])
-            else:
-                cues = [cue for sort in sorted(token.sorts) for cue in self._by_sort.get(sort, [])]
-            for row, pattern, needed in cues:
-                if all(sorts & present for sorts in needed) and (match := pattern.match(sentence, at)):
-                    yield row, match
+        triggers = [
+            (token.word,) if token.word else sorted(map(_trigger, token.sorts)) for token in sentence.tokens
+        ]
+        present = frozenset(chain.from_iterable(triggers))
+        for at, here in enumerate(triggers):
+            for trigger in here:
+                for row, pattern in self._anchored.get(trigger, ()):
+                    if not any(map(present.isdisjoint, pattern.needs)) and (
+                        match := pattern.match(sentence, at)
+                    ):
+                        yield row, match
+
+
+def _trigger(sort: Sort) -> str:
+    return f"<{sort}>"

@@ -28,6 +28,7 @@ class Mention:
     type: NodeType | None = None  # of a change, where its spelling tells
     bound: str | None = None
     same_as: tuple[str, ...] = ()  # the hash given beside a number
+    argument: str | None = None  # the key of `depth` in `mill.grind(depth=2)`
     foreign: bool = False  # another project's
 
 

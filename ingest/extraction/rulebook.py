@@ -15,7 +15,7 @@ from changegraph.ingest.extraction.records import Sort
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Role, Status, can_relate
 
 # Rules apply in this order, so that a later one can build on an earlier one or yield to it.
-TABLES = ("scope", "traits", "lineage", "apis", "hardware", "citations")
+TABLES = ("scope", "traits", "lineage", "pairs", "apis", "hardware", "citations")
 
 Fields = dict[str, Any]
 Built = TypeVar("Built")
@@ -23,10 +23,12 @@ Built = TypeVar("Built")
 BYSTANDER = "bystander"  # the trait of a change that the text clears, or names only in passing
 SUSPECT = "suspect"  # harm is spoken of in its wake
 UNDONE = "undone"  # it was reverted, by whatever change
+OWN_NAME = "own-name"  # another name of the entry itself
+DATED = "dated"  # the cue ends in the day of a release
 Trait = Kind | Status | NodeType | str
+_MARKERS = (BYSTANDER, SUSPECT, UNDONE, OWN_NAME, DATED)
 _TRAITS: dict[str, Trait] = {
-    str(trait): trait
-    for trait in (*Kind, *Status, NodeType.ISSUE, NodeType.PULL_REQUEST, BYSTANDER, SUSPECT, UNDONE)
+    str(trait): trait for trait in (*Kind, *Status, NodeType.ISSUE, NodeType.PULL_REQUEST, *_MARKERS)
 }
 
 
@@ -38,6 +40,9 @@ class Implied(StrEnum):
     EARLIER = "earlier"  # the change spoken of before, in this paragraph
     SUSPECT = "suspect"  # the same, if it did harm and is not itself a fix
     PRECEDING = "preceding"  # the change spoken of before, in this section
+    NEWER = "newer"  # of the only two changes named nearby, the one with the higher number
+    OLDER = "older"  # the other one
+    CULPRIT = "culprit"  # the other one, if the cue follows it and it is not itself a fix
     REPORTED = "reported"  # the issue named last
     REVERTED = "reverted"  # the change that was undone
     RETIRED = "retired"  # the APIs deprecated, removed or replaced nearby
@@ -49,6 +54,7 @@ class Reach(StrEnum):
     BACKWARD = "backward"
     BOTH = "both"
     SELF = "self"  # the words of the cue itself
+    LAST = "last"  # only the last of them
     MENTION = "mention"  # only the mentions among them
 
 
@@ -70,6 +76,7 @@ class Rule:
     heading: frozenset[str]  # only under a heading with one of these words
     context: frozenset[str]  # only with one of these words in the sentence or the one before
     lead: bool  # only in an entry's first sentence
+    known: bool  # only objects that the document shows to be pull requests or commits
     bounded: bool  # only objects with "or newer"
     bound: str | None  # the bound that the cue itself states
     despite: frozenset[str]  # the scopes that do not silence it
@@ -189,6 +196,7 @@ def _rule(fields: Fields, lexicon: Lexicon) -> Rule:
         heading=_class(fields, "heading", lexicon),
         context=_class(fields, "context", lexicon),
         lead=bool(fields.pop("lead", False)),
+        known=bool(fields.pop("known", False)),
         bounded=bool(fields.pop("bounded", False)),
         bound=fields.pop("bound", None),
         despite=frozenset(fields.pop("despite", ())),

@@ -33,6 +33,9 @@ def _covered(scope: Scope, match: Match, sentence: Sentence) -> Iterator[int]:
     if scope.reach is Reach.SELF:
         yield from match.literals
         return
+    if scope.reach is Reach.LAST:
+        yield match.end - 1
+        return
     if scope.reach is Reach.MENTION:
         yield from (position for position in match.literals if sentence.tokens[position].mentions)
         return
@@ -51,7 +54,7 @@ def _silencer(rule: Rule, match: Match, covering: dict[int, list[tuple[Scope, Ma
         for scope, found in covering.get(position, ()):
             if scope.name in rule.despite or (scope.only and (rule.relation or rule.trait) not in scope.only):
                 continue
-            if scope.reach in (Reach.SELF, Reach.MENTION):
+            if scope.reach in (Reach.SELF, Reach.LAST, Reach.MENTION):
                 return scope.name
             # A cue that spells out the scope's own word ("no longer exists") has taken it into account.
             if position >= match.anchor and not found.literals <= match.literals:

@@ -18,6 +18,8 @@ _SPELLINGS = {"“": '"', "”": '"', "–": "—", "--": "—", "->": "→", "-
 _PRONOUNS = frozenset({"it", "that", "there", "here", "what"})
 _CONJUNCTIONS = frozenset({"and", "or", "/", "+"})
 _JOINERS = _CONJUNCTIONS | {",", "the"}
+_JUXTAPOSED = {Sort.HARDWARE, Sort.CHANGE}  # these make lists without commas
+_QUOTES = ("''", '""', "``", "`'", "‘’", "“”", "**")
 _BRACKETS = {"(": ")", "[": "]"}
 NUMBER = "0"  # the word of every number
 OPAQUE = "…"  # the word of a URL or a stretch of code
@@ -38,6 +40,8 @@ def _tokens(text: str, mentions: Sequence[Mention], opaque: Sequence[tuple[int, 
     held = [Token(start, end, OPAQUE) for start, end in opaque]
     for (start, end), group in groupby(mentions, lambda mention: (mention.start, mention.end)):
         named = tuple(group)
+        if start > 0 and text[start - 1] + text[end : end + 1] in _QUOTES:
+            start, end = start - 1, end + 1
         held.append(Token(start, end, "", named, frozenset(mention.sort for mention in named)))
     position = 0
     for token in sorted(held, key=lambda token: token.start):
@@ -75,7 +79,7 @@ def _runs(tokens: list[Token], text: str, lexicon: Lexicon) -> Iterator[list[Tok
 def _ends_sentence(run: list[Token], following: Token, text: str, lexicon: Lexicon) -> bool:
     closed = run[-1].word in (")", '"') and len(run) > 1
     stop = run[-1 - closed]
-    if stop.word not in (".", "!", "?") or following.word in ("(", "[", ")", ":", ",", "."):
+    if stop.word not in (".", "!", "?") or following.word in ("(", "[", ")", ":", ",", ".", "-"):
         return False
     spaced = following.start > run[-1].end or text[following.start : following.start + 1].isupper()
     if not spaced or (stop.word != "." and text[stop.start - 1 : stop.start] == " "):
@@ -114,7 +118,7 @@ def _list_at(tokens: list[Token], start: int, nouns: frozenset[str]) -> list[int
         while at < min(len(tokens), members[-1] + 4) and tokens[at].word in _JOINERS:
             at += 1
         joiners = {token.word for token in tokens[members[-1] + 1 : at]}
-        if at == len(tokens) or not tokens[at].sorts & sorts or (not joiners and Sort.HARDWARE not in sorts):
+        if at == len(tokens) or not tokens[at].sorts & sorts or not (joiners or sorts & _JUXTAPOSED):
             break
         # "A and B, C does" and "#1, and #2 does" go on with a new clause.
         if (conjoined and joiners == {","}) or (len(members) == 1 and _opens_clause(tokens, at, joiners)):
@@ -126,7 +130,7 @@ def _list_at(tokens: list[Token], start: int, nouns: frozenset[str]) -> list[int
 
 def _opens_clause(tokens: list[Token], at: int, joiners: set[str]) -> bool:
     following = tokens[at + 1].word if at + 1 < len(tokens) else "."
-    goes_on = following[:1].isalpha() and following not in _CONJUNCTIONS
+    goes_on = (following[:1].isalpha() or following == "→") and following not in _CONJUNCTIONS
     return "," in joiners and goes_on and not tokens[at].sorts & {Sort.HARDWARE, Sort.BACKEND}
 
 

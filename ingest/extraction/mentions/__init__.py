@@ -43,7 +43,7 @@ def find(passage: Passage, taxonomy: Taxonomy, lexicon: Lexicon) -> tuple[list[M
     for url in references.URL.finditer(text):
         claimed.take(filter(None, [references.linked_change(url[0], *url.span(), passage)]))
         claimed.hide(*url.span())
-    written = [*references.numbers(passage, lexicon), *references.hashes(passage, lexicon)]
+    written = [*references.hashes(passage, lexicon), *references.numbers(passage, lexicon)]
     terms = concepts.in_text(text, taxonomy, lexicon)
     versions = list(references.releases(passage, lexicon))
     ends = {mention.end: mention for mention in written}
@@ -52,6 +52,7 @@ def find(passage: Passage, taxonomy: Taxonomy, lexicon: Lexicon) -> tuple[list[M
         (mark.start, mark.end) for mark in passage.marks if mark.end in ends
     }
     version_ends = {mention.end for mention in versions}
+    claimed.take(mention for mention in written if text.endswith(")", 0, mention.end))  # with a quoted title
     for mark in passage.marks:
         if mark.code and (mark.start, mark.end) not in names and mark.end not in version_ends:
             claimed.take(filter(None, [apis.in_code(mark, passage, lexicon)]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.mentions.neighbours import word_after, word_before
@@ -26,9 +27,11 @@ _IN_CODE = re.compile(
 )
 _HUMPS = re.compile(r"[A-Z]+[a-z0-9]*[a-z][A-Z0-9]+[a-z]\w*|[A-Z]{2,}[a-z]{3,}\w*|[a-z]{3,}[A-Z][a-z]{2,}\w*")
 _PATH_GOES_ON = re.compile(r"\*|/[\w/-]{0,200}(?:\.[a-z]{1,4}\b|/(?!\w))")
+_KEYWORD = re.compile(r"[(,] ?(?P<name>[a-z_]\w{0,60})=")
 _PLAIN = re.compile(r"[a-z]{3,30}")
 _PROPER = re.compile(r"[A-Z][a-z]{2,30}")
 _QUOTED = re.compile(r"[\"“](?P<name>[a-z_]\w{1,40})[\"”]")
+_BEFORE_NOUN = (" arg", " param", " kwarg", " keyword")
 _LONGEST_TIE = 6  # words between an argument and its function
 
 
@@ -38,7 +41,13 @@ def in_code(mark: Mark, passage: Passage, lexicon: Lexicon) -> Mention | None:
     match = _IN_CODE.fullmatch(full_name or "") or _IN_CODE.fullmatch(passage.text[mark.start : mark.end])
     if not match or _is_no_api(match["name"], passage, lexicon):
         return None
-    return Mention(mark.start, mark.end, Sort.API, keys.api(passage.project, match["name"]))
+    return _mention(mark.start, mark.end, match["name"], passage)
+
+
+def _mention(start: int, end: int, name: str, passage: Passage) -> Mention:
+    keywords = _KEYWORD.findall(passage.text, start, end)
+    argument = keys.api(passage.project, f"{name}.{keywords[0]}") if len(keywords) == 1 else None
+    return Mention(start, end, Sort.API, keys.api(passage.project, name), argument=argument)
 
 
 def in_words(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
@@ -49,6 +58,8 @@ def in_words(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
         if advised or word_after(text, match.end()) in lexicon.words("setting-noun"):
             yield Mention(match.start(), match.end(), Sort.API, keys.api(passage.project, match["name"]))
     for match in _BARE.finditer(text):
+        if match[0].isalpha() and match[0].islower() and not text.startswith(_BEFORE_NOUN, match.end()):
+            continue
         name, end = match["name"], match.end()
         if text.startswith("!", end) and "_" in name:
             name, end = name + "!", end + 1
@@ -57,7 +68,7 @@ def in_words(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
         if (_looks_like_code(match) or _is_called_api(match, lexicon)) and not _is_no_api(
             name, passage, lexicon
         ):
-            yield Mention(match.start(), end, Sort.API, keys.api(passage.project, name))
+            yield _mention(match.start(), end, name, passage)
 
 
 def _looks_like_code(match: re.Match[str]) -> bool:
@@ -84,9 +95,7 @@ def _is_called_api(match: re.Match[str], lexicon: Lexicon) -> bool:
         after = word_after(text, match.end())
         stands_alone = not after or after in lexicon.words("preposition")
         return stands_alone and word_before(text, match.start()) in lexicon.words("before-new-name")
-    if not (
-        _PLAIN.fullmatch(name) and text.startswith((" arg", " param", " kwarg", " keyword"), match.end())
-    ):
+    if not (_PLAIN.fullmatch(name) and text.startswith(_BEFORE_NOUN, match.end())):
         return False
     noun = word_after(text, match.end())
     owned = word_after(text, match.end() + len(noun) + 1) in lexicon.words("tie")
@@ -112,7 +121,7 @@ def tie_arguments(mentions: list[Mention], text: str, lexicon: Lexicon) -> list[
     """
     apis = [mention for mention in mentions if mention.sort is Sort.API]
     tied: dict[str, str] = {}
-    for argument, function in zip(apis, apis[1:], strict=False):
+    for argument, function in pairwise(apis):
         between = text[argument.end : min(function.start, argument.end + 80)].lower().split()
         _, project, name = keys.parts_of(argument.key)
         if not (2 <= len(between) <= _LONGEST_TIE and name.isidentifier() and project):

@@ -1,15 +1,19 @@
 """Mentions of hardware, backends and platforms, with their bounds ("or newer", ">= 13.3")."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.mentions.neighbours import word_before, words_after, words_before
 from changegraph.ingest.extraction.records import Mention, Sort
 from changegraph.ontology.taxonomy import Taxonomy, TermMatch
 
-_LATER = r"(?:\+|,? (?:or|and) (?:newer|later|higher|above|greater|better|up|beyond|more recent)\b| onwards?\b| at least\b)"
+_LATER = (
+    r"(?:\+|,? (?:or|and) (?:newer|later|higher|above|greater|better|up|beyond|more recent)\b"
+    r"| onwards?\b| at least\b)"
+)
 _EARLIER = r"(?:,? (?:or|and) (?:older|earlier|lower|below)\b)"
 _TAIL = rf"(?:(?P<later>{_LATER})|(?P<earlier>{_EARLIER}))"
 _HARDWARE_BOUND = re.compile(
@@ -39,7 +43,8 @@ def in_text(text: str, taxonomy: Taxonomy, lexicon: Lexicon) -> list[Mention]:
     return list(_narrowest([replace(mention, end=ends[mention.start]) for mention in found], text, taxonomy))
 
 
-def in_heading(heading: str, taxonomy: Taxonomy) -> list[Mention]:
+@lru_cache(maxsize=1024)
+def in_heading(heading: str, taxonomy: Taxonomy) -> Sequence[Mention]:
     """What a heading or a component names. An ambiguous name counts where it is the whole of one."""
     if len(heading.split()) > _LONGEST_HEADING:
         return []

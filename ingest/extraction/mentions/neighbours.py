@@ -16,7 +16,7 @@ def words_after(text: str, offset: int) -> list[str]:
 
 
 def word_before(text: str, offset: int) -> str:
-    """The word that ends one space, or a colon and a space, before `offset`; empty after other punctuation."""
+    """The word just before `offset`; empty where punctuation other than a colon stands between."""
     stretch = text[max(0, offset - _REACH) : offset].rstrip(" ").removesuffix(":")
     return words_before(stretch, len(stretch))[-1] if stretch[-1:].isalnum() else ""
 

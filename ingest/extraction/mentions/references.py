@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.mentions.neighbours import word_after, word_before
+from changegraph.ingest.extraction.mentions.neighbours import word_after, word_before, words_before
 from changegraph.ingest.extraction.records import Mention, Sort
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Passage
@@ -18,7 +18,9 @@ _FORGE_URL = re.compile(
     rf"https?://[^/\s]+/(?P<repository>{_NAME}/{_NAME})(?:/-)?/"
     r"(?:(?P<page>pulls?|issues|merge_requests)/(?P<number>\d{1,9})|commits?/(?P<hash>[0-9a-f]{7,64}))(?!\w)"
 )
-_NOUN = r"(?i:(?P<pull>PRs?|pull[ -]requests?|merge[ -]requests?|MRs?)|(?P<issue>issues?|tickets?))"
+_NOUN = (
+    r"(?i:(?P<pull>PRs?|pull[ -]requests?|pull(?= #)|merge[ -]requests?|MRs?)|(?P<issue>issues?|tickets?))"
+)
 _NUMBER = re.compile(
     rf"(?<![\w&/#.-])(?:{_NOUN}(?:[ -]?#|[ -]|\s(?i:no\.|number)\s)|(?i:GH)[-#]"
     rf"|(?P<repository>(?:{_NAME}/)?{_NAME})?#)(?P<number>[1-9]\d{{0,8}})(?![\d_]|[A-Za-z]\w|[a-f]|\.\d)"
@@ -29,20 +31,26 @@ _HASH = re.compile(
 )
 _DIFFERENTIAL = re.compile(r"(?<![\w-])D(?P<number>\d{6,10})\b")
 _VERSION = re.compile(
-    r"(?<![\w.-])v?(?P<version>\d{1,4}(?:\.\d{1,4}){1,3}(?:[-.]?(?:rc|a|b|alpha|beta|pre|post|dev)\.?\d{1,3})?)"
+    r"(?<![\w.=~^@<>-])(?<![<>=] )(?:(?P<name>[A-Za-z][A-Za-z0-9]{1,30})-)?"
+    r"v?(?P<version>\d{1,4}(?:\.\d{1,4}){1,3}(?:[-.]?(?:rc|a|b|alpha|beta|pre|post|dev)\.?\d{1,3})?)"
     r"(?![\w%×]|\.\w)"
 )
 _ITS_COMMIT = re.compile(
     r"(?:,| \(|,? (?:as|in))? ?(?:(?:squash|merge|squashed|merged|landed)(?: as| in)? )?",
     re.IGNORECASE,
 )
+# Git's way to cite a commit. The quoted words are that commit's, and say nothing of this one.
+_SUBJECT_LINE = re.compile(r' \(["“][^\n]{1,200}?["”]\)')
 _SPAN_END = re.compile(r" to [\d.]{1,12}")
 _COLOUR_DIGITS = 6
-_COLOUR_REACH = 40
 
 
 def linked_change(url: str, start: int, end: int, passage: Passage) -> Mention | None:
     """The pull request, issue or commit that a URL shows."""
+    if review := _DIFFERENTIAL.fullmatch(url, url.rfind("/") + 1):
+        return Mention(
+            start, end, Sort.CHANGE, keys.differential(passage.project, review["number"]), NodeType.COMMIT
+        )
     if not (match := _FORGE_URL.match(url)):
         return None
     project, foreign = _owner(match["repository"], passage)
@@ -80,10 +88,11 @@ def _is_no_reference(match: re.Match[str], lexicon: Lexicon) -> bool:
     if match["pull"] or match["issue"]:
         return "#" not in match[0] and word_after(text, match.end()) in lexicon.words("unit")
     if match["repository"]:
-        return len(match["repository"]) == 1
-    if word_before(text, match.start()) in lexicon.words("counted"):
+        return len(match["repository"]) == 1 or match["repository"].lower() in lexicon.words("counted")
+    nearby = words_before(text, match.start())
+    named_tracker = nearby[-1:] == ["bug"] and not lexicon.words("tracker").isdisjoint(nearby[-2:])
+    if named_tracker or word_before(text, match.start()) in lexicon.words("counted"):
         return True
-    nearby = re.findall(r"[a-z]+", text[max(0, match.start() - _COLOUR_REACH) : match.start()].lower())
     if len(match["number"]) != _COLOUR_DIGITS or text[match.start() - 1 : match.start()] in ("(", "["):
         return False
     return not lexicon.words("colour").isdisjoint(nearby[-4:]) and nearby[-1] in lexicon.words("before-value")
@@ -98,7 +107,8 @@ def hashes(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
             project, foreign = _owner(match["repository"], passage)
             key = keys.commit(project, digits)
             start = match.start() - len("commit ") * text.endswith(("commit ", "Commit "), 0, match.start())
-            yield Mention(start, match.end(), Sort.CHANGE, key, NodeType.COMMIT, foreign=foreign)
+            end = (_SUBJECT_LINE.match(text, match.end()) or match).end()
+            yield Mention(start, end, Sort.CHANGE, key, NodeType.COMMIT, foreign=foreign)
     for match in _DIFFERENTIAL.finditer(text):
         key = keys.differential(passage.project, match["number"])
         yield Mention(match.start(), match.end(), Sort.CHANGE, key, NodeType.COMMIT)
@@ -109,12 +119,14 @@ def releases(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
     text, name = passage.text, passage.project.rpartition("/")[2]
     owner = keys.parts_of(passage.release).project if passage.release else None
     for match in _VERSION.finditer(text):
+        if match["name"] and match["name"].lower() not in (name, *name.split("-")):
+            continue
         start, before = match.start(), word_before(text, match.start())
         for lead in (lexicon.words("release-noun"), {name}):
             if before in lead and text[start - len(before) - 1 : start - 1].lower() == before:
                 start -= len(before) + 1
                 before = word_before(text, start)
-        named = name in text[start : match.start()].lower()
+        named = name in text[start : match.start("version")].lower()
         span = _SPAN_END.match(text, match.end())
         if word_after(text, span.end() if span else match.end()) in lexicon.words("unit"):
             continue

@@ -1,0 +1,148 @@
+"""The fixed forms by which tools write a commit's own names, and those of others, into its message."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from changegraph.ingest.git.records import Logged
+from changegraph.ontology import keys
+
+HASH = r"(?<![\w#.-])(?P<hash>[0-9a-f]{7,64})(?![\w-]|\.\w)"
+DIFFERENTIAL = r"(?<![\w-])(?P<differential>D\d{4,10})\b"
+NUMBER = r"(?<![\w&/#.-])#(?P<number>[1-9]\d{0,8})\b"
+
+_N = r"(?P<number>[1-9]\d{0,8})"
+_PULL_URL = rf"https?://[^/\s]+/(?P<repository>[\w.-]+/[\w.-]+)/pull/{_N}/?"
+_SQUASHED = re.compile(rf" ?\((?:#|GH-){_N}\)\.?$")
+_MERGED = re.compile(
+    r"(?:Merge (?:pull request|PR) #|(?:Auto|Rollup) merge of #|Merge #|Merged PR |Pull request #"
+    rf"|Merged in \S+ \(pull request #|Merge pull request '(?P<title>.{{1,300}})' \(#){_N}\b(?:: (?P<rest>.+))?"
+)
+_MERGE_REQUEST = re.compile(rf"^See merge request [\w./-]*!{_N}$", re.MULTILINE)
+_LANDED = re.compile(
+    rf"\n(?:Summary: )?(?:Pull Request resolved|PR-URL|Pull[ -]Request|Merges): {_PULL_URL}(?=\s|$)",
+    re.IGNORECASE,
+)
+_CLOSED = re.compile(r"\nCloses:? (?:#|gh-|(?P<url>https?://\S+/pull/))" + _N + r"\.?(?=\n|$)", re.IGNORECASE)
+_FIXED = re.compile(r"\nFixes:? #\d")
+_OWN_DIFFERENTIAL = re.compile(r"\nDifferential Revision: \[?(?:https?://\S+/)?(?P<id>D\d{1,10})\b")
+_PICKED = re.compile(r"cherry.picked from commit (?P<hash>[0-9a-f]{7,64})")
+_REVERTED = re.compile(r"This reverts commit\s(?P<hash>[0-9a-f]{7,64})")
+_SYNCHRONISING = re.compile(
+    r"Merge (?:remote.tracking |remote )?(?:branch |tag )?'?(?:\S+/)?(?:main|master|trunk|dev|develop)\b(?!-)"
+    r"|Merge branch '(?P<branch>[^']+)' of \S+(?: into (?P=branch))?$|Merge remote.tracking "
+)
+_QUOTING = re.compile(
+    r"(?:\[[^\]]{1,40}\] ?){0,4}(?:[\w./-]{1,40}: )?"
+    r"(?P<verb>(?P<undoes>revert|back ?out)|re-?land|re-?apply|re-?commit|re-?submit)(?:\]| of)?:? "
+    r"[\"“](?P<quoted>.{1,400})[\"”]",
+    re.IGNORECASE,
+)
+_NAMES = re.compile(rf"{HASH}|{DIFFERENTIAL}|{NUMBER}")
+_TRAILING_NUMBERS = re.compile(r"(?: ?\(#\d{1,9}\)){1,4}\.?$|\.$")
+
+
+class Quotation(NamedTuple):
+    """A subject that undoes a commit or applies it again, and names it by its own subject."""
+
+    undoes: bool
+    subject: str
+    start: int  # of the verb
+    end: int
+
+
+def subject_of(message: str) -> str:
+    return message.partition("\n")[0].strip()
+
+
+def squash_number(subject: str) -> re.Match[str] | None:
+    return _SQUASHED.search(subject, max(0, len(subject) - 20))
+
+
+def merge_number(commit: Logged) -> int | None:
+    """The pull request that a forge or a merge queue says it merged."""
+    match = _MERGED.match(commit.message) or (commit.is_merge and _MERGE_REQUEST.search(commit.message))
+    return int(match["number"]) if match else None
+
+
+def merge_title(subject: str) -> str | None:
+    match = _MERGED.match(subject)
+    return match and (match["title"] or match["rest"])
+
+
+def landed_number(message: str, project: str, home: str | None) -> int | None:
+    """The pull request that a landing bot names in a trailer, if it is this repository's."""
+    if "/pull/" not in message:
+        return None
+    names = {name.rpartition("/")[2] for name in (project, home or project)}
+    found = [
+        (keys.project_name(match["repository"]), int(match["number"])) for match in _LANDED.finditer(message)
+    ]
+    ours = [number for repository, number in found if repository == home]
+    namesakes = [number for repository, number in found if repository.rpartition("/")[2] in names]
+    return next(iter(ours or namesakes), None)
+
+
+def closed_number(message: str) -> int | None:
+    """The last number on a `Closes` line of its own."""
+    found = _CLOSED.findall(message)
+    return int(found[-1][1]) if found else None
+
+
+def closes_pull_requests(commits: Iterable[Logged]) -> bool:
+    """Whether the project lands patches by hand, with `Closes` for the pull request and `Fixes` for issues."""
+    closing = merged = 0
+    tells_apart = False
+    for commit in commits:
+        if commit.by_forge or merge_number(commit):
+            merged += 1
+        elif closed := _CLOSED.search(commit.message):
+            closing += 1
+            tells_apart = tells_apart or bool(closed["url"] or _FIXED.search(commit.message))
+    return tells_apart and closing > merged
+
+
+def own_differential(message: str) -> str | None:
+    """A bot's revert repeats the id of what it undoes, which its subject names too."""
+    found = _OWN_DIFFERENTIAL.findall(message)
+    return found[-1] if found and f"evert {found[-1]}" not in subject_of(message) else None
+
+
+def picked_from(message: str) -> str | None:
+    match = _PICKED.search(message)
+    return match and match["hash"]
+
+
+def reverted_hash(message: str) -> str | None:
+    match = _REVERTED.search(message)
+    return match and match["hash"]
+
+
+def is_synchronising(subject: str) -> bool:
+    """Whether a merge only brings a branch up to date."""
+    return bool(_SYNCHRONISING.match(subject[:300]))
+
+
+def quotation(subject: str) -> Quotation | None:
+    """To revert a revert is to apply the commit again.
+
+    >>> quotation('Revert "Revert "Keep the page" (#8)" (#9)')[:2]
+    (False, 'Keep the page')
+    """
+    if not (match := _QUOTING.match(subject)):
+        return None
+    undoes, quoted = bool(match["undoes"]), match["quoted"]
+    while (inner := _QUOTING.match(quoted)) and inner["undoes"]:
+        undoes, quoted = not undoes, inner["quoted"]
+    return Quotation(undoes, quoted, match.start("verb"), match.end())
+
+
+def bare_subject(subject: str) -> str:
+    """A subject as another commit may quote it."""
+    tail = _TRAILING_NUMBERS.search(subject, max(0, len(subject) - 60))
+    return subject[: tail.start()] if tail else subject
+
+
+def cited_names(message: str) -> list[str]:
+    """Whatever may be a hash, a Phabricator id or a number."""
+    return list(dict.fromkeys(match[0] for match in _NAMES.finditer(message)))

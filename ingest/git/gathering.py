@@ -1,0 +1,170 @@
+"""From a clone to the sources that differ from the stored ones."""
+
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from changegraph.ingest.gathered import Gathered, Options, Progress
+from changegraph.ingest.git import releases as tagging
+from changegraph.ingest.git.blaming import blame_fixes
+from changegraph.ingest.git.history import History
+from changegraph.ingest.git.identity import identify, read_remote
+from changegraph.ingest.git.log import day_of, read_log, start_of
+from changegraph.ingest.git.placing import Placer
+from changegraph.ingest.git.records import COMMIT, REPOSITORY, Commit, Logged, Request, State, source_name
+from changegraph.ingest.git.repository import GitError, Repository, decode
+from changegraph.ontology.sources import Source
+
+_HEAD = "HEAD"
+_PROGRESS_STEP = 200
+
+
+def gather_repository(
+    path: Path, base: Path, stored: Mapping[str, Source], options: Options, progress: Progress
+) -> Gathered:
+    """The repository's own source, and those of its commits and changelogs that are new or changed."""
+    repository = Repository(path)
+    origin = decode(os.fsencode(Path(os.path.relpath(repository.path, base.resolve())).as_posix()))
+    saved = stored.get(origin)
+    earlier = State.of(saved) if saved and saved.kind == REPOSITORY else None
+    tags = tagging.list_tags(repository)
+    request, warnings = _request(repository, options, earlier.request if earlier else Request(), tags)
+    # Forgetting another clone of the project takes the commits that the two share.
+    if saved and earlier and earlier.request == request and (not earlier.oldest or earlier.oldest in stored):
+        return Gathered((saved,), warnings=tuple(warnings))
+
+    ours = {name: source for name, source in stored.items() if source.origin == origin}
+    before = {
+        c.logged.hash: c for c in (Commit.of(source) for source in ours.values() if source.kind == COMMIT)
+    }
+    # Deepening a clone gives files to its old boundary, and lets blame go further.
+    reusable = before if earlier and earlier.request.boundary == request.boundary else {}
+    state, commits = _read(repository, request, tags, reusable, progress)
+
+    same_names = earlier and (earlier.project, earlier.home) == (state.project, state.home)
+    changed = (commit for commit in commits if not same_names or before.get(commit.logged.hash) != commit)
+    sources = [state.source(origin), *(commit.source(state, origin) for commit in changed)]
+    current = {origin, *(source_name(state.project, commit.logged.hash) for commit in commits)}
+    if request.docs:
+        from changegraph.ingest.git.changelogs import read_changelogs
+
+        changelogs = read_changelogs(repository, state, origin)
+        current.update(source.name for source in changelogs.sources)
+        # A file that the user named stays as the user gave it.
+        sources += (s for s in changelogs.sources if s.name not in stored or ours.get(s.name, s) != s)
+        warnings += changelogs.warnings
+    warnings += _warnings(repository, request, commits, before)
+    gone = [name for name in ours if name not in current] + _left_behind(stored, state, origin, base)
+    return Gathered(tuple(sources), tuple(gone), tuple(warnings))
+
+
+def _request(
+    repository: Repository, options: Options, earlier: Request, tags: str
+) -> tuple[Request, list[str]]:
+    """An option holds until it is given again."""
+    revs = sorted(set(options.revs), key=lambda rev: (rev != _HEAD, rev)) or earlier.revs
+    found = repository.find([*revs, _HEAD])
+    for rev in options.revs:
+        found[rev] = found.get(rev) or repository.resolve(rev)
+    warnings = [
+        f"{repository.path} has no '{rev}' any more; it is no longer read."
+        for rev in revs
+        if rev not in found
+    ]
+    revs = [rev for rev in revs if rev in found] or [_HEAD]
+    if revs[0] not in found:
+        raise GitError(
+            f"{repository.path} has no commit at HEAD. Give a branch with --rev, or name the files to read."
+        )
+    request = Request(
+        options.project or earlier.project,
+        options.since or earlier.since,
+        options.docs and earlier.docs,
+        options.blame or earlier.blame,
+        revs,
+        [found[rev] for rev in revs],
+        read_remote(repository),
+        _digest(tags),
+        _digest(" ".join(sorted(repository.shallow_boundary))),
+    )
+    return request, warnings
+
+
+def _read(
+    repository: Repository,
+    request: Request,
+    tag_listing: str,
+    before: Mapping[str, Commit],
+    progress: Progress,
+) -> tuple[State, list[Commit]]:
+    """Only new commits are fetched, but all are placed again: a tag or a merge can move any of them."""
+    progress("Reading history", 0, 0)
+    tags = tagging.version_tags(repository, tag_listing)
+    history = History(repository, request.tips, (tag.commit for tag in tags))
+    hashes = history.window(start_of(request.since) if request.since else None)
+    fetched = _fetch(repository, [digits for digits in hashes if digits not in before], progress)
+    window = {digits: fetched.get(digits) or before[digits].logged for digits in hashes}
+
+    state = identify(request, repository.path, (commit.message for commit in window.values()))
+    folders = tagging.package_folders(repository, tags, request.tips[0])
+    releases = tagging.Releases(tags, state.project, folders, history)
+    suspects = blame_fixes(repository, window, before, progress) if request.blame else {}
+    commits = list(Placer(repository, history, releases, state, window).commits(suspects))
+
+    held = {release for commit in commits for release in commit.releases}
+    cited = {release for commit in commits for other in commit.cited.values() for release in other.releases}
+    unread = (history.merges.keys() - window.keys()) | repository.shallow_boundary
+    oldest = min(window.values(), key=lambda commit: commit.time, default=None)
+    return replace(
+        state,
+        releases={key: releases.dates[key] for key in held | cited},
+        covered=sorted(held - releases.holding(unread)),
+        known_until=day_of(max(history.times[tip] for tip in request.tips)),
+        oldest=source_name(state.project, oldest.hash) if oldest else None,
+    ), commits
+
+
+def _fetch(repository: Repository, hashes: Sequence[str], progress: Progress) -> dict[str, Logged]:
+    fetched: dict[str, Logged] = {}
+    for commit in read_log(repository, hashes, files=True):
+        if len(fetched) % _PROGRESS_STEP == 0:
+            progress("Reading history", len(fetched), len(hashes))
+        fetched[commit.hash] = commit
+    progress("Reading history", len(hashes), len(hashes))
+    return fetched
+
+
+def _warnings(
+    repository: Repository, request: Request, commits: Sequence[Commit], before: Mapping[str, Commit]
+) -> list[str]:
+    warnings = []
+    if repository.shallow_boundary:
+        warnings.append(
+            f"{repository.path} is a shallow clone: older commits are known only by their hashes, and "
+            "releases may be missing. Run `git fetch --unshallow` there, and ingest it again."
+        )
+    if not commits:
+        warnings.append(f"{repository.path} has no commit since {request.since}. Give an earlier --since.")
+    if dropped := len(before.keys() - {commit.logged.hash for commit in commits}):
+        warnings.append(
+            f"Dropped {dropped:,} of the commits of {repository.path}: they were rewritten, or lie outside "
+            f"--rev {' '.join(request.revs)}{f' --since {request.since}' if request.since else ''}."
+        )
+    return warnings
+
+
+def _left_behind(stored: Mapping[str, Source], state: State, origin: str, base: Path) -> list[str]:
+    """What was read from this project's clone before it moved."""
+    moved = {
+        name
+        for name, source in stored.items()
+        if source.kind == REPOSITORY and source.project == state.project and name != origin
+        if not (base / name).exists()
+    }
+    return [name for name, source in stored.items() if source.origin in moved] if moved else []
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,54 @@
+"""Which project a clone is of, and where it lives."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from changegraph.ingest.git.records import Request, State
+from changegraph.ingest.git.repository import Repository, decode
+from changegraph.ontology import keys
+
+_REMOTE = re.compile(
+    r"(?:(?:https?|ssh|git)://)?(?:[^/@\s]+@)?(?P<host>[\w.-]{2,})(?::\d+/|[:/])"
+    r"(?:\S+/)?(?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?/?"
+)
+_LINK = re.compile(r"https://github\.com/(?P<repository>[\w.-]+/[\w.-]+)/(?:pull|issues|commit)/")
+_X_LINK = re.compile(r"\nX-link: \S+")  # the same change in a twin repository
+_LONGEST_URL = 500
+
+
+def read_remote(repository: Repository) -> str | None:
+    """`host/owner/repo`, never a user or a password. A fork's `upstream` is where its numbers belong."""
+    entries = repository.text("config", "--list", "-z", "--no-includes").split("\0")
+    settings = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
+    for name in ("upstream", "origin"):
+        url = settings.get(f"remote.{name}.url", "")
+        if ":" in url and len(url) < _LONGEST_URL and not url.startswith("file:"):
+            if match := _REMOTE.fullmatch(url):
+                return f"{match['host']}/{match['repository']}".lower()
+    return None
+
+
+def identify(request: Request, path: Path, messages: Iterable[str]) -> State:
+    """The user's name for it, or else the remote's, or else the folder's."""
+    host, _, home = (request.remote or "").partition("/")
+    folder = path.parent if path.name in (".git", ".bare") else path
+    project = keys.project_name(request.project or home or decode(os.fsencode(folder.name)) or "project")
+    if not home:
+        host, home = "github.com", _linked_home(project, messages)
+    url = f"https://{host}/{home}" if home and "github" in host else None
+    return State(request, project, home or None, url)
+
+
+def _linked_home(project: str, messages: Iterable[str]) -> str:
+    """With no remote: the repository of that name to which the messages link most."""
+    linked = Counter(
+        repository.lower()
+        for message in messages
+        if "//github.com/" in message
+        for repository in _LINK.findall(_X_LINK.sub("", message))
+    )
+    namesakes = (name for name in sorted(linked) if project in (name, name.rpartition("/")[2]))
+    return max(namesakes, key=linked.__getitem__, default="")

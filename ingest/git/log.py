@@ -1,0 +1,61 @@
+"""Commits as `git log` gives them, less every e-mail address."""
+
+import re
+from collections.abc import Collection, Iterator
+from datetime import date, timedelta
+
+from changegraph.ingest.git.records import Logged
+from changegraph.ingest.git.repository import Repository, decode
+
+LONGEST_MESSAGE = 100_000  # characters
+MOST_FILES = 1000  # a commit that touches more says nothing of any one
+
+_FORMAT = "--format=%x00%H %ct %P%x00%cn%x00%B"
+_FORGES = (b"GitHub", b"GitHub Enterprise")
+_ADDRESS = re.compile(
+    r"(?<=<)[\w.+%=-]{1,200}@[\w.()-]{1,200}(?=>)"
+    r"|(?<![\w.+%=\]-])(?!git@)[\w.+%=-]{1,200}(?:\[bot\])?@(?!v?\d+\.\d)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b"
+)
+_EPOCH = date(1970, 1, 1)
+_SECONDS_A_DAY = 86_400
+
+
+def read_log(repository: Repository, hashes: Collection[str], *, files: bool) -> Iterator[Logged]:
+    """These commits, streamed from one process. A merge's files are those that it changed on its branch."""
+    if not hashes:
+        return
+    listing = ("--name-only", "--no-renames", "--diff-merges=first-parent") if files else ()
+    arguments = ("--no-walk=unsorted", "--stdin", "-z", _FORMAT, *listing)
+    fields = repository.stream("log", *arguments, lines=hashes, separator=b"\0")
+    next(fields)
+    for header in fields:
+        digits, time, *parents = header.decode().rstrip().split(" ")
+        committer, message = next(fields), decode(next(fields, b""))
+        # No path is empty, so an empty field opens the next commit.
+        paths = list(iter(lambda: next(fields, b""), b""))
+        if len(paths) > MOST_FILES or digits in repository.shallow_boundary:
+            paths = []
+        elif paths:
+            paths[0] = paths[0].removeprefix(b"\n")
+        message = without_addresses(message[:LONGEST_MESSAGE].replace("\r\n", "\n")).strip()
+        is_merge, by_forge = len(parents) > 1, committer in _FORGES
+        yield Logged(digits, int(time or 0), message, is_merge, by_forge, tuple(map(decode, paths)))
+
+
+def without_addresses(text: str) -> str:
+    """
+    >>> without_addresses("Reported by a.miller@example.org against mill@2.1.0")
+    'Reported by …@… against mill@2.1.0'
+    """
+    if "@" not in text:
+        return text
+    return "\n".join(_ADDRESS.sub("…@…", line) if "@" in line else line for line in text.split("\n"))
+
+
+def day_of(time: int) -> str:
+    """In UTC, as forges date a merge. A broken clock's date is kept within the calendar."""
+    return str(_EPOCH + timedelta(days=min(time // _SECONDS_A_DAY, (date.max - _EPOCH).days)))
+
+
+def start_of(day: str) -> int:
+    return (date.fromisoformat(day) - _EPOCH).days * _SECONDS_A_DAY

@@ -1,0 +1,97 @@
+"""A commit's facts and claims: what the rules found in its message, checked against what git knows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from changegraph.ingest.git import conventions
+from changegraph.ingest.git.descriptions import is_routine_merge
+from changegraph.ingest.git.log import day_of
+from changegraph.ingest.git.records import Cited, Commit, source_name
+from changegraph.ontology import keys
+from changegraph.ontology.claims import Authority, Claim, Facts
+from changegraph.ontology.records import Evidence
+from changegraph.ontology.sources import Passage
+from changegraph.ontology.vocabulary import LINEAGE, Basis, NodeType, Relation, Status
+
+
+def claims(commit: Commit, passage: Passage, found: Iterable[Claim]) -> Iterator[Claim]:
+    key, project = passage.credits[-1], passage.project
+    for claim in found:
+        if _is_foreign(claim.subject, commit, passage):
+            continue
+        if not _is_foreign(claim.object, commit, passage):
+            yield claim
+        elif keys.parts_of(claim.object).project != project:
+            # What another project did is no part of this one's lineage.
+            yield replace(claim, relation=Relation.REFERENCES) if claim.relation in LINEAGE else claim
+        elif commit.shallow and claim.relation in LINEAGE:
+            yield claim
+    if commit.merge:
+        evidence = Evidence(source_name(project, commit.merge.hash), 1, 1, commit.merge.subject, "merged-by")
+        yield Claim(key, Relation.PART_OF, keys.commit(project, commit.merge.hash), evidence)
+    yield from _copied_number(commit, passage)
+    for suspect in commit.suspects or ():
+        evidence = Evidence(passage.source, 1, 1, " ".join(suspect.reason.split()), "blame")
+        culprit = keys.commit(project, suspect.hash)
+        yield Claim(key, Relation.FIXES_REGRESSION_OF, culprit, evidence, Basis.INFERRED, suspect.confidence)
+
+
+def facts(
+    commit: Commit, passage: Passage, found: Iterable[Facts], stated: Sequence[Claim]
+) -> Iterator[Facts]:
+    *names, key = passage.credits
+    objects = {claim.object for claim in stated}
+    own = Facts(key, passage.source, 1, Authority.RECORD, status=Status.MERGED, date=passage.date)
+    for each in found:
+        if each.key == key and each.credits:
+            own = replace(each, credits=())
+        elif each.key == key and not each.same_as:
+            yield each
+        elif each.key in objects and each.type in (NodeType.ISSUE, NodeType.PULL_REQUEST):
+            yield replace(each, same_as=())
+    files = () if is_routine_merge(commit) else commit.logged.files
+    yield replace(own, releases=commit.releases, files=files, same_as=tuple(names))
+    for claim in stated:
+        if claim.relation is Relation.CLOSES and keys.parts_of(claim.object).type is NodeType.PULL_REQUEST:
+            yield Facts(claim.object, passage.source, claim.evidence.line, type=NodeType.ISSUE)
+    named = {keys.parts_of(each).name for claim in stated for each in (claim.subject, claim.object)}
+    for cited in dict.fromkeys(commit.cited.values()):
+        if cited.time is not None and not named.isdisjoint((cited.hash, cited.hash[:40], str(cited.number))):
+            yield _unread(cited, cited.time, passage)
+
+
+def _is_foreign(key: str, commit: Commit, passage: Passage) -> bool:
+    """Another project's change, or a hash that this history does not hold."""
+    parts = keys.parts_of(key)
+    if key in passage.credits or parts.type not in (NodeType.COMMIT, NodeType.PULL_REQUEST):
+        return False
+    if parts.project != passage.project:
+        return True
+    is_hash = parts.type is NodeType.COMMIT and not parts.name.startswith("D")
+    return is_hash and not any(cited.hash.startswith(parts.name) for cited in commit.cited.values())
+
+
+def _copied_number(commit: Commit, passage: Passage) -> Iterator[Claim]:
+    """A cherry-pick whose original is not in the clone still bears that one's number."""
+    picked = conventions.picked_from(commit.logged.message)
+    if picked and picked not in commit.cited and not commit.number:
+        subject = conventions.subject_of(commit.logged.message)
+        if number := conventions.squash_number(subject):
+            evidence = Evidence(passage.source, 1, 1, subject, "copied-number")
+            original = keys.numbered(passage.project, number["number"])
+            yield Claim(passage.credits[-1], Relation.BACKPORTS, original, evidence)
+
+
+def _unread(cited: Cited, time: int, passage: Passage) -> Facts:
+    """A commit outside the window has no source of its own, so the one that cites it speaks for it."""
+    return Facts(
+        keys.commit(passage.project, cited.hash),
+        passage.source,
+        1,
+        Authority.PROSE,
+        title=conventions.bare_subject(cited.subject),
+        status=Status.MERGED if cited.releases or cited.number else None,
+        date=day_of(time),
+        releases=cited.releases,
+        same_as=(keys.numbered(passage.project, cited.number),) if cited.number else (),
+    )

@@ -23,6 +23,7 @@ __all__ = ["ask"]
 
 LONGEST_QUESTION = 10_000  # characters
 USUAL_LIMIT = 10
+FAINTEST = 0.35  # of the best score; what falls below it would only pad the answer
 NEAR_MISSES = 3
 NO_FILTERS = Filters()
 
@@ -43,11 +44,16 @@ def ask(
         raise InputError(
             f"The question is longer than {LONGEST_QUESTION:,} characters. Ask with a part of it."
         )
+    if limit is not None and limit < 0:
+        raise InputError("The limit cannot be negative. Give 0 for all results.")
     finder = Finder(catalog, index, None if filters == NO_FILTERS else scope_of(catalog, filters))
     reading = read_question(catalog, index.keywords, question)
-    answer = (
-        _all_of(finder, reading, limit) if reading.wants_set else _best_of(finder, reading, limit, rerank)
-    )
+    answer = _all_of(finder, reading.as_set(), limit) if reading.wanted else None
+    if answer and reading.wanted and (answer.results or reading.wanted.is_explicit):
+        reading = reading.as_set()
+    else:
+        reading = replace(reading, wanted=None)
+        answer = _best_of(finder, reading, limit, rerank)
     gaps = gap_notes(catalog, reading, filters, answer.results or answer.near)
     notes = (*answer.notes, *gaps, *filter(None, [index.note]))
     return replace(answer, notes=notes, reading=tuple(reading.describe()))
@@ -59,6 +65,7 @@ def _best_of(finder: Finder, reading: Reading, limit: int | None, rerank: bool) 
     if reason := reason_for_silence(finder, reading, matches):
         return Answer(reading.question, near=_results(catalog, matches[:NEAR_MISSES]), notes=(reason,))
     ranked = follow_hops(finder, reading, reranked(reading, matches) if rerank else matches)
+    ranked = [found for found in ranked if found.is_exact or found.score >= FAINTEST * ranked[0].score]
     results = _results(catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
     notes = tuple(f"No source mentions {name}." for name in unknown_names(finder, reading))
     return Answer(reading.question, direct_line(catalog, reading, ranked), len(results), results, notes=notes)

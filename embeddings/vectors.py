@@ -25,18 +25,6 @@ class VectorCounts:
     pending: int  # texts still without a vector
 
 
-def count_pending(excerpts: Sequence[tuple[int, Excerpt]], model: str | None, cache_path: Path) -> int:
-    """How many texts `write_vectors` would have to embed."""
-    wanted = {digest(text) for _, excerpt in excerpts for text in windows(excerpt)}
-    try:
-        with closing(VectorCache(cache_path, model or DEFAULT_MODEL)) as cache:
-            return len(wanted - cache.digests())
-    except sqlite3.DatabaseError as error:
-        if not is_damage(error):
-            raise
-        return len(wanted)
-
-
 def write_vectors(
     folder: Path,
     excerpts: Sequence[tuple[int, Excerpt]],

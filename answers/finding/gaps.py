@@ -25,7 +25,7 @@ def gap_notes(catalog: Catalog, reading: Reading, filters: Filters, results: Seq
             notes.append(f"No source says which changes each release of {project} holds.")
         elif missing:
             notes.append(coverage.missing_note(project, list(dict.fromkeys(missing))))
-        touched = [key for key in covered if any(_includes(value, key) for value in wanted)]
+        touched = [key for key in covered if any(includes_release(value, key) for value in wanted)]
         notes += coverage.coverage_notes(catalog, [project], touched)
     return notes
 
@@ -37,7 +37,7 @@ def unknown_release(catalog: Catalog, reading: Reading) -> str | None:
         key for name in projects or catalog.projects for key in coverage.covered_releases(catalog, name)
     ]
     for condition in reading.of(Field.RELEASE):
-        is_covered = any(_includes(value, key) for value in condition.values for key in covered)
+        is_covered = any(includes_release(value, key) for value in condition.values for key in covered)
         if condition.is_firm and covered and not is_covered and not scope_of(catalog, condition).keys:
             return " or ".join(condition.values)
     return None
@@ -48,7 +48,7 @@ def _projects(catalog: Catalog, reading: Reading, filters: Filters, results: Seq
         *map(keys.project_name, filters.projects),
         *(value for condition in reading.of(Field.PROJECT) for value in condition.values),
     ]
-    shown = results if reading.wants_set else results[:1]
+    shown = results if reading.wanted else results[:1]
     named = set(named) or {keys.parts_of(result.keys[0]).project for result in shown}
     return [project for project in catalog.projects if project in named or len(catalog.projects) == 1]
 
@@ -57,11 +57,12 @@ def _missing(catalog: Catalog, project: str, covered: Sequence[str], value: str)
     after, is_range, up_to = value.rpartition("@")[2].partition("..")
     if is_range:
         return coverage.missing_releases(catalog, project, after or None, up_to or None)
-    is_missing = versions.order(after)[0] and not any(_includes(value, key) for key in covered)
+    is_missing = versions.order(after)[0] and not any(includes_release(value, key) for key in covered)
     return [after] if is_missing else []
 
 
-def _includes(value: str, release: str) -> bool:
+def includes_release(value: str, release: str) -> bool:
+    """Whether a version or a range, as a condition has it, takes in the release with this key."""
     after, is_range, up_to = value.rpartition("@")[2].lstrip("v").partition("..")
     order = release_order(release)
     if not is_range:

@@ -65,11 +65,11 @@ def follow_hops(finder: Finder, reading: Reading, matches: Sequence[Candidate]) 
         )
     reached = [step for anchor in anchors for step in _steps(finder, anchor, fits)]
     # The words may describe a bug or its report, and the asked edge start at the change that fixed it.
-    asked = {route: fit * SECOND_STEP for route, fit in fits.items() if fit >= 1}
+    onward = {route: fit * SECOND_STEP for route, fit in fits.items()}
     reached += [
         step
-        for first in (best_first(reached)[:ANCHORS] if asked else ())
-        for step in _steps(finder, first, asked)
+        for first in (best_first(reached)[:ANCHORS] if reading.hops else ())
+        for step in _steps(finder, first, onward)
         if step.via[-1] != first.via[-1]
     ]
     if "replacement" in reading.hops:

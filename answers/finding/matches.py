@@ -150,17 +150,17 @@ def _pasted(finder: Finder, reading: Reading) -> set[int]:
 
 def _search(finder: Finder, reading: Reading) -> list[Hit]:
     """Everywhere, and again within each condition, so that what meets it is sure to be ranked."""
-    hits = finder.index.search(reading.topic, DEPTH, finder.allowed, keywords=reading.keywords)
+    hits = finder.index.search(reading.subject, DEPTH, finder.allowed, keywords=reading.keywords)
     for condition in reading.conditions:
         inside = scope_of(finder.catalog, condition).excerpts
         if sum(hit.id in inside for hit in hits) < DEPTH // 3:
             among = inside if finder.scope is None else inside & finder.scope.excerpts
-            hits += finder.index.search(reading.topic, DEPTH // 2, among, keywords=reading.keywords)
+            hits += finder.index.search(reading.subject, DEPTH // 2, among, keywords=reading.keywords)
     return list({hit.id: hit for hit in hits}.values())
 
 
 def _search_among(finder: Finder, reading: Reading, ids: set[int], *, dense: bool) -> list[Hit]:
-    hits = finder.index.search(reading.topic, len(ids), ids, keywords=reading.keywords, dense=dense)
+    hits = finder.index.search(reading.subject, len(ids), ids, keywords=reading.keywords, dense=dense)
     return hits + [Hit(excerpt_id, 0.0, 0.0, None) for excerpt_id in sorted(ids - {hit.id for hit in hits})]
 
 

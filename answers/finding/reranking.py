@@ -18,7 +18,7 @@ WEIGHT = 0.012  # of one logit, against a search score; the logits span about 20
 def reranked(reading: Reading, matches: Sequence[Candidate]) -> list[Candidate]:
     """Raises `MissingExtraError` without sentence-transformers."""
     judged = [(match, match.excerpt.text) for match in matches[:RERANKED] if match.excerpt]
-    logits = _reranker().score(reading.topic, [text for _, text in judged])
+    logits = _reranker().score(reading.subject, [text for _, text in judged])
     lowest = min(logits, default=0.0)
     raised = [
         replace(

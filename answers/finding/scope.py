@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from weakref import WeakKeyDictionary
 
-from changegraph.answers.questions.conditions import Condition, Field
+from changegraph.answers.questions.conditions import Condition, Field, vendor_backends
 from changegraph.graph import excerpts, selection
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
@@ -98,24 +98,22 @@ def _aimed_at(catalog: Catalog, target: str, relation: Relation | None) -> set[s
 
     def bears_on_it(edge: Edge) -> bool:
         # What was measured on a class, or tuned for a whole vendor, says nothing of one card.
-        if edge.relation is Relation.MEASURED_ON or _vendor_backends(catalog, edge.object):
+        if edge.relation is Relation.MEASURED_ON or vendor_backends(taxonomy, edge.object):
             return edge.object in within
         return edge.object in within or taxonomy.meets(target, edge.object, edge.bound)
 
     edges = catalog.edges_to(catalog.keys_of_type(NodeType.HARDWARE), [relation] if relation else _SUPPORTING)
     found = {edge.subject for edge in edges if bears_on_it(edge)}
-    backends = () if relation else _vendor_backends(catalog, target)
+    if relation is Relation.UNSUPPORTED_ON:
+        found |= _out_of_reach(catalog, target)
+    backends = () if relation else vendor_backends(taxonomy, target)
     return found.union(*(_aimed_at(catalog, backend, None) for backend in backends))
 
 
-def _vendor_backends(catalog: Catalog, hardware: str) -> tuple[str, ...]:
-    """The backends that stand for all of a vendor's GPUs. One card or family has none of its own."""
+def _out_of_reach(catalog: Catalog, card: str) -> set[str]:
+    """The changes that need other hardware of this card's own vendor."""
     taxonomy = catalog.taxonomy
-    concept = taxonomy.concept(hardware)
-    if concept is None:
-        return ()
-    children = filter(None, map(taxonomy.concept, sorted(taxonomy.descendants(hardware))))
-    if not concept.backends and not concept.broader:
-        return tuple({backend: None for child in children for backend in child.backends})
-    parents = filter(None, map(taxonomy.concept, concept.broader))
-    return () if any(parent.backends == concept.backends for parent in parents) else concept.backends
+    needs = catalog.edges([Relation.REQUIRES_HARDWARE])[1]
+    own = taxonomy.ancestors(card)
+    kindred = {edge.subject for edge in needs if own & taxonomy.ancestors(edge.object)}
+    return kindred - {edge.subject for edge in needs if taxonomy.meets(card, edge.object, edge.bound)}

@@ -32,7 +32,7 @@ def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candi
     if reading.is_question and (release := unknown_release(finder.catalog, reading)):
         return f"The sources hold no change of release {release}."
     support = max(map(_support, matches[:JUDGED]), default=0.0)
-    telling = [word for word in reading.set_topic or reading.keywords if word.weight == 1]
+    telling = [word for word in reading.keywords if word.weight == 1]
     count = max(len(telling), 1)
     if unknown and support < ENOUGH + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1):
         return f"No source mentions {' or '.join(unknown)}."

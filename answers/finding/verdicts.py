@@ -48,8 +48,8 @@ def direct_line(catalog: Catalog, reading: Reading, ranked: Sequence[Candidate])
 
 def count_line(reading: Reading, total: int) -> str:
     conditions = [*map(str, reading.conditions)]
-    if reading.set_topic:
-        conditions.append(f"about: {' '.join(keyword.text for keyword in reading.set_topic)}")
+    if reading.keywords:
+        conditions.append(f"about: {' '.join(keyword.text for keyword in reading.keywords)}")
     return f"{total} {'match' if total == 1 else 'matches'} in the sources ({'; '.join(conditions)})."
 
 

@@ -1,6 +1,7 @@
 """The limits that a question sets: project, release, date, kind, status, backend, hardware and component."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
@@ -9,9 +10,11 @@ from changegraph.answers.questions.dates import find_period
 from changegraph.answers.questions.wording import Token, find_cues, positions
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
+from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Status
 
 LONGEST_PROJECT_NAME = 3  # words
+_HYPHENATED = re.compile(r"-(?!only|specific|related|side)[A-Za-z]")
 NEGATION_REACH = 3  # idle words between "not" and what it denies
 
 
@@ -39,7 +42,7 @@ class Condition:
         return f"{self.relation or self.field}: {'not ' if self.negated else ''}{values}"
 
 
-def find_projects(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:
+def find_projects(catalog: Catalog, question: str, tokens: Sequence[Token]) -> list[Condition]:
     spellings = {_squeezed(name): name for name in catalog.projects}
     spellings |= {_squeezed(name.rpartition("/")[2]): name for name in catalog.projects}
     # Python's projects often go by the name that is imported.
@@ -50,7 +53,9 @@ def find_projects(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:
     for start in range(len(tokens)):
         for stop in range(min(start + LONGEST_PROJECT_NAME, len(tokens)), start, -1):
             project = spellings.get(_squeezed("".join(t.word.removesuffix("'s") for t in tokens[start:stop])))
-            if project and (not found or start >= found[-1].span.stop):
+            # "mill-core" is a package of its own, and may belong to any project.
+            is_prefix = bool(_HYPHENATED.match(question, tokens[stop - 1].end))
+            if project and not is_prefix and (not found or start >= found[-1].span.stop):
                 found.append(Condition(Field.PROJECT, (project,), range(start, stop)))
     return found
 
@@ -103,16 +108,27 @@ def _is_plain(spelling: str) -> bool:
     return spelling.isalpha() and spelling.islower()
 
 
-def find_components(catalog: Catalog, tokens: Sequence[Token]) -> Iterator[Condition]:
-    """ "The parser section". Other mentions of a component are searched as words, in headings too."""
-    for position, token in enumerate(tokens[1:], 1):
-        if token.word in ("heading", "section", "component"):
-            name = tokens[position - 1].word
-            known = [
-                key for key in catalog.keys_of_type(NodeType.COMPONENT) if keys.parts_of(key).name == name
-            ]
-            if known:
-                yield Condition(Field.COMPONENT, tuple(known), range(position - 1, position + 1))
+def vendor_backends(taxonomy: Taxonomy, hardware: str) -> tuple[str, ...]:
+    """The backends that stand for all of a vendor's GPUs. One card or family has none of its own."""
+    concept = taxonomy.concept(hardware)
+    if concept is None or concept.type is not NodeType.HARDWARE:
+        return ()
+    if not concept.backends and not concept.broader:
+        children = filter(None, map(taxonomy.concept, sorted(taxonomy.descendants(hardware))))
+        return tuple({backend: None for child in children for backend in child.backends})
+    parents = filter(None, map(taxonomy.concept, concept.broader))
+    return () if any(parent.backends == concept.backends for parent in parents) else concept.backends
+
+
+def find_components(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:
+    """As in "the parser section". Other mentions of a component are searched as words, in headings too."""
+    found = []
+    for cue in find_cues("component", tokens):
+        span = range(max(cue.span.start - 1, 0), cue.span.stop)
+        named = catalog.nodes(keys.component(name, tokens[span.start].word) for name in catalog.projects)
+        if named:
+            found.append(Condition(Field.COMPONENT, tuple(named), span))
+    return found
 
 
 def negated_positions(tokens: Sequence[Token]) -> set[int]:
@@ -127,7 +143,9 @@ def negated_positions(tokens: Sequence[Token]) -> set[int]:
     return denied
 
 
-def combined(conditions: Sequence[Condition], tokens: Sequence[Token], denied: set[int]) -> list[Condition]:
+def combined(
+    conditions: Sequence[Condition], tokens: Sequence[Token], denied: set[int]
+) -> tuple[Condition, ...]:
     """Apply negation, and join the conditions on one field that are alternatives."""
     joined: list[Condition] = []
     for condition in sorted(conditions, key=lambda condition: condition.span.start):
@@ -136,10 +154,10 @@ def combined(conditions: Sequence[Condition], tokens: Sequence[Token], denied: s
         between = {token.word for token in tokens[last.span.stop : condition.span.start]} if last else set()
         if last and last.field is condition.field and _are_alternatives(last, between):
             span = range(last.span.start, condition.span.stop)
-            joined[-1] = replace(last, values=(*last.values, *condition.values), span=span)
+            joined[-1] = replace(last, values=tuple(dict.fromkeys(last.values + condition.values)), span=span)
         else:
             joined.append(condition)
-    return joined
+    return tuple({str(condition): condition for condition in joined}.values())
 
 
 def _are_alternatives(first: Condition, between: set[str]) -> bool:

@@ -35,8 +35,13 @@ _INTRODUCERS = frozenset(
         "last",
         "this",
         "through",
+        "of",
+        "early",
+        "mid",
+        "late",
     }
 )
+_THIRDS = {"early": (1, 4), "mid": (5, 4), "late": (9, 4)}
 _DAY = timedelta(days=1)
 
 
@@ -82,7 +87,8 @@ def _period_at(tokens: Sequence[Token], position: int, newest: date) -> Period |
             else _months(year, month, 1, span)
         )
     if _is_year(token.word) and before in _INTRODUCERS:
-        return _months(int(token.word), 1, 12, range(position, position + 1))
+        month, length = _THIRDS.get(before, (1, 12))
+        return _months(int(token.word), month, length, range(position - (before in _THIRDS), position + 1))
     if token.word == "month" and before in ("last", "this"):
         return _months(newest.year, newest.month, 1, range(position - 1, position + 1))
     return _named_period(tokens, position, newest) if token.word in _PARTS_OF_A_YEAR else None
@@ -103,7 +109,12 @@ def _named_period(tokens: Sequence[Token], position: int, newest: date) -> Perio
         year = newest.year - (month > newest.month)
     else:
         return None
-    span = range(start - (words[start - 1] == "last"), stop)
+    span = range(start - (words[start - 1] in ("last", *_THIRDS)), stop)
+    if words[start - 2 : start] == ["week", "of"] and words[start - 3] in ("first", "last"):
+        first, last, _ = _months(year, month, length, span)
+        assert first and last
+        week = (first, first + 6 * _DAY) if words[start - 3] == "first" else (last - 6 * _DAY, last)
+        return Period(*week, range(start - 3, stop))
     return (
         Period(date(year, month, day), date(year, month, day), span)
         if day

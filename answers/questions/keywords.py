@@ -51,11 +51,34 @@ def find_keywords(
         if position not in names or not any(map(index.frequency, own)):
             # An identifier that is not known as a name is still a clue by its parts.
             parts = terms_of_word(words(token.text)[-1])[1:] if own else ()
-            found += (Keyword(part, _forms_of_term(index, part), PART_FIT * weight) for part in parts)
+            found += (
+                Keyword(part, _forms_of_term(index, part), PART_FIT * weight)
+                for part in parts
+                if len(part) > 2
+            )
     distinct: dict[str, Keyword] = {}
     for keyword in sorted(found, key=lambda keyword: -keyword.weight):
         distinct.setdefault(next(form for form, fit in keyword.forms.items() if fit == 1), keyword)
     return list(distinct.values())
+
+
+def as_topic(keywords: Sequence[Keyword], tokens: Sequence[Token]) -> tuple[Keyword, ...]:
+    """Each member must hold each of these, so "locks and queues" becomes one, as does "Python 3.12"."""
+    position_of = {token.text: position for position, token in enumerate(tokens)}
+    topic: list[Keyword] = []
+    whole = (keyword for keyword in keywords if keyword.weight == 1)
+    for keyword in sorted(whole, key=lambda keyword: position_of[keyword.text]):
+        position = position_of[keyword.text]
+        before = tokens[position - 1].text if position else ""
+        is_version = tokens[position].shape == "version" or keyword.text.isdecimal()
+        if is_version and before and not before.islower():
+            text = f"{before} {keyword.text}"
+            topic = [*(word for word in topic if word.text != before), Keyword(text, {phrase(text): 1.0})]
+        elif before in ("and", "or") and topic and topic[-1].text.endswith(tokens[position - 2].text):
+            topic[-1] = Keyword(f"{topic[-1].text} or {keyword.text}", {**topic[-1].forms, **keyword.forms})
+        else:
+            topic.append(keyword)
+    return tuple(topic)
 
 
 def phrase(text: str) -> str:
@@ -69,7 +92,7 @@ def _forms_of_name(text: str) -> dict[str, float]:
     forms = {phrase(" ".join(pieces[start:])): PART_FIT for start in range(1, len(pieces))[-2:]}
     whole, *parts = terms_of_word(pieces[-1]) or ("",)
     if parts:
-        forms[" ".join(parts)] = PART_FIT
+        forms[" ".join(parts)] = SPELLING_FIT if len(pieces) == 1 and "_" in whole else PART_FIT
     forms.pop("", None)
     return forms | {whole if len(pieces) == 1 else phrase(text): 1.0}
 

@@ -87,7 +87,7 @@ def proper_names(
     tokens: Sequence[Token], names: Sequence[Name], projects: Sequence[str], known: set[int]
 ) -> Iterator[str]:
     """The names from code, and the words that are written or placed as the name of some software is."""
-    yield from (tokens[name.position].text for name in names)
+    yield from (tokens[name.position].text for name in names if not _ERROR_CODE.fullmatch(name.text))
     spellings = {name for project in projects for name in (project, project.removeprefix("py"))}
     families = tuple(name for name in spellings if len(name) >= _SHORTEST_FAMILY)
     is_shouted = len(tokens) > 2 and all(token.text[0].isupper() for token in tokens)
@@ -108,5 +108,7 @@ def is_distinctive(name: str) -> bool:
 
 def _is_code(question: str, token: Token) -> bool:
     if token.shape == "word":
+        if _ERROR_CODE.fullmatch(token.text):
+            return True
         return "_" in token.text or bool(_HUMPS.search(token.text)) or question.startswith("()", token.end)
     return token.shape in ("quoted", "flag") or (token.shape == "path" and token.word not in ("e.g", "i.e"))

@@ -1,6 +1,7 @@
 """Any model of the sentence-transformers library, on a GPU where there is one."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,9 @@ class Reranker:
 def _library(purpose: str) -> Any:
     try:
         import sentence_transformers
-        from transformers.utils import logging
     except ImportError as error:
         raise MissingExtraError(purpose, "sentence-transformers") from error
-    logging.disable_progress_bar()
+    import_module("transformers.utils.logging").disable_progress_bar()
     return sentence_transformers
 
 

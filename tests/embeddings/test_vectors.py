@@ -4,14 +4,14 @@ import pytest
 from changegraph.embeddings import vectors
 from changegraph.embeddings.neighbours import MOST_EXACT, MOST_SCANNED, VectorIndex, layout, write_index
 from changegraph.embeddings.search import SearchIndex
-from changegraph.embeddings.vectors import VectorCounts, count_pending, write_vectors
+from changegraph.embeddings.vectors import VectorCounts, write_vectors
 from changegraph.embeddings.windows import MOST_WINDOWS, windows
 
 
 def test_no_text_is_embedded_twice(tmp_path, excerpts, excerpt, request):
     cache = tmp_path / "cache.sqlite"
     twice = [*excerpts, (1, excerpt("Sieves use half as much memory (#99)"))]
-    assert count_pending(twice, None, cache) == 4
+    assert write_vectors(tmp_path, twice, None, cache, most=0) == VectorCounts(0, 0, 4)
     assert write_vectors(tmp_path, twice, None, cache) == VectorCounts(5, 4, 0)
     request.getfixturevalue("no_model")
     assert write_vectors(tmp_path, twice, None, cache) == VectorCounts(5, 0, 0)
@@ -19,7 +19,7 @@ def test_no_text_is_embedded_twice(tmp_path, excerpts, excerpt, request):
 
 def test_models_never_share_vectors(tmp_path, excerpts):
     write_vectors(tmp_path, excerpts, None, tmp_path / "cache.sqlite")
-    assert count_pending(excerpts, "mill/model", tmp_path / "cache.sqlite") == 4
+    assert write_vectors(tmp_path, excerpts, "mill/model", tmp_path / "cache.sqlite", most=0).pending == 4
 
 
 def test_an_interrupted_run_resumes(tmp_path, excerpts, monkeypatch):

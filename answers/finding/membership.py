@@ -1,0 +1,84 @@
+"""What may belong to a set, by its conditions and by the words that it excludes."""
+
+from collections.abc import Iterable
+
+from changegraph.answers.finding.gaps import includes_release
+from changegraph.answers.finding.matches import Finder
+from changegraph.answers.finding.scope import Scope, common, scope_of
+from changegraph.answers.questions.conditions import Condition, Field
+from changegraph.answers.questions.keywords import SPELLING_FIT, generations, phrase
+from changegraph.answers.questions.reading import Reading
+from changegraph.embeddings.scoring import Keyword
+from changegraph.ontology import keys
+from changegraph.ontology.results import Filters
+from changegraph.ontology.vocabulary import NodeType, Relation
+
+EVERY = -1  # as a limit, to SQLite
+
+# An entry that opens with one of these did the deed, even if it does not say to what.
+_OPENING_VERBS: dict[str, tuple[str, ...]] = {
+    Relation.REMOVES: ("remove", "drop", "delete"),
+    Relation.REVERTS: ("revert",),
+    Relation.RELANDS: ("reland",),
+    Relation.BACKPORTS: ("backport",),
+}
+_OPENING_TERMS = 2
+
+
+def scope_of_set(finder: Finder, reading: Reading) -> Scope | None:
+    catalog = finder.catalog
+    wanted = [_meeting(finder, reading, c) for c in reading.conditions if not c.negated]
+    unwanted = [_meeting(finder, reading, c) for c in reading.conditions if c.negated]
+    for keyword in reading.wanted.excluded if reading.wanted else ():
+        ids = finder.index.keywords.holding_any(spellings(finder, keyword), EVERY)
+        unwanted.append(_scope_of_excerpts(finder, ids))
+    narrowed = common([finder.scope, *wanted])
+    for scope in unwanted:
+        narrowed = (narrowed or scope_of(catalog, Filters())) - scope
+    return narrowed
+
+
+def _meeting(finder: Finder, reading: Reading, condition: Condition) -> Scope:
+    """What the graph says, and what only the words do."""
+    scope, index = scope_of(finder.catalog, condition), finder.index.keywords
+    if verbs := {phrase(verb) for value in condition.values for verb in _OPENING_VERBS.get(value, ())}:
+        held = index.terms_of(index.holding_any(verbs, EVERY))
+        opening = (i for i, terms in held.items() if verbs & {*terms.body.split()[:_OPENING_TERMS]})
+        return scope | _scope_of_excerpts(finder, opening)
+    if condition.field is Field.RELEASE and _asks_for_regressions(reading):
+        return _repairs(finder, condition, scope) or scope
+    if condition.field is Field.TARGET and reading.of(Field.DATE):
+        # A dated paragraph may name no change, and then no edge ties it to its backend.
+        concepts = filter(None, map(finder.catalog.taxonomy.concept, condition.values))
+        names = {phrase(keys.parts_of(key).name) for c in concepts for key in (c.key, *c.backends)}
+        return scope | Scope(frozenset(), frozenset(index.holding_any(names, EVERY)))
+    return scope
+
+
+def _asks_for_regressions(reading: Reading) -> bool:
+    kinds = {value for condition in reading.of(Field.KIND) for value in condition.values}
+    return "cause" in reading.hops or Relation.FIXES_REGRESSION_OF in kinds
+
+
+def _repairs(finder: Finder, releases: Condition, scope: Scope) -> Scope | None:
+    """What broke in a release is known from its fixes, whichever release they are in."""
+
+    def is_inside(cause: str) -> bool:
+        is_release = keys.parts_of(cause).type is NodeType.RELEASE
+        return cause in scope.keys or (
+            is_release and any(includes_release(v, cause) for v in releases.values)
+        )
+
+    edges = finder.catalog.edges([Relation.FIXES_REGRESSION_OF])[1]
+    fixes = frozenset(edge.subject for edge in edges if is_inside(edge.object))
+    return Scope(fixes, frozenset(finder.catalog.excerpt_ids(fixes))) if fixes else None
+
+
+def _scope_of_excerpts(finder: Finder, ids: Iterable[int]) -> Scope:
+    excerpts = finder.catalog.excerpts(ids)
+    return Scope(frozenset(key for excerpt in excerpts.values() for key in excerpt.keys), frozenset(excerpts))
+
+
+def spellings(finder: Finder, keyword: Keyword) -> list[str]:
+    own = [form for form, fit in keyword.forms.items() if fit >= SPELLING_FIT]
+    return own + [term for form in own for term in generations(finder.index.keywords, form)]

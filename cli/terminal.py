@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # C0 and C1 controls, less tab and newline; and the marks that reorder text.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SECONDS_BETWEEN_LINES = 60
 
 
 def harmless(text: str) -> str:
@@ -49,7 +50,7 @@ def tell(message: str, label: str = "", style: str = "dim") -> None:
 
 
 class ProgressBars:
-    """Bars on a terminal; elsewhere only the stages that make one wait without end are named."""
+    """Bars on a terminal; elsewhere only stages without a known end are named, and waits are counted down."""
 
     def __init__(self) -> None:
         self._bars: Progress | None = None
@@ -59,6 +60,8 @@ class ProgressBars:
         if not sys.stderr.isatty():
             if not total and not done:
                 tell(f"{stage}…")
+            elif stage.startswith("Waiting") and done < total and done % _SECONDS_BETWEEN_LINES == 0:
+                tell(f"{stage}: {total - done} s left")
             return
         bars = self._bars = self._bars or _start_bars()
         if stage not in self._stages:

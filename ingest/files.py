@@ -10,6 +10,7 @@ from pathlib import Path
 
 from changegraph.errors import SourceError
 from changegraph.ingest.decoding import BinaryFileError, EmptyFileError, decode
+from changegraph.ingest.github import saved
 from changegraph.ingest.readers.fragments import fragment_named
 from changegraph.ingest.readers.limits import check_size
 from changegraph.ingest.readers.projects import name_in_file
@@ -53,7 +54,8 @@ def from_bytes(name: str, data: bytes, project: str | None = None, home: str | N
         raise EmptyFileError(name)
     if name.lower().endswith(".ttl"):
         return Source(name, text, kind="taxonomy")
-    return Source(name, text, project=project, home=home)
+    records = saved.saved_source(name, data, text, project, home)
+    return records or Source(name, text, project=project, home=home)
 
 
 def collect(path: Path, base: Path, project: str | None = None) -> Collected:
@@ -94,6 +96,8 @@ class _Collector:
                 self._skip("not text", path, root)
             except EmptyFileError:
                 self._skip("empty", path, root)
+            except saved.ForeignJsonError:
+                self._skip("not a document", path, root)
             except SourceError:
                 self._skip("too large", path, root)
             except OSError:
@@ -174,7 +178,7 @@ def _reason_to_skip(path: Path, root: Path, ignored: set[Path], *, in_code_base:
     if fragment_named(path.as_posix()):
         return None
     suffix = path.suffix.lower()
-    if suffix not in _DOCUMENT_SUFFIXES and not _NO_SUFFIX.fullmatch(suffix):
+    if suffix not in (*_DOCUMENT_SUFFIXES, *saved.SUFFIXES) and not _NO_SUFFIX.fullmatch(suffix):
         return "not a document"
     is_telling = _ABOUT_CHANGES.search(path.relative_to(root.parent).as_posix()) or parse_title(path.stem)
     if _NEVER_ABOUT_CHANGES.match(path.name) or (in_code_base and not is_telling):

@@ -16,7 +16,8 @@ _PULL_URL = rf"https?://[^/\s]+/(?P<repository>[\w.-]+/[\w.-]+)/pull/{_N}/?"
 _SQUASHED = re.compile(rf" ?\((?:#|GH-){_N}\)\.?$")
 _MERGED = re.compile(
     r"(?:Merge (?:pull request|PR) #|(?:Auto|Rollup) merge of #|Merge #|Merged PR |Pull request #"
-    rf"|Merged in \S+ \(pull request #|Merge pull request '(?P<title>.{{1,300}})' \(#){_N}\b(?:: (?P<rest>.+))?"
+    r"|Merged in \S+ \(pull request #|Merge pull request '(?P<title>.{1,300})' \(#)"
+    rf"{_N}\b(?:: (?P<rest>.+))?"
 )
 _MERGE_REQUEST = re.compile(rf"^See merge request [\w./-]*!{_N}$", re.MULTILINE)
 _LANDED = re.compile(
@@ -38,6 +39,11 @@ _QUOTING = re.compile(
     r"[\"“](?P<quoted>.{1,400})[\"”]",
     re.IGNORECASE,
 )
+_BRANCH_TAG = re.compile(
+    r"\[(?:release[/ -]|stable|backport|cherry|v?\d{1,4}\.\d)[^\]]{0,40}\]", re.IGNORECASE
+)
+_BLAMES = re.compile(r"egress|ince|roke|ntroduced|[Ff]ix")
+_VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){1,3}")
 _NAMES = re.compile(rf"{HASH}|{DIFFERENTIAL}|{NUMBER}")
 _TRAILING_NUMBERS = re.compile(r"(?: ?\(#\d{1,9}\)){1,4}\.?$|\.$")
 
@@ -90,7 +96,7 @@ def closed_number(message: str) -> int | None:
 
 
 def closes_pull_requests(commits: Iterable[Logged]) -> bool:
-    """Whether the project lands patches by hand, with `Closes` for the pull request and `Fixes` for issues."""
+    """Whether patches are landed by hand, with `Closes` for the pull request and `Fixes` for issues."""
     closing = merged = 0
     tells_apart = False
     for commit in commits:
@@ -141,6 +147,19 @@ def bare_subject(subject: str) -> str:
     """A subject as another commit may quote it."""
     tail = _TRAILING_NUMBERS.search(subject, max(0, len(subject) - 60))
     return subject[: tail.start()] if tail else subject
+
+
+def subject_name(subject: str) -> str:
+    """The name of a commit that is cited by its subject, which no hash or number can equal."""
+    return f'"{bare_subject(subject)}"'
+
+
+def blamed_versions(message: str) -> list[str]:
+    return list(dict.fromkeys(_VERSION.findall(message))) if _BLAMES.search(message) else []
+
+
+def is_for_stable_branch(subject: str) -> bool:
+    return bool(_BRANCH_TAG.match(subject))
 
 
 def cited_names(message: str) -> list[str]:

@@ -12,7 +12,7 @@ from changegraph.ingest.git.blaming import blame_fixes
 from changegraph.ingest.git.history import History
 from changegraph.ingest.git.identity import identify, read_remote
 from changegraph.ingest.git.log import day_of, read_log, start_of
-from changegraph.ingest.git.placing import Placer
+from changegraph.ingest.git.placing import place
 from changegraph.ingest.git.records import COMMIT, REPOSITORY, Commit, Logged, Request, State, source_name
 from changegraph.ingest.git.repository import GitError, Repository, decode
 from changegraph.ontology.sources import Source
@@ -111,7 +111,7 @@ def _read(
     folders = tagging.package_folders(repository, tags, request.tips[0])
     releases = tagging.Releases(tags, state.project, folders, history)
     suspects = blame_fixes(repository, window, before, progress) if request.blame else {}
-    commits = list(Placer(repository, history, releases, state, window).commits(suspects))
+    commits = list(place(repository, history, releases, state, window, suspects))
 
     held = {release for commit in commits for release in commit.releases}
     cited = {release for commit in commits for other in commit.cited.values() for release in other.releases}

@@ -18,8 +18,10 @@ class History:
             self.times[commit] = int(time)
         # What the tips reach, each merge before the commits that it brought in, with that merge.
         self.merges: dict[str, str | None] = {}
+        # Histories that began elsewhere and were merged in whole. Their numbers are another tracker's.
+        self.imported: set[str] = set()
         for tip in tips:
-            self._descend(tip)
+            self._descend(tip, is_whole=not repository.shallow_boundary)
 
     def window(self, start: int | None) -> list[str]:
         """The commits made from this time on, and the older ones that those merged."""
@@ -42,14 +44,19 @@ class History:
                     pending += self.parents[commit]
         return reached
 
-    def _descend(self, tip: str) -> None:
+    def _descend(self, tip: str, *, is_whole: bool) -> None:
         """Oldest merge first, so that a branch which merged the trunk is not credited with it."""
         pending: list[tuple[str, str | None]] = [(tip, None)]
         while pending:
             commit, merge = pending.pop()
-            while commit not in self.merges:
+            branch, has_own_root = [], False
+            while not (has_own_root or commit in self.merges):
                 self.merges[commit] = merge
-                if not (parents := self.parents[commit]):
-                    break
-                pending += ((branch, commit) for branch in parents[:0:-1])
-                commit = parents[0]
+                branch.append(commit)
+                if parents := self.parents[commit]:
+                    pending += ((parent, commit) for parent in parents[:0:-1])
+                    commit = parents[0]
+                else:
+                    has_own_root = True
+            if merge and ((has_own_root and is_whole) or commit in self.imported):
+                self.imported.update(branch)

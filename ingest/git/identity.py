@@ -25,9 +25,9 @@ def read_remote(repository: Repository) -> str | None:
     settings = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
     for name in ("upstream", "origin"):
         url = settings.get(f"remote.{name}.url", "")
-        if ":" in url and len(url) < _LONGEST_URL and not url.startswith("file:"):
-            if match := _REMOTE.fullmatch(url):
-                return f"{match['host']}/{match['repository']}".lower()
+        is_remote = ":" in url and len(url) < _LONGEST_URL and not url.startswith("file:")
+        if is_remote and (match := _REMOTE.fullmatch(url)):
+            return f"{match['host']}/{match['repository']}".lower()
     return None
 
 

@@ -20,31 +20,37 @@ class Part(NamedTuple):
 
 
 _BOILERPLATE = re.compile(
-    r"(?:[A-Za-z][\w-]{0,30}-(?i:by|to|id|session|revid|revision|on|with)|(?i:cc|x-link|reviewed by|pulled by|"
-    r"approved by|reviewers?|subscribers|tasks|tags|authors?|date|from|pr-url|differential revision|"
-    r"pull request resolved|original commit changeset|ghstack[\w-]{0,20}|imported from \w{1,20}))(?::|$)"
-    r"|(?:Reported|Assisted|Suggested|Found)[ -]by\b|See merge request |(?:[-*+] )?\[[ xX]\] |[-=*_~]{3,}$"
-    r"|\[(?:ci skip|skip ci|ghstack-poisoned)\]$|D\d{4,10}$|\W{0,4}Generated with |</?[a-z]{1,12}>$"
+    r"(?:[A-Za-z][\w-]{0,30}-(?i:by|to|id|session|revid|revision|on|with)|(?i:cc|x-link|reviewed by|"
+    r"pulled by|approved by|reviewers?|subscribers|tasks|tags|authors?|date|from|pr-url|"
+    r"differential revision|pull request resolved|original commit changeset|ghstack[\w-]{0,20})):"
+    r"|(?:Reported|Assisted|Suggested|Found)[ -]by\b|See merge request |Imported from \w{1,20}$"
+    r"|(?:[-*+] )?\[[ xX]\] |[-=*_~]{3,}$|\[(?:ci skip|skip ci|ghstack-poisoned)\]$|D\d{4,10}$"
+    r"|\W{0,4}Generated with |</?[a-z]{1,12}>$"
 )
 # Trailers that end in "-by" like a credit, but name a commit.
 _BLAMING = re.compile(r"(?:Regressed|Broken|Caused|Introduced|Follow-?up|Related)-(?:by|to):", re.IGNORECASE)
 _MARKER = re.compile(
-    r"(?:Fix(?:es|ed)?|Close[sd]?|Resolve[sd]?|Refs?|References?|Bug|Link|See(?: also)?|Related(?: to)?|Reverts?|"
-    r"Follow[ -]?up(?: to)?|Regression (?:from|since|in)|Cherry-picked from|This reverts commit|Amends|"
-    r"Original Phabricator Diff|\(cherry picked from commit|\[ ?Upstream commit|[A-Z][a-z]{1,15}(?:-\w{1,15}){1,3}(?=:))"
+    r"(?:Fix(?:es|ed)?|Close[sd]?|Resolve[sd]?|Refs?|References?|Bug|Link|See(?: also)?|Related(?: to)?|"
+    r"Reverts?|Follow[ -]?up(?: to)?|Regression (?:from|since|in)|Cherry-picked from|This reverts commit|"
+    r"Amends|Original Phabricator Diff|\(cherry picked from commit|\[ ?Upstream commit|"
+    r"[A-Z][a-z]{1,15}(?:-\w{1,15}){1,3}(?=:))"
     r":? +(?:commit |issue |PR )?(?:[\w./-]{0,80}#\d|https?://|[0-9a-f]{7}|D\d{4})"
     r"|commit [0-9a-f]{7,64} upstream|\[\d{1,2}\]:? (?:https?://|[0-9a-f]{7})|\d{1,2}: https?://"
 )
 _WORDS_AFTER_MARKER = re.compile(r"(?: [a-z]+){3}")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) +")
+# Stack frames and checkers' findings, whose "#1" is no pull request.
+_PASTED_OUTPUT = re.compile(r"#\d{1,3} +(?:0x|\w{1,80} \(|\S{1,200} /)|==\d{1,9}==|CID \d|\$ |\|")
 _HEADING = re.compile(r"#{1,6} +(?P<name>[^#\d].*)|\*\*(?P<bold>[^*]{1,40})\*\*:?$|(?P<label>Test Plan):")
 _TEMPLATE_HEADING = re.compile(
-    r"\W*(?:summary|description|motivation|context|details|changes?|what|why|how|tl;?dr|overview|pull request|related)",
+    r"\W*(?:summary|description|motivation|context|details|changes?|what|why|how|tl;?dr|overview|"
+    r"pull request|related)",
     re.IGNORECASE,
 )
 _SKIPPED_SECTION = re.compile(r"test plan|checklist|testing|how (?:was|has) this", re.IGNORECASE)
 _QUOTATION = re.compile(
-    r"(?i:upstream|original)(?: \w{1,20})? commit(?: message| log)?s?:$|commit [0-9a-f]{7,64}\s{1,20}(?:Author|From):"
+    r"(?i:upstream|original)(?: \w{1,20})? commit(?: message| log)?s?:$"
+    r"|commit [0-9a-f]{7,64}\s{1,20}(?:Author|From):"
 )
 _CITATION = re.compile(r"(?:commit:? )?[0-9a-f]{7,64}(?: \(| [A-Za-z\"]|$)")
 _HIDDEN = (("<!--", "-->"), ("<details", "</details>"), ("updated-dependencies:", "..."))
@@ -99,7 +105,9 @@ def body_parts(message: str) -> list[Part]:
             parts.append(Part(Use.PROSE if is_sentence else Use.MARKER, line.start, line.end))
         elif skipping:
             continue
-        elif text[0] == "|" or (line.indent >= _CODE_INDENT and not (bullet or _CITATION.match(text))):
+        elif _PASTED_OUTPUT.match(text) or (
+            line.indent >= _CODE_INDENT and not (bullet or _CITATION.match(text))
+        ):
             parts.append(Part(Use.CODE, line.start, line.end))
         else:
             parts.append(Part(Use.PROSE, line.start + (bullet.end() if bullet else 0), line.end))
@@ -113,9 +121,9 @@ def _continues(previous: _Line, line: _Line, part: Part, quoting: bool) -> bool:
     if part.use is Use.MARKER:
         return previous.text.count("(") > previous.text.count(")") or line.text.startswith('("')
     if part.use is Use.CODE:
-        return line.indent >= _CODE_INDENT or line.text[0] == "|"
+        return line.indent >= _CODE_INDENT or bool(_PASTED_OUTPUT.match(line.text))
     is_ended = len(previous.text) < _SHORT_LINE and line.text[0].isupper() and previous.text[-1] != ":"
-    return line.text[0] != "|" and not is_ended
+    return not (is_ended or _PASTED_OUTPUT.match(line.text))
 
 
 def _lines(message: str) -> Iterator[tuple[_Line, bool]]:

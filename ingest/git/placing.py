@@ -1,129 +1,72 @@
 """Each commit in its place: its pull request, its merge, its releases, and the commits that it names."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import NamedTuple
 
 from changegraph.ingest.git import conventions
+from changegraph.ingest.git.citations import Citations, names_in
 from changegraph.ingest.git.history import History
-from changegraph.ingest.git.log import read_log
+from changegraph.ingest.git.numbering import Numbering
 from changegraph.ingest.git.records import Cited, Commit, Logged, State, Suspected
 from changegraph.ingest.git.releases import Releases
 from changegraph.ingest.git.repository import Repository
 
-_MOST_NAMESAKES = 50  # commits of one subject, beyond which it names none
+
+class _Owner(NamedTuple):
+    """What the commits that a merge brought in are part of."""
+
+    merge: Cited | None = None
+    is_pull_request: bool = False
 
 
-class Placer:
+def place(
+    repository: Repository,
+    history: History,
+    releases: Releases,
+    state: State,
+    window: Mapping[str, Logged],
+    suspects: Mapping[str, tuple[Suspected, ...]],
+) -> Iterator[Commit]:
     """`window` holds the commits that are read, each merge before those that it brought in."""
+    names = {digits: names_in(commit) for digits, commit in window.items()}
+    for digits, suspected in suspects.items():
+        names[digits] += (suspect.hash for suspect in suspected)
+    numbering = Numbering(history, state, window.values())
+    citations = Citations(repository, history, numbering, window, chain.from_iterable(names.values()))
 
-    def __init__(
-        self,
-        repository: Repository,
-        history: History,
-        releases: Releases,
-        state: State,
-        window: Mapping[str, Logged],
-    ) -> None:
-        self._repository = repository
-        self._history = history
-        self._releases = releases
-        self._state = state
-        self._window = window
-        self._known = dict(window)
-        self._closes_own = conventions.closes_pull_requests(window.values())
-        self._hashes: dict[str, str] = {}
-        self._bearers: dict[str, list[Logged]] = defaultdict(list)  # of numbers, ids and subjects
+    def number_of(commit: Logged) -> int | None:
+        picked = conventions.picked_from(commit.message)
+        return numbering.own(commit, citations.find(picked, commit) if picked else None)
 
-    def commits(self, suspects: Mapping[str, tuple[Suspected, ...]]) -> Iterator[Commit]:
-        names = {digits: _names_in(commit) for digits, commit in self._window.items()}
-        for digits, suspected in suspects.items():
-            names[digits] += (suspect.hash for suspect in suspected)
-        self._look_up({name for written in names.values() for name in written})
-        shallow = bool(self._repository.shallow_boundary)
-        owners: dict[str | None, tuple[Cited | None, bool]] = {}
-        for digits, commit in self._window.items():
-            number = self._number(commit)
-            merge, in_pull_request = owners.get(self._history.merges[digits], (None, False))
-            if commit.is_merge:
-                subject = conventions.subject_of(commit.message)
-                owns = number or not (in_pull_request or conventions.is_synchronising(subject))
-                owners[digits] = (Cited(digits, subject), bool(number)) if owns else (merge, in_pull_request)
-            found = ((name, self._named(name, commit)) for name in names[digits])
-            cited = {name: self._describe(other) for name, other in found if other}
-            releases = self._releases.of(commit)
-            yield Commit(
-                commit, number, releases, None if number else merge, cited, shallow, suspects.get(digits)
-            )
-
-    def _look_up(self, names: set[str]) -> None:
-        """Against the whole history: most culprits are older than a window."""
-        others = {name for name in names if name[0] in '#D"'}
-        found = self._repository.find(sorted(names - others))
-        self._hashes = {written: digits for written, digits in found.items() if digits.startswith(written)}
-        outside = set(self._hashes.values()) | (self._history.merges.keys() if others else set())
-        self._load(outside - self._known.keys())
-        for digits in self._history.merges if others else ():
-            for name in self._names_of(self._known[digits]):
-                if name in others:
-                    self._bearers[name].append(self._known[digits])
-
-    def _load(self, hashes: Iterable[str]) -> None:
-        self._known.update(
-            (each.hash, each) for each in read_log(self._repository, sorted(hashes), files=False)
-        )
-
-    def _names_of(self, commit: Logged) -> Iterator[str]:
+    def describe(commit: Logged) -> Cited:
         subject = conventions.subject_of(commit.message)
-        yield f'"{conventions.bare_subject(subject)}'
-        if differential := conventions.own_differential(commit.message):
-            yield differential
-        squashed = conventions.squash_number(subject) if commit.by_forge else None
-        if number := self._stated_number(commit) or (squashed and squashed["number"]):
-            yield f"#{number}"
-
-    def _named(self, name: str, citing: Logged) -> Logged | None:
-        if name in self._hashes:
-            return self._known[self._hashes[name]]
-        bearers = self._bearers.get(name, ())
-        if not bearers or len(bearers) > _MOST_NAMESAKES:
-            return None
-        earlier = (each for each in bearers if each.time <= citing.time and each is not citing)
-        return max(earlier, key=lambda each: each.time, default=None)
-
-    def _describe(self, commit: Logged) -> Cited:
-        subject = conventions.subject_of(commit.message)
-        if commit.hash in self._window:
+        if commit.hash in window:
             return Cited(commit.hash, subject)
-        return Cited(commit.hash, subject, commit.time, self._number(commit), self._releases.of(commit))
+        return Cited(commit.hash, subject, commit.time, number_of(commit), releases.of(commit))
 
-    def _stated_number(self, commit: Logged) -> int | None:
-        project, home = self._state.project, self._state.home
-        return conventions.merge_number(commit) or conventions.landed_number(commit.message, project, home)
-
-    def _number(self, commit: Logged) -> int | None:
-        """A cherry-pick copies its original's number, which is not its own."""
-        number = self._written_number(commit)
-        if not number or not (picked := conventions.picked_from(commit.message)):
-            return number
-        original = self._repository_commit(picked)
-        if original:
-            return None if self._written_number(original) == number else number
-        return number if commit.by_forge else None
-
-    def _repository_commit(self, written: str) -> Logged | None:
-        return self._known.get(self._hashes.get(written, written))
-
-    def _written_number(self, commit: Logged) -> int | None:
-        squashed = conventions.squash_number(conventions.subject_of(commit.message))
-        # On a branch, an author's "(#12)" is the issue that is being worked on.
-        if squashed and (commit.by_forge or not self._history.merges.get(commit.hash)):
-            return conventions.merge_number(commit) or int(squashed["number"])
-        return self._stated_number(commit) or (
-            conventions.closed_number(commit.message) if self._closes_own else None
+    shallow = bool(repository.shallow_boundary)
+    owners: dict[str | None, _Owner] = {}
+    for digits, commit in window.items():
+        number, owner = number_of(commit), owners.get(history.merges[digits], _Owner())
+        if commit.is_merge:
+            owners[digits] = _owner_of_branch(commit, number, owner)
+        found = ((name, citations.find(name, commit)) for name in names[digits])
+        yield Commit(
+            commit,
+            number,
+            releases.of(commit),
+            None if number else owner.merge,
+            {name: describe(other) for name, other in found if other},
+            () if shallow else releases.untagged(conventions.blamed_versions(commit.message)),
+            shallow,
+            suspects.get(digits),
         )
 
 
-def _names_in(commit: Logged) -> list[str]:
-    quoted = conventions.quotation(conventions.subject_of(commit.message))
-    names = conventions.cited_names(commit.message)
-    return [*names, f'"{conventions.bare_subject(quoted.subject)}'] if quoted else names
+def _owner_of_branch(merge: Logged, number: int | None, outer: _Owner) -> _Owner:
+    """The innermost pull request; failing that, the innermost merge of a topic."""
+    subject = conventions.subject_of(merge.message)
+    if number or not (outer.is_pull_request or conventions.is_synchronising(subject)):
+        return _Owner(Cited(merge.hash, subject), bool(number))
+    return outer

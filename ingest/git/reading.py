@@ -20,10 +20,9 @@ _FORMAT = "git"
 # Most of a body explains the code. The rules read the paragraphs that can state an edge.
 _MAY_STATE = re.compile(
     r"[#!]\d|[0-9a-f]{7}|D\d{6}|/(?:pull|issues|merge_requests)/|GH-\d|gh-\d|(?:PR|ssue) \d|"
-    r"eprecat|BREAKING|reaking change|egress|enam|in favou?r|ince v?\d"
+    r"eprecat|BREAKING|reaking change|egress|[Rr]enamed? `|ince v?\d"
 )
-_MAY_NAME_API = re.compile(r"`|\(\)")
-_CHANGES_API = re.compile(r"\b(?:[Aa]dd|[Rr]emov|[Dd]rop|[Ii]ntroduc|[Rr]eplac|instead)")
+_CHANGES_API = re.compile(r"(?:add|remove|drop|introduce)\w{0,2} (?:the |an? |new ){0,2}`", re.IGNORECASE)
 
 
 def read(source: Source) -> Document:
@@ -93,7 +92,7 @@ def _document(source: Source, commit: Commit, parts: Sequence[Part], taxonomy: T
 
 
 def _may_state(text: str, taxonomy: Taxonomy) -> bool:
-    if _MAY_STATE.search(text) or (_MAY_NAME_API.search(text) and _CHANGES_API.search(text)):
+    if _MAY_STATE.search(text) or _CHANGES_API.match(text):
         return True
     return any(not match.concept.ambiguous for match in taxonomy.scan(text))
 

@@ -46,6 +46,7 @@ class Commit(NamedTuple):
     releases: tuple[str, ...]  # keys
     merge: Cited | None  # the one that brought it in
     cited: dict[str, Cited]  # by the hash, number, Phabricator id or quoted subject that names it
+    untagged: tuple[str, ...]  # the versions that it names, but that no tag does
     shallow: bool  # a hash that is not in `cited` may still be the project's
     suspects: tuple[Suspected, ...] | None = None  # None until blame has run
 
@@ -59,13 +60,14 @@ class Commit(NamedTuple):
     @classmethod
     def of(cls, source: Source) -> "Commit":
         message, _, details = source.text.rpartition("\n")
-        logged, number, releases, merge, cited, shallow, suspects = json.loads(details)
+        logged, number, releases, merge, cited, untagged, shallow, suspects = json.loads(details)
         return cls(
             Logged(logged[0], logged[1], message, logged[3], logged[4], tuple(logged[5])),
             number,
             tuple(releases),
             merge and _cited(merge),
             {name: _cited(fields) for name, fields in cited.items()},
+            tuple(untagged),
             shallow,
             None if suspects is None else tuple(Suspected(*fields) for fields in suspects),
         )

@@ -16,7 +16,7 @@ _TAG = re.compile(
     r"(?P<numbers>\d{1,9}(?:[._]\d{1,9}){1,4}|(?<=v)\d{1,9})"
     r"(?P<stage>(?:[-._]?(?:alpha|beta|preview|pre|rc|dev|post|[abp](?=\d))(?:[-._]?\d{1,14}){0,3}){1,2}|[a-z])?"
 )
-_PLAIN_PREFIXES = frozenset({"", "release", "releases", "rel", "version", "ver", "stable"})
+PLAIN_PREFIXES = frozenset({"", "release", "releases", "rel", "version", "ver", "stable"})
 _FIELDS = "%(refname:strip=2) %(creatordate:unix) %(objectname)"
 
 
@@ -25,6 +25,18 @@ class Tag(NamedTuple):
     version: str
     time: int
     commit: str
+
+
+def parse_tag(name: str) -> tuple[str, str] | None:
+    """The prefix and the version of a tag that names one.
+
+    >>> parse_tag("v2.1.0-rc1"), parse_tag("mill-2_1_0"), parse_tag("@mill/core@2.1.0"), parse_tag("nightly")
+    (('', '2.1.0-rc1'), ('mill', '2.1.0'), ('core', '2.1.0'), None)
+    """
+    if not (match := _TAG.fullmatch(name.lower())):
+        return None
+    version = (match["numbers"] + (match["stage"] or "")).replace("_", ".")
+    return (match["prefix"] or "").rpartition("/")[2], version
 
 
 def list_tags(repository: Repository) -> str:
@@ -36,9 +48,8 @@ def version_tags(repository: Repository, listing: str) -> list[Tag]:
     named = []
     for line in listing.split("\n")[:-1]:
         name, time, target = line.split(" ")
-        if match := _TAG.fullmatch(name.lower()):
-            version = (match["numbers"] + (match["stage"] or "")).replace("_", ".")
-            named.append(Tag((match["prefix"] or "").rpartition("/")[2], version, int(time or 0), target))
+        if parsed := parse_tag(name):
+            named.append(Tag(*parsed, int(time or 0), target))
     commits = repository.find(tag.commit for tag in named)
     return [tag._replace(commit=commits[tag.commit]) for tag in named if tag.commit in commits]
 
@@ -51,6 +62,7 @@ class Releases:
 
     def __init__(self, tags: Sequence[Tag], project: str, folders: set[str], history: History) -> None:
         self.dates: dict[str, str] = {}
+        self._tagged = {versions.order(tag.version) for tag in tags}
         self._firsts: dict[str | None, list[dict[str, str]]] = {}
         for package, series in _by_package(tags, project, folders).items():
             spelled: dict[versions.VersionOrder, tuple[str, Tag]] = {}
@@ -73,6 +85,10 @@ class Releases:
             firsts = firsts + [each for name in sorted(touched) for each in self._firsts.get(name, ())]
         return tuple(dict.fromkeys(first[commit.hash] for first in firsts if commit.hash in first))
 
+    def untagged(self, written: Iterable[str]) -> tuple[str, ...]:
+        """Those of these versions that are some other software's. With no tags, there is no telling."""
+        return tuple(each for each in written if self._tagged and versions.order(each) not in self._tagged)
+
     def holding(self, commits: Iterable[str]) -> set[str]:
         """The releases that any of these commits may be new in."""
         firsts = [first for series in self._firsts.values() for first in series]
@@ -81,7 +97,7 @@ class Releases:
 
 def package_folders(repository: Repository, tags: Sequence[Tag], tip: str) -> set[str]:
     """The prefixes of tags that are also the names of folders."""
-    if not (prefixes := {tag.prefix for tag in tags} - _PLAIN_PREFIXES):
+    if not (prefixes := {tag.prefix for tag in tags} - PLAIN_PREFIXES):
         return set()
     folders = repository.text("ls-tree", "-r", "-d", "-z", "--name-only", "--full-tree", tip).lower()
     return prefixes & {path.rpartition("/")[2] for path in folders.split("\0")}
@@ -89,7 +105,7 @@ def package_folders(repository: Repository, tags: Sequence[Tag], tip: str) -> se
 
 def _by_package(tags: Sequence[Tag], project: str, folders: set[str]) -> dict[str | None, list[Tag]]:
     """A prefix that is neither the project's, a package's nor the commonest marks someone's packaging."""
-    own = {*_PLAIN_PREFIXES, project.rpartition("/")[2]}
+    own = {*PLAIN_PREFIXES, project.rpartition("/")[2]}
     counts = Counter(tag.prefix for tag in tags if tag.prefix in own or tag.prefix not in folders)
     if folders <= own or own & counts.keys():
         own.update(prefix for prefix, _ in counts.most_common(1))

@@ -17,7 +17,7 @@ from changegraph.ontology.vocabulary import LINEAGE, Basis, NodeType, Relation, 
 def claims(commit: Commit, passage: Passage, found: Iterable[Claim]) -> Iterator[Claim]:
     key, project = passage.credits[-1], passage.project
     for claim in found:
-        if _is_foreign(claim.subject, commit, passage):
+        if _is_foreign(claim.subject, commit, passage) or _is_untagged(claim.object, commit):
             continue
         if not _is_foreign(claim.object, commit, passage):
             yield claim
@@ -71,15 +71,19 @@ def _is_foreign(key: str, commit: Commit, passage: Passage) -> bool:
     return is_hash and not any(cited.hash.startswith(parts.name) for cited in commit.cited.values())
 
 
+def _is_untagged(key: str, commit: Commit) -> bool:
+    parts = keys.parts_of(key)
+    return parts.type is NodeType.RELEASE and parts.name in commit.untagged
+
+
 def _copied_number(commit: Commit, passage: Passage) -> Iterator[Claim]:
-    """A cherry-pick whose original is not in the clone still bears that one's number."""
-    picked = conventions.picked_from(commit.logged.message)
-    if picked and picked not in commit.cited and not commit.number:
-        subject = conventions.subject_of(commit.logged.message)
-        if number := conventions.squash_number(subject):
-            evidence = Evidence(passage.source, 1, 1, subject, "copied-number")
-            original = keys.numbered(passage.project, number["number"])
-            yield Claim(passage.credits[-1], Relation.BACKPORTS, original, evidence)
+    """A backport keeps its original's number in its subject, whether or not the clone holds that."""
+    title, picked = passage.title or "", conventions.picked_from(commit.logged.message)
+    is_backport = picked not in commit.cited if picked else conventions.is_for_stable_branch(title)
+    if is_backport and (number := conventions.squash_number(title)):
+        evidence = Evidence(passage.source, 1, 1, title, "copied-number")
+        original = keys.numbered(passage.project, number["number"])
+        yield Claim(passage.credits[-1], Relation.BACKPORTS, original, evidence)
 
 
 def _unread(cited: Cited, time: int, passage: Passage) -> Facts:

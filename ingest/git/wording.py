@@ -72,7 +72,7 @@ class Wording:
     def _quoted_name(self, quoted: conventions.Quotation) -> str:
         cited = self._commit.cited
         reverted = conventions.reverted_hash(self._message) if quoted.undoes else None
-        if found := cited.get(reverted or "") or cited.get(f'"{conventions.bare_subject(quoted.subject)}'):
+        if found := cited.get(reverted or "") or cited.get(conventions.subject_name(quoted.subject)):
             return _name(found)
         number = conventions.squash_number(quoted.subject)
         return f"PR #{number['number']}" if number else "…"

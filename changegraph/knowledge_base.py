@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from changegraph.ontology.claims import Explanation
     from changegraph.ontology.reports import SourceSummary, Stats, Update, Validation
     from changegraph.ontology.results import Answer, Example, Overview, QueryResult, Trace
+    from changegraph.ontology.suspicions import Suspects
 
 PathLike = str | os.PathLike[str]
 
@@ -123,6 +124,12 @@ class KnowledgeBase:
         from changegraph.answers.show import show
 
         return show(self._generation().catalog, key)
+
+    def suspects(self, key: str, *, limit: int = 5) -> Suspects:
+        """The changes that probably introduced what a fix repairs. It needs the clone; limit 0 gives all."""
+        from changegraph.workspace.suspects import suspects
+
+        return suspects(self._generation(), self._layout().base, key, _checked_limit(limit))
 
     def list(self, *, types: Iterable[str] = (), filters: Filters | None = None, limit: int = 0) -> NodeList:
         """The nodes that pass the filters; limit 0 gives all."""

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from changegraph.cli.commands import browsing, corrections, questions, sparql, workspace
+from changegraph.cli.commands import browsing, corrections, questions, sparql, suspects, workspace
 from changegraph.cli.options import GlobalOptions, Workspace
 from changegraph.cli.terminal import tell
 from changegraph.errors import ChangegraphError
@@ -27,6 +27,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
     "Ask": {
         "ask": questions.ask,
         "trace": questions.trace,
+        "suspects": suspects.suspects,
         "show": browsing.show,
         "list": browsing.list_nodes,
         "edges": browsing.edges,

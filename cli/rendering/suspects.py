@@ -8,7 +8,7 @@ def print_suspects(found: Suspects) -> None:
     say(key_text(found.key or found.query), f"  {found.title}")
     if not found.suspects:
         say("No suspect.")
-    for suspect in found.suspects:
+    for suspect in found.suspects or found.near:
         say()
         _say_suspect(suspect)
     say_notes(found.notes)

@@ -13,9 +13,10 @@ from changegraph.ingest.git.suspects.ranking import chances
 from changegraph.ingest.git.suspects.traits import traits_of
 from changegraph.ontology.records import Evidence
 
-__all__ = ["CONFIDENT", "Culprit", "Finding", "confident_suspects", "investigate"]
+__all__ = ["CONFIDENT", "LIKELY", "Culprit", "Finding", "confident_suspects", "investigate"]
 
-CONFIDENT = 0.7
+CONFIDENT = 0.7  # enough to store an edge
+LIKELY = 0.3  # enough to name a suspect
 
 _PLAUSIBLE = 0.02
 _MOST_QUOTES = 3
@@ -55,8 +56,8 @@ def investigate(repository: Repository, fix: str) -> Finding:
         Culprit(
             commit,
             round(chance, 2),
-            case.footprints[commit].title,
-            case.footprints[commit].date,
+            case.candidates[commit].title,
+            case.candidates[commit].date,
             tuple(_evidence(case.clues.get(commit, [])))[:_MOST_QUOTES],
         )
         for commit, chance in plausible.items()

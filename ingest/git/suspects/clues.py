@@ -20,6 +20,8 @@ class Tie(StrEnum):
     """What a line has to do with the fix, the most telling first."""
 
     CHANGED = "changed-line"
+    EARLIER_FORM = "earlier-form-of-changed-line"
+    REWRITTEN = "changed-line-rewritten-in-passing"
     BESIDE = "beside-added-line"
     SHARES_NAME = "shares-a-name"
     ENCLOSES = "enclosing-block"

@@ -46,6 +46,7 @@ def ask(
         )
     if limit is not None and limit < 0:
         raise InputError("The limit cannot be negative. Give 0 for all results.")
+    question = question.encode(errors="replace").decode()  # undecodable bytes from a shell
     finder = Finder(catalog, index, None if filters == NO_FILTERS else scope_of(catalog, filters))
     reading = read_question(catalog, index.keywords, question)
     answer = _all_of(finder, reading.as_set(), limit) if reading.wanted else None
@@ -64,11 +65,25 @@ def _best_of(finder: Finder, reading: Reading, limit: int | None, rerank: bool) 
     matches = find_matches(finder, reading)
     if reason := reason_for_silence(finder, reading, matches):
         return Answer(reading.question, near=_results(catalog, matches[:NEAR_MISSES]), notes=(reason,))
-    ranked = follow_hops(finder, reading, reranked(reading, matches) if rerank else matches)
-    ranked = [found for found in ranked if found.is_exact or found.score >= FAINTEST * ranked[0].score]
+    matches = reranked(reading, matches) if rerank else matches
+    ranked = follow_hops(finder, reading, matches)
+    # A look-up finds all that hold the name, and so has a total; a search only has a top.
+    is_lookup = matches[0].is_exact and all(match.hit and match.hit.dense is None for match in matches)
+    if not is_lookup:
+        ranked = [found for found in ranked if found.is_exact or found.score >= FAINTEST * ranked[0].score]
     results = _results(catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
-    notes = tuple(f"No source mentions {name}." for name in unknown_names(finder, reading))
-    return Answer(reading.question, direct_line(catalog, reading, ranked), len(results), results, notes=notes)
+    total = len(ranked) if is_lookup else len(results)
+    notes = (
+        *_cut(results, total),
+        *(f"No source mentions {name}." for name in unknown_names(finder, reading)),
+    )
+    return Answer(
+        reading.question, direct_line(catalog, reading, matches[0], ranked), total, results, notes=notes
+    )
+
+
+def _cut(results: Sequence[Result], total: int) -> list[str]:
+    return [f"Showing {len(results)} of {total}."] if len(results) < total else []
 
 
 def _all_of(finder: Finder, reading: Reading, limit: int | None) -> Answer:
@@ -79,8 +94,7 @@ def _all_of(finder: Finder, reading: Reading, limit: int | None) -> Answer:
         return Answer(reading.question, near=near, notes=members.notes)
     results = _results(finder.catalog, members.candidates[: limit or None])
     line = count_line(reading, total) if members.is_certain else None
-    cut = (f"Showing {len(results)} of {total}.",) if len(results) < total else ()
-    return Answer(reading.question, line, total, results, notes=(*cut, *members.notes))
+    return Answer(reading.question, line, total, results, notes=(*_cut(results, total), *members.notes))
 
 
 def _results(catalog: Catalog, candidates: Sequence[Candidate]) -> tuple[Result, ...]:

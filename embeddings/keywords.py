@@ -14,6 +14,7 @@ from changegraph.errors import WorkspaceError
 from changegraph.ontology.records import Excerpt
 
 KEYWORDS_FILE = "keywords.sqlite"
+EVERY = -1  # as a limit
 LONGEST_CODE = 2_000
 
 # Excerpt ids are hashes; FTS5 is much smaller and faster with consecutive row numbers.

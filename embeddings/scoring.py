@@ -8,6 +8,7 @@ from changegraph.embeddings.keywords import KeywordIndex, Terms
 
 SATURATION = 1.0  # BM25's k1
 LENGTH_EFFECT = 0.45  # BM25's b
+TELLING_SHARE = 0.02  # of the passages; a commoner word is shared by chance
 USUAL_WORDS = 3  # rare words, whose worth sets the scale
 SCALING = 0.25  # how far the scale follows the question's own length
 CONTEXT_WEIGHT = 0.8  # of a term that stands only in a heading or in code
@@ -29,7 +30,7 @@ class Hit:
     keyword: float  # BM25, on a scale where three rare words give about 1
     dense: float | None  # the cosine; None without vectors
     matched: tuple[str, ...] = ()  # the question's words that it holds in some form
-    shared: float = 0.0  # how many those are, a near synonym counting for less
+    shared: float = 0.0  # how many those are, a near synonym or a common word counting for less
 
 
 class KeywordScorer:
@@ -52,6 +53,7 @@ class KeywordScorer:
             self._keywords.append((keyword.text, forms))
             full += keyword.weight * rarity
         # No passage holds all of a long text, and holding one common word proves little.
+        self._telling = _rarity(round(TELLING_SHARE * index.size), index.size)
         usual = USUAL_WORDS * _rarity(1, index.size)
         self._full = full**SCALING * usual ** (1 - SCALING)
 
@@ -62,7 +64,10 @@ class KeywordScorer:
         matched = []
         for text, forms in self._keywords:
             held = [
-                (fit * rarity * count * (SATURATION + 1) / (count + damping), fit)
+                (
+                    fit * rarity * count * (SATURATION + 1) / (count + damping),
+                    fit * min(rarity / self._telling, 1),
+                )
                 for form, fit, rarity in forms
                 if (count := terms.body.count(form) + CONTEXT_WEIGHT * (form in terms.context))
             ]

@@ -1,6 +1,7 @@
 """From the changes that a question describes, along the edge that it asks about."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from changegraph.answers.finding.candidates import Candidate, best_first, described
@@ -20,6 +21,8 @@ UNASKED = 0.75  # a change's own history is worth showing even where no cue asks
 RELATED = 0.9  # some edge was asked for, but not this one
 CITED = 0.8
 SECOND_STEP = 0.88
+CORROBORATING = 0.7  # of a match's score, for a path to it to count
+AGREEMENT = 1.05
 FOLLOWING = 0.85
 PRECEDING = 0.75
 
@@ -78,7 +81,20 @@ def follow_hops(finder: Finder, reading: Reading, matches: Sequence[Candidate]) 
         ]
     if {"pivot", "afterwards", "sequel"} & set(reading.hops):
         reached += through_names(finder, reading, matches, reached)
-    return best_first([*matches, *anchors, *reached])
+    return best_first([*(_with_path(match, reached, fits) for match in matches), *anchors, *reached])
+
+
+def _with_path(
+    match: Candidate, reached: Sequence[Candidate], fits: dict[tuple[Relation, bool], float]
+) -> Candidate:
+    """A fix often repeats the words of what it fixes, and so is found before the edge leads to it."""
+    for step in reached:
+        if len(step.via) == 1 and step.keys[0] in match.keys and step.score >= CORROBORATING * match.score:
+            edge = step.via[0]
+            if fits.get((edge.relation, edge.object in match.keys), 0.0) >= 1:
+                score = max(match.score * AGREEMENT, step.score)
+                return replace(match, score=score, via=step.via, why=(*match.why, *step.why))
+    return match
 
 
 def _beside(finder: Finder, anchor: Candidate) -> Iterator[Candidate]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.scope import Scope, scope_of
 from changegraph.answers.questions.conditions import Field
-from changegraph.answers.questions.keywords import phrase
+from changegraph.answers.questions.keywords import SPELLING_FIT, phrase
 from changegraph.answers.questions.names import Name, is_distinctive
 from changegraph.answers.questions.reading import Reading
+from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
 from changegraph.graph.catalog import Catalog
@@ -22,7 +23,7 @@ NAMED_SCORE = 3.0  # of a change whose number is given; no search score comes ne
 NAME_BONUS = 0.5
 FOREIGN = -0.05  # for a passage of another project that only names the one asked about
 SECOND_EXCERPT = 0.1  # the share of its score that another excerpt on the same change adds
-SHORTEST_PASTE = 4  # terms
+SHORTEST_PASTE = 4  # words
 WORDS_BESIDE_A_NAME = 2  # with more, the question describes something and is no mere look-up
 _CONDITION_BONUS = {Field.RELEASE: 0.04, Field.DATE: 0.25, Field.TARGET: 0.04}
 _DEED_BONUS = {Relation.MENTIONS: 0.0, Relation.MODIFIES: 0.05}
@@ -59,13 +60,14 @@ def find_matches(finder: Finder, reading: Reading) -> list[Candidate]:
     """Best first. A number, a bare name or a pasted text is answered without the model."""
     if reading.references and (named := _named(finder, reading)):
         return named
-    holders = {name.text: _holders(finder, name) for name in reading.names}
+    others = sum(keyword.weight == 1 for keyword in reading.keywords) - len(reading.names)
+    holders = {name.text: _holders(finder, name, DEPTH if others > 0 else EVERY) for name in reading.names}
     pasted = _pasted(finder, reading)
     exact = pasted.union(*holders.values())
-    others = sum(keyword.weight == 1 for keyword in reading.keywords) - len(reading.names)
     is_lookup = bool(pasted) or (bool(exact) and all(holders.values()) and others <= WORDS_BESIDE_A_NAME)
     hits = [] if is_lookup else _search(finder, reading)
-    hits += _search_among(finder, reading, exact - {hit.id for hit in hits}, dense=not is_lookup)
+    sure = exact | _other_spellings(finder, reading) if is_lookup else exact
+    hits += _search_among(finder, reading, sure - {hit.id for hit in hits}, dense=not is_lookup)
 
     # A name decides a look-up, but is one clue among many in a long description.
     name_bonus = NAME_BONUS / max(len(reading.names) + max(others - WORDS_BESIDE_A_NAME, 0) / 2, 1)
@@ -131,19 +133,31 @@ def _named(finder: Finder, reading: Reading) -> list[Candidate]:
     return best_first(named)
 
 
-def _holders(finder: Finder, name: Name) -> set[int]:
-    acting = {edge.subject for edge in finder.catalog.edges_to(name.apis, API_RELATIONS)}
-    ids = set(finder.holding(name.text))
+def _holders(finder: Finder, name: Name, limit: int) -> set[int]:
+    """Where the name stands, in this spelling or in another."""
+    ids = set(finder.holding(name.text, limit))
     if not ids and is_distinctive(leaf := api_path(name.text)[-1]):
-        ids = set(finder.holding(leaf))
+        ids = set(finder.holding(leaf, limit))
+    acting = {edge.subject for edge in finder.catalog.edges_to(name.apis, API_RELATIONS)}
     if not ids and len(acting) <= DEPTH:
         ids = finder.catalog.excerpt_ids(acting)
     return ids if finder.scope is None else ids & finder.scope.excerpts
 
 
+def _other_spellings(finder: Finder, reading: Reading) -> set[int]:
+    """`grid_fill` is also "grid fill", and a long name has its initials."""
+    names = {name.text for name in reading.names}
+    forms = [
+        form
+        for keyword in reading.keywords
+        for form, fit in keyword.forms.items()
+        if keyword.text in names and fit == SPELLING_FIT
+    ]
+    return set(finder.index.keywords.holding_any(forms, DEPTH, finder.allowed))
+
+
 def _pasted(finder: Finder, reading: Reading) -> set[int]:
-    terms = phrase(reading.question)
-    if terms.count(" ") + 1 < SHORTEST_PASTE:
+    if len(reading.question.split()) < SHORTEST_PASTE or not (terms := phrase(reading.question)):
         return set()
     return set(finder.index.keywords.holding_any([terms], DEPTH, finder.allowed))
 

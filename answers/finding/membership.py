@@ -8,12 +8,11 @@ from changegraph.answers.finding.scope import Scope, common, scope_of
 from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.keywords import SPELLING_FIT, generations, phrase
 from changegraph.answers.questions.reading import Reading
+from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Keyword
 from changegraph.ontology import keys
 from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import NodeType, Relation
-
-EVERY = -1  # as a limit, to SQLite
 
 # An entry that opens with one of these did the deed, even if it does not say to what.
 _OPENING_VERBS: dict[str, tuple[str, ...]] = {

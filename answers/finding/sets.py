@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.matches import Finder, as_candidates
-from changegraph.answers.finding.membership import EVERY, scope_of_set, spellings
+from changegraph.answers.finding.membership import scope_of_set, spellings
 from changegraph.answers.finding.silence import NOTHING, reason_for_silence
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
+from changegraph.embeddings.keywords import EVERY
 from changegraph.graph.chains import chronology
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.vocabulary import Relation, Role, Status

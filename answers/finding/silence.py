@@ -13,12 +13,12 @@ NOTHING = "Nothing in the sources answers this."
 JUDGED = 5  # matches
 
 # A passage's support is its cosine, raised by the words that it shares with the question.
-PER_WORD = 0.06
+PER_WORD = 0.08
 MOST_WORDS = 5
-KEYWORD_WEIGHT = 0.25
+KEYWORD_WEIGHT = 0.3
 ASSUMED_COSINE = 0.3  # without vectors
-ENOUGH = 0.43
-UNKNOWN_WORDS = 0.35  # more is needed by this much if no source knows any of the question's words
+ENOUGH = 0.45
+UNKNOWN_WORDS = 0.25  # more is needed by this much if no source knows any of the question's words
 RICH_VOCABULARY = 1_000  # excerpts; with fewer, an unknown word says less
 UNKNOWN_NAME = 0.3  # more is needed by this much beside a name that no source has
 WORDS_OF_A_SUBJECT = 3.5  # among more words than these, that name is one clue of many
@@ -34,10 +34,10 @@ def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candi
     support = max(map(_support, matches[:JUDGED]), default=0.0)
     telling = [word for word in reading.keywords if word.weight == 1]
     count = max(len(telling), 1)
-    if unknown and support < ENOUGH + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1):
-        return f"No source mentions {' or '.join(unknown)}."
     strange = sum(not _is_known(finder, word) for word in telling) / count
     needed = ENOUGH + UNKNOWN_WORDS * strange * min(finder.index.keywords.size / RICH_VOCABULARY, 1)
+    if unknown and support < needed + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1):
+        return f"No source mentions {' or '.join(unknown)}."
     return None if support >= needed else NOTHING
 
 

@@ -35,10 +35,14 @@ _LATER = {
 _UNMERGED = {Status.OPEN: "still open", Status.CLOSED: "never merged"}
 
 
-def direct_line(catalog: Catalog, reading: Reading, ranked: Sequence[Candidate]) -> str | None:
+def direct_line(
+    catalog: Catalog, reading: Reading, closest: Candidate, ranked: Sequence[Candidate]
+) -> str | None:
     """None where the graph has nothing to say that the quotes do not."""
     best = ranked[0]
-    if best.via and reading.hops:
+    # A path from any but the closest match may answer another question.
+    ends = {end for edge in best.via for end in (edge.subject, edge.object)}
+    if reading.hops and not ends.isdisjoint(closest.keys):
         return _path_line(catalog, ranked)
     if len(reading.references) == 1 and len(reading.references[0].keys) == 1:
         return _change_line(catalog, catalog.node(reading.references[0].keys[0]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from changegraph.answers.questions.wording import Token, find_cues
 from changegraph.graph import lookup
@@ -69,17 +70,16 @@ def _may_be_a_change(tokens: Sequence[Token], position: int) -> bool:
 
 def find_names(catalog: Catalog, question: str, tokens: Sequence[Token], taken: set[int]) -> list[Name]:
     names = []
+    spellings: dict[str, tuple[str, ...]] = {}
     for position, token in enumerate(tokens):
         # In a symptom, the type of an exception says little of what raised it.
         is_incidental = token.text.endswith(_EXCEPTION_ENDINGS) and len(tokens) > LONGEST_LOOK_UP
         if position not in taken and _is_code(question, token) and not is_incidental:
             text = token.text.removesuffix("()")
-            apis = (
-                spelling
-                for key in lookup.find_apis(catalog, text)
-                for spelling in lookup.api_spellings(catalog, key)
-            )
-            names.append(Name(text, tuple(dict.fromkeys(apis)), position))
+            if text not in spellings:
+                found = (lookup.api_spellings(catalog, key) for key in lookup.find_apis(catalog, text))
+                spellings[text] = tuple(dict.fromkeys(chain.from_iterable(found)))
+                names.append(Name(text, spellings[text], position))
     return names
 
 

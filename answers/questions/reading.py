@@ -78,7 +78,8 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
         c for c in found if c.field in _SETTLED
     )
     names = find_names(catalog, question, tokens, settled | _spans(found))
-    named = {name.position for name in names}
+    spelt = {tokens[name.position].text for name in names}
+    named = {position for position, token in enumerate(tokens) if token.text in spelt}
     # Notes speak of other releases by their numbers, so a version is a word to search for too.
     versions = {position for position in settled if tokens[position].shape == "version"}
     cued = positions(hops) - named

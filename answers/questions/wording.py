@@ -11,7 +11,7 @@ _TOKEN = re.compile(
     r"""(?P<url>https?://[^\s<>()"']*[\w/])
     |`(?P<quoted>[^`]{1,200})`
     |(?<![\w./-])(?P<reference>[\w./-]{0,80}(?:\#\d{1,9}|@[0-9a-f]{7,64})\b|(?i:GH|PR)-\d{1,9}\b)
-    |(?P<date>\b\d{4}-\d\d(?:-\d\d)?\b)
+    |(?P<date>\b[12]\d{3}-\d\d(?:-\d\d)?\b)
     |(?P<version>\bv?\d{1,4}(?:\.(?:\d{1,4}|x)){1,3}(?:[-.]?(?:pre|rc|alpha|beta|dev|post|a|b)\.?\d{1,4})?\b|\bv\d{1,4}\b)
     |(?<![\w-])(?P<flag>--[A-Za-z][\w-]*)
     |(?P<path>\b\w+(?:(?:::|\.)[A-Za-z_]\w*)+)

@@ -1,0 +1,214 @@
+"""Look-ups, symptoms, hops and silence, on mill's documents."""
+
+import subprocess
+import sys
+
+import pytest
+
+from changegraph import Filters
+from changegraph.errors import InputError, MissingExtraError
+
+
+def shown(answer):
+    return [result.keys[0] for result in answer.results]
+
+
+@pytest.mark.parametrize(
+    ("question", "key"),
+    [
+        ("415", "mill#415"),
+        ("#415", "mill#415"),
+        ("what did PR 415 do?", "mill#415"),
+        ("https://github.com/example/mill/pull/415", "mill#415"),
+        ("6f7a8b9", "mill#452"),
+        ("mill.weigh_each_grain_sack", "mill#433"),
+        ("weigh_each_grain_sack()", "mill#433"),
+        ("crash of the feed queue", "mill#436"),
+    ],
+)
+def test_what_is_spelt_out_ranks_first(mill, question, key):
+    assert shown(mill.ask(question))[0] == key
+
+
+def test_exact_look_ups_load_no_model(mill_folder):
+    script = (
+        "import sys; from changegraph import KnowledgeBase; knowledge = KnowledgeBase('.changegraph')\n"
+        "for question in '#415', 'mill.soak', 'crash of the feed queue', 'fixes in 3.1':\n"
+        "    assert knowledge.ask(question).results, question\n"
+        "assert not {'onnxruntime', 'faiss', 'numpy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=mill_folder, check=True)
+
+
+@pytest.mark.parametrize(
+    ("question", "key"),
+    [
+        ("the queue segfaults on my MI300", "mill#436"),
+        ("a blank sheet comes out after the ledger", "mill#418"),
+        ("weights in kilogarms have too many decimals", "mill#437"),
+    ],
+)
+def test_a_symptom_in_other_words_finds_its_fix(mill, question, key):
+    assert shown(mill.ask(question))[0] == key
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "relation"),
+    [
+        ("what fixed the regression from grinding sacks in parallel?", "mill#452", "fixes-regression-of"),
+        ("which PR caused the empty ledger page?", "mill#415", "fixes-regression-of"),
+        ("what did #450 replace?", "mill#444", "supersedes"),
+        ("which issue did #452 close?", "mill#451", "closes"),
+        ("what GPU does the fused sieve kernel need?", "hw:sm80", "requires-hardware"),
+        ("what do I call instead of the function for wetting grain?", "api:mill:mill.rinse", "supersedes"),
+    ],
+)
+def test_a_hop_follows_the_edge_asked_for_and_shows_it(mill, question, key, relation):
+    best = mill.ask(question).results[0]
+    assert (best.keys[0], best.via[-1].relation) == (key, relation)
+    assert best.via[-1].evidence
+
+
+def test_a_hop_runs_through_a_shared_api(mill):
+    answer = mill.ask("what did 3.3 do to the API that #390 introduced?")
+    reached = next(result for result in answer.results if result.keys == ("mill#440",))
+    assert [edge.relation for edge in reached.via] == ["introduces", "removes"]
+    assert "mill#412" not in shown(answer)
+
+
+def test_prose_leads_to_the_paragraph_after_it(graph_of):
+    review = (
+        "# mill review for May 2026\n\n#10 rebuilt the water wheel with oak paddles.\n\n"
+        "A week on, the axle wanted grease, and got it in #11.\n\n## Other work\n\n#12 painted the barn.\n"
+    )
+    answer = graph_of({"review.md": review}).ask("what happened afterwards to the oak paddles of the wheel?")
+    assert shown(answer) == ["mill#10", "mill#11"]
+
+
+@pytest.mark.parametrize(
+    ("question", "line"),
+    [
+        ("what replaced mill.soak?", "`mill.soak` was removed in 3.3.0 by mill#440; use `mill.rinse`."),
+        ("is #460 merged?", "mill#460 is still open."),
+        ("#444", "mill#444 was closed without being merged; superseded by mill#450."),
+        ("#398", "mill#398 was released in 3.0.0; a regression of it was fixed by mill#415."),
+        ("#451", "mill#451 is an issue, fixed by mill#452."),
+        ("what did #450 replace?", "mill#450 supersedes mill#444 (never merged)."),
+        ("the queue segfaults on my MI300", None),
+    ],
+)
+def test_the_direct_line_comes_from_the_graph(mill, question, line):
+    assert mill.ask(question).answer == line
+
+
+def test_a_hit_carries_what_became_of_it(mill):
+    best = mill.ask("splitting the ledger into pages").results[0]
+    assert [edge.subject for edge in best.later] == ["mill#415"]
+
+
+def test_a_passage_without_a_change_is_found(mill):
+    assert "granary" in mill.ask("why are reviews slow in June?").results[0].evidence[0].quote
+
+
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [
+        ("how do I renew a passport?", "Nothing in the sources"),
+        ("what replaced mill.thresh?", "No source mentions mill.thresh"),
+        ("#999", "No source mentions #999"),
+        ("can the ledger export to QuickBooks?", "No source mentions QuickBooks"),
+        ("did the ledger get faster in 3.2?", "No notes for mill 3.2"),
+    ],
+)
+def test_silence_says_why(mill, question, note):
+    answer = mill.ask(question)
+    assert (answer.results, answer.total, answer.answer) == ((), 0, None)
+    assert any(note in text for text in answer.notes)
+
+
+def test_near_misses_stand_outside_the_results(mill):
+    assert "ledger" in mill.ask("can the ledger export to QuickBooks?").near[0].title
+
+
+def test_an_answer_names_the_gaps(mill):
+    notes = " ".join(mill.ask("empty ledger page").notes)
+    assert "No notes for mill 3.2" in notes
+    assert "known up to 2026-05" in notes
+
+
+def test_options_are_never_relaxed(mill):
+    assert shown(mill.ask("ledger pages", filters=Filters(releases=("3.0",)))) == ["mill#398"]
+    assert not mill.ask("#415", filters=Filters(releases=("3.0",))).results
+
+
+def test_without_vectors_keywords_answer_and_say_so(graph_of):
+    notes = "# Changelog\n\n## 1.0\n\n- Fix a deadlock in the hopper (#1)\n"
+    answer = graph_of({"CHANGELOG.md": notes}, project="mill").ask("hopper hangs")
+    assert shown(answer) == ["mill#1"]
+    assert any("keywords alone" in note for note in answer.notes)
+
+
+def test_the_reading_and_the_ranks_are_explained(mill):
+    answer = mill.ask("what fixed the regression from parallel grinding in mill?")
+    assert {"project: mill", "follows: repair"} <= set(answer.reading)
+    assert all(result.why for result in answer.results)
+
+
+@pytest.mark.parametrize("question", ["", "  \n", "grain " * 2_000])
+def test_an_unusable_question_is_refused(mill, question):
+    with pytest.raises(InputError):
+        mill.ask(question)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "?",
+        "_",
+        "`_`",
+        "`::`",
+        "what",
+        "not",
+        "the of and",
+        "section changes",
+        '" OR NEAR(',
+        "fixes on 2026-13-45",
+        "changes on 31 February 2026",
+        "changes before 0001-01-01",
+        "fixes from 3.0 to",
+        "mill 3.x",
+        "9" * 5_000,
+        "a." * 4_000,
+        "a-" * 4_000,
+        "mill.soak " * 900,
+        "²³ 挽き臼 \x00 \ud800 ٤١٥",
+    ],
+    ids=lambda question: ascii(question[:20]),
+)
+def test_an_odd_question_is_borne(mill, question):
+    assert mill.ask(question).reading
+
+
+def test_reranking_names_its_extra(mill, monkeypatch):
+    from changegraph.answers.finding import reranking
+
+    reranking._reranker.cache_clear()
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(MissingExtraError):
+        mill.ask("a blank sheet comes out after the ledger", rerank=True)
+
+
+@pytest.mark.sentence_transformers
+def test_reranking_shows_in_the_reasons(mill):
+    pytest.importorskip("sentence_transformers")
+    best = mill.ask("an empty page is printed after the ledger", rerank=True).results[0]
+    assert best.keys == ("mill#418",)
+    assert any(reason.startswith("reranker") for reason in best.why)
+
+
+def test_a_name_gives_all_its_spellings_and_their_total(graph_of):
+    entries = [f"- Let `sort_by_weight` take sack {number} (#{number})" for number in range(1, 13)]
+    notes = "\n".join(["# Changelog\n\n## 1.0\n", *entries, "- Make sort-by-weight stable (#13)"])
+    knowledge = graph_of({"CHANGELOG.md": notes}, project="mill")
+    assert "Showing 10 of 13." in knowledge.ask("sort_by_weight").notes
+    assert shown(knowledge.ask("sort_by_weight", limit=0))[-1] == "mill#13"

@@ -1,8 +1,8 @@
 """A release's notes, read as any Markdown is, under the version that its tag names."""
 
-import re
 from dataclasses import replace
 
+from changegraph.ingest.git.releases import PLAIN_PREFIXES, parse_tag
 from changegraph.ingest.github.records import Record
 from changegraph.ingest.readers import coverage, limits, markdown
 from changegraph.ingest.readers.blocks import Heading, Page
@@ -16,20 +16,15 @@ from changegraph.ontology import keys, versions
 from changegraph.ontology.records import Coverage
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
 
-_TAG = re.compile(
-    r"(?:(?P<name>.{1,100}?)[@/_-])??v?(?P<version>\d{1,9}(?:[._]\d{1,9}){1,4}(?:[-.+]?[a-z\d]{1,20}){0,4}+|(?<=v)\d{1,9})",
-    re.IGNORECASE,
-)
-_NO_PACKAGE = frozenset({"release", "releases", "rel", "version", "ver", "stable"})
 _NO_VERSION = "Unreleased"  # the heading under which a reader takes entries as merged, in no release
 
 
 def release_key(tag: str, identity: Identity) -> str | None:
     """None for a tag such as `nightly`, which names no version."""
-    if not (found := _TAG.fullmatch(tag)):
+    if not (parsed := parse_tag(tag)):
         return None
-    name = found["name"] if (found["name"] or "").lower() not in _NO_PACKAGE else None
-    return identity.release(ReleaseTitle(found["version"].lower().replace("_", "."), name, is_tag=True))
+    prefix, version = parsed
+    return identity.release(ReleaseTitle(version, None if prefix in PLAIN_PREFIXES else prefix, is_tag=True))
 
 
 def read_notes(record: Record, name: str, identity: Identity) -> Document:

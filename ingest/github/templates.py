@@ -19,7 +19,8 @@ _FILLER = re.compile(
     r"[\W_]{0,9}(?:no response|n/?a|none|(?:fix(?:es)?|closes?|resolves?):? # ?[(<\[{]?[a-z_ ]{0,30}|"
     r"cc:?(?:[ ,]{1,3}@[\w/-]{1,80}){1,200})[\W_]{0,9}$|"
     r"(?:signed-off|co-authored|reviewed|acked|tested)-by:|by submitting this (?:pull request|pr)\b|"
-    r"dependabot will resolve any conflicts",
+    r"dependabot will resolve any conflicts|"
+    r"[_*](?:please|describe|summari[sz]e|explain|provide) .{1,300}[_*]$",
     re.IGNORECASE,
 )
 # An update of a dependency quotes that project's notes, whose numbers and fixes are not ours.

@@ -69,7 +69,7 @@ def _commit_of(generation: Generation, base: Path, node: Node, typed: str) -> _C
     """Of a change that landed on several branches: the commit that was typed, else the first to land."""
     if not _origins(generation.catalog, node.project):
         raise InputError(
-            f"Finding suspects needs the history of {node.project}. Run `changegraph ingest PATH` on its clone."
+            f"This needs the history of {node.project}. Run `changegraph ingest PATH` on its clone."
         )
     meant = [digits for digits in node.commits if digits[: keys.SHORTEST_HASH] in typed.lower()]
     return next(iter(_search(generation, base, node.project, meant or node.commits)), None)
@@ -106,7 +106,7 @@ def _search(generation: Generation, base: Path, project: str | None, revs: Seque
 
 def _origins(catalog: Catalog, project: str | None) -> dict[str, str]:
     """The project of each ingested clone; `project` may be spelled with or without its owner."""
-    clones = {c.source: c.projects[0] for c in catalog.coverage() if c.format == _REPOSITORY_FORMAT}
+    clones = {c.source: c.projects[0] for c in catalog.coverage if c.format == _REPOSITORY_FORMAT}
     if not project:
         return clones
     wanted = keys.project_name(project)

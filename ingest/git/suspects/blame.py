@@ -7,22 +7,24 @@ from typing import NamedTuple
 
 from changegraph.ingest.git.repository import Repository
 
-_LINE_HEADER = re.compile(r"^(?P<commit>[0-9a-f]{40,64}) \d+ (?P<line>\d+)(?: \d+)?$", re.MULTILINE)
-_FILE_NAME = re.compile(r"^filename (?P<path>.+)$", re.MULTILINE)
+_HEADER = re.compile(r"(?P<commit>[0-9a-f]{40,64}) (?P<then>\d+) (?P<now>\d+)(?: \d+)?")
 _MOST_RANGES = 200  # keeps the command line short enough for every system
 
 
-class Blame(NamedTuple):
-    writers: dict[int, str]  # a commit for each line number
-    paths: set[str]  # where the lines stood when they were written
+class Origin(NamedTuple):
+    """The commit that wrote a line, and where the line stood in it."""
+
+    commit: str
+    path: str
+    line: int
 
 
 def blame(
-    repository: Repository, commit: str, path: str, lines: Collection[int], ignored: Collection[str] = ()
-) -> Blame:
+    repository: Repository, commit: str, path: str, lines: Collection[int], ignored: Collection[str]
+) -> dict[int, Origin]:
     """The writer of each of `lines`. A line that an `ignored` commit only rewrote goes to the one before."""
     if not lines:
-        return Blame({}, set())
+        return {}
     spans = list(_spans(sorted(lines)))
     if len(spans) > _MOST_RANGES:
         spans = [(spans[0][0], spans[-1][1])]
@@ -32,9 +34,18 @@ def blame(
         *(f"-L{first},{last}" for first, last in spans),
         *(commit, "--", path),
     )
-    text = os.fsdecode(output)
-    writers = {int(match["line"]): match["commit"] for match in _LINE_HEADER.finditer(text)}
-    return Blame(writers, set(_FILE_NAME.findall(text)))
+    return dict(_origins(os.fsdecode(output)))
+
+
+def _origins(porcelain: str) -> Iterator[tuple[int, Origin]]:
+    paths: dict[str, str] = {}  # git names a commit's file only once, unless it has several
+    header = None
+    for row in porcelain.split("\n"):
+        header = _HEADER.fullmatch(row) or header
+        if header and row.startswith("filename "):
+            paths[header["commit"]] = row.removeprefix("filename ")
+        elif header and row.startswith("\t"):
+            yield int(header["now"]), Origin(header["commit"], paths[header["commit"]], int(header["then"]))
 
 
 def _spans(numbers: list[int]) -> Iterator[tuple[int, int]]:

@@ -5,16 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 from changegraph.ingest.git.repository import Repository
-from changegraph.ingest.git.suspects.blame import blame
+from changegraph.ingest.git.suspects.blame import Origin, blame
 from changegraph.ingest.git.suspects.clues import Clue, Tie, clues_in
+from changegraph.ingest.git.suspects.code import bare_lines
 from changegraph.ingest.git.suspects.footprints import Footprint, footprints_of, latest_to_touch, read_lines
 from changegraph.ingest.git.suspects.patches import Patch
-from changegraph.ingest.git.suspects.rewrites import earlier_form, tokenised
+from changegraph.ingest.git.suspects.rewrites import earlier_form
 
 _LATEST = 8  # also candidates, since a commit that only deleted lines is in no blame
-_MOST_REWRITES = 3  # on top of each other
+_MOST_REWRITES = 3  # on top of each other, and side by side in one file
 _MOST_TRACED = 60  # lines of one file
 _LISTED_HASH = re.compile(r"^[0-9a-f]{40,64}\b", re.MULTILINE)
 
@@ -30,65 +32,78 @@ class Case:
 
 
 def case_of(repository: Repository, parent: str, fix: str, patches: list[Patch]) -> Case:
-    inquiry = _Inquiry(repository, parent, {patch.path for patch in patches})
-    blamed = [inquiry.blame_clues(patch) for patch in patches]
-    latest = set(latest_to_touch(repository, parent, inquiry.paths, _LATEST)) - inquiry.cosmetic
-    inquiry.meet(latest | {commit for writers in blamed for _, commit in writers})
-    clues: dict[str, list[Clue]] = defaultdict(list)
-    for patch, writers in zip(patches, blamed, strict=True):
-        for clue, commit in inquiry.look_past_rewrites(patch, writers):
-            clues[commit].append(clue)
-    return Case(footprints_of(repository, [fix])[fix], patches, dict(clues), inquiry.candidates)
+    paths = {patch.path for patch in patches}
+    inquiry = _Inquiry(repository, paths)
+    found = [clues_in(patch) for patch in patches]
+    blamed = [
+        inquiry.blame(parent, patch.path, {clue.line for clue in clues})
+        for patch, clues in zip(patches, found, strict=True)
+    ]
+    latest = set(latest_to_touch(repository, parent, paths, _LATEST)) - inquiry.cosmetic
+    inquiry.meet(latest | {origin.commit for origins in blamed for origin in origins.values()})
+    by_commit: dict[str, list[Clue]] = defaultdict(list)
+    for patch, clues, origins in zip(patches, found, blamed, strict=True):
+        earlier = inquiry.look_past_rewrites(patch, origins)
+        for clue in clues:
+            if clue.tie is Tie.CHANGED and clue.line in earlier:
+                by_commit[origins[clue.line].commit].append(replace(clue, tie=Tie.REWRITTEN))
+                by_commit[earlier[clue.line]].append(replace(clue, tie=Tie.EARLIER_FORM))
+            else:
+                by_commit[origins[clue.line].commit].append(clue)
+    return Case(footprints_of(repository, [fix])[fix], patches, dict(by_commit), inquiry.candidates)
+
+
+class _Trail(NamedTuple):
+    """A line that the fix changed, at some point of its past."""
+
+    origin: Origin
+    text: str
+    repaired: tuple[str, ...]
 
 
 class _Inquiry:
-    def __init__(self, repository: Repository, parent: str, paths: set[str]) -> None:
-        self._repository, self._parent = repository, parent
-        self._former_paths: set[str] = set()
-        self.paths = paths
+    def __init__(self, repository: Repository, paths: Collection[str]) -> None:
+        self._repository = repository
+        self._paths = set(paths)  # also those that the lines came from
         self.cosmetic = _declared_cosmetic(repository)
         self.candidates: dict[str, Footprint] = {}
 
-    def blame_clues(self, patch: Patch) -> list[tuple[Clue, str]]:
-        clues = clues_in(patch)
-        writers = self._blame(patch, {clue.line for clue in clues}, ())
-        return [(clue, writers[clue.line]) for clue in clues]
+    def blame(self, commit: str, path: str, lines: Collection[int]) -> dict[int, Origin]:
+        origins = blame(self._repository, commit, path, lines, self.cosmetic)
+        self._paths |= {origin.path for origin in origins.values()}
+        return origins
 
     def meet(self, commits: set[str]) -> None:
         if new := footprints_of(self._repository, commits - self.candidates.keys()):
-            read_lines(self._repository, new, self.paths | self._former_paths)
+            read_lines(self._repository, new, self._paths)
             self.candidates |= new
 
-    def look_past_rewrites(self, patch: Patch, blamed: list[tuple[Clue, str]]) -> Iterator[tuple[Clue, str]]:
-        """A changed line that was last rewritten in passing also counts against the commit before."""
-        last = {clue.line: commit for clue, commit in blamed if clue.tie is Tie.CHANGED}
-        first = self._first_writers(patch, dict(islice(last.items(), _MOST_TRACED)))
-        for clue, commit in blamed:
-            if clue.tie is Tie.CHANGED and first.get(clue.line, commit) != commit:
-                yield replace(clue, tie=Tie.REWRITTEN), commit
-                yield replace(clue, tie=Tie.EARLIER_FORM), first[clue.line]
-            else:
-                yield clue, commit
-
-    def _first_writers(self, patch: Patch, writers: dict[int, str]) -> dict[int, str]:
-        repaired = tokenised(line for hunk in patch.hunks for line in hunk.added)
-        forms = {line: patch.code[line - 1] for line in writers}
-        passed: set[str] = set()
+    def look_past_rewrites(self, patch: Patch, origins: dict[int, Origin]) -> dict[int, str]:
+        """The earlier writer of each changed line that was last rewritten in passing."""
+        changed = ((line, hunk) for hunk in patch.hunks for line in hunk.removed if line in origins)
+        trails = {
+            line: _Trail(origins[line], patch.code[line - 1], hunk.added)
+            for line, hunk in islice(changed, _MOST_TRACED)
+        }
+        earlier: dict[int, str] = {}
         for _ in range(_MOST_REWRITES):
-            replaced = {c: tokenised(sorted(self.candidates[c].removed)) for c in {writers[n] for n in forms}}
-            earlier = {n: earlier_form(form, replaced[writers[n]], repaired) for n, form in forms.items()}
-            forms = {line: form for line, form in earlier.items() if form}
-            passed |= {writers[line] for line in forms}
-            behind = self._blame(patch, forms, passed)
-            forms = {line: form for line, form in forms.items() if behind[line] not in passed}
-            writers = writers | {line: behind[line] for line in forms}
-            self.meet(set(writers.values()))
-        return writers
+            trails = dict(self._step_back(trails))
+            earlier |= {line: trail.origin.commit for line, trail in trails.items()}
+            self.meet(set(earlier.values()))
+        return earlier
 
-    def _blame(self, patch: Patch, lines: Collection[int], passed: Collection[str]) -> dict[int, str]:
-        found = blame(self._repository, self._parent, patch.path, lines, {*self.cosmetic, *passed})
-        self._former_paths |= found.paths
-        return found.writers
+    def _step_back(self, trails: dict[int, _Trail]) -> Iterator[tuple[int, _Trail]]:
+        by_file: dict[tuple[str, str], dict[int, tuple[int, str]]] = defaultdict(dict)
+        for line, (origin, text, repaired) in trails.items():
+            for edit in self.candidates[origin.commit].edits.get(origin.path, ()):
+                if origin.line in edit.lines and edit.old_path:
+                    replaced = bare_lines(edit.old_path, edit.replaced)
+                    if (index := earlier_form(text, replaced, repaired)) is not None:
+                        by_file[origin.commit, edit.old_path][line] = edit.old_start + index, replaced[index]
+        for (commit, path), forms in sorted(by_file.items(), key=lambda file: -len(file[1]))[:_MOST_REWRITES]:
+            origins = self.blame(f"{commit}^", path, {number for number, _ in forms.values()})
+            for line, (number, text) in forms.items():
+                yield line, trails[line]._replace(origin=origins[number], text=text)
 
 
 def _declared_cosmetic(repository: Repository) -> set[str]:

@@ -1,13 +1,25 @@
 """What each candidate commit did, as far as it bears on a fix's files."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from changegraph.ingest.git.repository import Repository, decode
 
 _HASH = re.compile(r"[0-9a-f]{40,64}")
+_HUNK = re.compile(r"@@ -(?P<old>\d+)(?:,\d+)? \+(?P<new>\d+)(?:,(?P<count>\d+))? @@")
 _FORMAT = "--format=%x00%H%x00%ct%x00%at%x00%cs%x00%an%x00%s"
+
+
+class Edit(NamedTuple):
+    """Some lines of a file took the place of others."""
+
+    lines: range
+    old_path: str
+    old_start: int
+    replaced: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +32,7 @@ class Footprint:
     paths: set[str] = field(default_factory=set)  # of the whole commit
     added: set[str] = field(default_factory=set)  # lines of the fix's files, with whitespace folded
     removed: set[str] = field(default_factory=set)
+    edits: dict[str, list[Edit]] = field(default_factory=dict)  # of the fix's files, by path
 
 
 def footprints_of(repository: Repository, commits: Collection[str]) -> dict[str, Footprint]:
@@ -39,14 +52,29 @@ def footprints_of(repository: Repository, commits: Collection[str]) -> dict[str,
 
 def read_lines(repository: Repository, footprints: Mapping[str, Footprint], paths: Collection[str]) -> None:
     options = ("--stdin", "--root", "-M", "-p", "-w", "-U0", "--", *sorted(paths))
-    current, in_hunk = None, False
-    for row in map(decode, repository.stream("diff-tree", *options, lines=sorted(footprints))):
-        if _HASH.fullmatch(row):
-            current = footprints[row]
-        elif row.startswith(("diff ", "@@")):
-            in_hunk = row.startswith("@@")
-        elif current and in_hunk and row.startswith(("+", "-")):
-            (current.added if row[0] == "+" else current.removed).add(" ".join(row[1:].split()))
+    current, edit, old_path, new_path = None, None, "", ""
+    for raw in repository.stream("diff-tree", *options, lines=sorted(footprints)):
+        row = decode(raw)
+        if _HASH.fullmatch(row) or row.startswith("diff "):
+            current, edit = footprints.get(row, current), None
+        elif current and (hunk := _HUNK.match(row)):
+            start = int(hunk["new"])
+            edit = Edit(range(start, start + int(hunk["count"] or 1)), old_path, int(hunk["old"]), [])
+            current.edits.setdefault(new_path, []).append(edit)
+        elif current and edit and row.startswith("+"):
+            current.added.add(" ".join(row[1:].split()))
+        elif current and edit and row.startswith("-"):
+            edit.replaced.append(" ".join(row[1:].split()))
+            current.removed.add(edit.replaced[-1])
+        elif row.startswith("--- "):
+            old_path = _path(raw)
+        elif row.startswith("+++ "):
+            new_path = _path(raw)
+
+
+def _path(header: bytes) -> str:
+    """Nothing, for a name so odd that git quotes it."""
+    return "" if header[4:].startswith(b'"') else os.fsdecode(header[len("--- a/") :]).removesuffix("\t")
 
 
 def latest_to_touch(repository: Repository, commit: str, paths: Collection[str], count: int) -> list[str]:

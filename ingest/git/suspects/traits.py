@@ -1,12 +1,11 @@
 """What speaks for and against each candidate, as numbers that mean the same in any repository."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from math import log, sqrt
 
 from changegraph.ingest.git.suspects.cases import Case
-from changegraph.ingest.git.suspects.clues import Clue, Tie, changed_names
-from changegraph.ingest.git.suspects.code import names_in
+from changegraph.ingest.git.suspects.clues import Clue, Tie
 
 Traits = dict[str, float]
 

@@ -67,7 +67,9 @@ class Antecedents:
         """The word must be said of the newer: "we reverted #1, and #2 adds a test" says nothing of #2."""
         named = self.discourse.statements[number].named
         is_said_of = any(n.keys == other and (n.agentive or n.at < cue.match.anchor) for n in named)
-        return self._unjoined_older(number) if is_said_of else ()
+        older = self._unjoined_older(number) if is_said_of else ()
+        blames = cue.rule.relation is Relation.FIXES_REGRESSION_OF
+        return () if blames and self.ledger.traits[Kind.FIX].intersection(older) else older
 
     def culprit(self, number: int, cue: Cue, other: Keys) -> Keys:
         """Harm counts between the older's name and the newer's; a fix does harm only after a "but"."""

@@ -32,6 +32,7 @@ class Named:
     keys: Keys
     acts: bool  # it is no cue's object
     oblique: bool  # "from #12", "unlike #12": named in passing
+    contrasted: bool  # "unlike #12", "see #12": named to set it apart
     agentive: bool  # "in #12", "by #12", "(#12)": named after what it did
 
 
@@ -94,7 +95,8 @@ class Discourse:
                 leads = {*before[-1:], " ".join(before[-2:])}
                 agentive = token.bracketed or not leads.isdisjoint(self._lexicon.words("agentive"))
                 oblique = not agentive and not leads.isdisjoint(self._lexicon.words("oblique"))
-                yield Named(at, keys, (index, at) not in pointed_at, oblique, agentive)
+                contrasted = not leads.isdisjoint(self._lexicon.words("contrast"))
+                yield Named(at, keys, (index, at) not in pointed_at, oblique, contrasted, agentive)
 
     def actor(self, number: int, match: Match, other: Keys, *, strictly: bool) -> Keys:
         """The change that does what a cue says; `other` is what it does it to.
@@ -178,7 +180,8 @@ class Discourse:
             found: dict[Keys, int] = {}
             for at in range(number - first, number + last + 1):
                 for named in self.statements[at].named:
-                    found.setdefault(named.keys, at)
+                    if not named.contrasted:
+                        found.setdefault(named.keys, at)
             if len(found) == 2:
                 older, newer = sorted(found, key=lambda keys: _age(keys[0]))
                 return Pair(newer, older, found[older])

@@ -14,7 +14,7 @@ from changegraph.ingest.extraction.rulebook import BYSTANDER, OWN_NAME, UNDONE, 
 from changegraph.ingest.extraction.scope import Cue
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.records import Evidence
-from changegraph.ontology.vocabulary import Relation, Role
+from changegraph.ontology.vocabulary import NodeType, Relation, Role
 
 _WORD = re.compile(r"\w+")
 _MOST_PAIRS = 400  # of one cue; two lists longer than that do not state every pair
@@ -110,7 +110,7 @@ class Linker:
             (rule.relation in RETIRING and mention.argument) or mention.key
             for mention in statement.sentence.tokens[at].mentions
             if mention.sort in sorts
-            and (not rule.known or mention.key in self._changes)
+            and (not rule.known or (mention.key in self._changes and mention.type is not NodeType.ISSUE))
             and (not rule.bounded or (mention.bound or "").startswith(">"))
         )
         return tuple(dict.fromkeys(map(self._discourse.own, keys)))

@@ -18,6 +18,13 @@ _SPELLINGS = {"“": '"', "”": '"', "–": "—", "--": "—", "->": "→", "-
 _PRONOUNS = frozenset({"it", "that", "there", "here", "what"})
 _CONJUNCTIONS = frozenset({"and", "or", "/", "+"})
 _JOINERS = _CONJUNCTIONS | {",", "the"}
+_LONG_CONJUNCTIONS = (
+    ("along", "with"),
+    ("together", "with"),
+    ("as", "well", "as"),
+    ("and", "also"),
+    ("plus",),
+)
 _JUXTAPOSED = {Sort.HARDWARE, Sort.CHANGE}  # these make lists without commas
 _QUOTES = ("''", '""', "``", "`'", "‘’", "“”", "**")
 _BRACKETS = {"(": ")", "[": "]"}
@@ -30,7 +37,9 @@ def split(
 ) -> list[Sentence]:
     sentences = []
     for run in _runs(list(_tokens(text, mentions, opaque)), text, lexicon):
-        tokens = tuple(_fold_brackets(_fold_lists(run, lexicon.words("api-noun"))))
+        tokens = tuple(
+            _fold_brackets(_fold_lists(list(_shorten_conjunctions(run)), lexicon.words("api-noun")))
+        )
         words = tuple(token.word for token in tokens)
         sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens, words))
     return sentences
@@ -87,6 +96,20 @@ def _ends_sentence(run: list[Token], following: Token, text: str, lexicon: Lexic
     return len(run) < 2 or run[-2].word not in lexicon.words("abbreviation")
 
 
+def _shorten_conjunctions(tokens: list[Token]) -> Iterator[Token]:
+    """After an API, "along with" and the like are "and"."""
+    index = 0
+    while index < len(tokens):
+        token, length = tokens[index], 1
+        if any(Sort.API in before.sorts for before in tokens[max(0, index - 2) : index]):
+            words = tuple(following.word for following in tokens[index : index + 3])
+            if phrase := next((each for each in _LONG_CONJUNCTIONS if words[: len(each)] == each), None):
+                length = len(phrase)
+                token = Token(token.start, tokens[index + length - 1].end, "and")
+        yield token
+        index += length
+
+
 def _fold_lists(tokens: list[Token], nouns: frozenset[str]) -> list[Token]:
     folded: list[Token] = []
     index = 0
@@ -121,16 +144,22 @@ def _list_at(tokens: list[Token], start: int, nouns: frozenset[str]) -> list[int
         if at == len(tokens) or not tokens[at].sorts & sorts or not (joiners or sorts & _JUXTAPOSED):
             break
         # "A and B, C does" and "#1, and #2 does" go on with a new clause.
-        if (conjoined and joiners == {","}) or (len(members) == 1 and _opens_clause(tokens, at, joiners)):
+        if (conjoined and joiners == {","}) or (
+            len(members) == 1 and _opens_clause(tokens, at, joiners, nouns)
+        ):
             break
         conjoined = conjoined or bool(joiners & {"and", "or"})
         members.append(at)
     return members
 
 
-def _opens_clause(tokens: list[Token], at: int, joiners: set[str]) -> bool:
+def _opens_clause(tokens: list[Token], at: int, joiners: set[str], nouns: frozenset[str]) -> bool:
     following = tokens[at + 1].word if at + 1 < len(tokens) else "."
-    goes_on = (following[:1].isalpha() or following == "→") and following not in _CONJUNCTIONS
+    goes_on = (
+        (following[:1].isalpha() or following == "→")
+        and following not in _CONJUNCTIONS
+        and following not in nouns
+    )
     return "," in joiners and goes_on and not tokens[at].sorts & {Sort.HARDWARE, Sort.BACKEND}
 
 

@@ -56,7 +56,8 @@ def find(passage: Passage, taxonomy: Taxonomy, lexicon: Lexicon) -> tuple[list[M
     for mark in passage.marks:
         if mark.code and (mark.start, mark.end) not in names and mark.end not in version_ends:
             claimed.take(filter(None, [apis.in_code(mark, passage, lexicon)]))
-            claimed.hide(mark.start, mark.end)
+            if text[mark.start : mark.end].lower() not in lexicon.words("warning"):
+                claimed.hide(mark.start, mark.end)
     claimed.take(written)
     # A name that the taxonomy knows is no API, but one that only holds such a name is.
     named = bytearray(len(text) + 1)

@@ -13,10 +13,10 @@ TRAITS = {rule.name for rule in BOOK.rules if rule.trait}
 
 
 def cases():
-    text = (Path(__file__).parent / "fixtures" / "rules.txt").read_text(encoding="utf-8")
-    for block in text.strip().split("\n\n")[1:]:
-        name, *lines = block.split("\n")
-        yield name, {line[0]: line[2:].replace("¶", "\n") for line in lines}
+    for path in sorted((Path(__file__).parent / "fixtures").glob("*rules.txt")):
+        for block in path.read_text(encoding="utf-8").strip().split("\n\n")[1:]:
+            name, *lines = block.split("\n")
+            yield name, {line[0]: line[2:].replace("¶", "\n") for line in lines}
 
 
 CASES = dict(cases())

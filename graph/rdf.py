@@ -113,6 +113,9 @@ def edge_triples(edge: Edge) -> list[str]:
         name = f"<{terms.EVIDENCE}{_digest(identity, place, evidence.rule, evidence.quote)}>"
         facts.append((_CG[Property.EVIDENCE], name))
         lines += _about(name, _quotation(evidence))
+        if keys.is_commit(evidence.source):  # no node stands for a commit's message until it is quoted
+            message = Node(keys.source(evidence.source), NodeType.SOURCE)
+            lines += _about(_node(message.key), _description(message, evidence.source))
     if edge.basis is not Basis.INFERRED:
         lines.append(f"{subject} {relation} {target} .\n")
         if edge.relation is Relation.FIXES_REGRESSION_OF:
@@ -142,7 +145,10 @@ def _description(node: Node, fallback_label: str) -> Iterator[tuple[str, str]]:
     for predicate, targets in (
         (_CG[Property.RELEASED_IN], node.releases),
         (_CG[Property.IN_COMPONENT], node.components),
-        (_CG[Property.DESCRIBED_IN], dict.fromkeys(keys.source(place.source) for place in node.passages)),
+        (
+            _CG[Property.DESCRIBED_IN],
+            dict.fromkeys(keys.source(p.source) for p in node.passages if not keys.is_commit(p.source)),
+        ),
         (_BROADER, node.broader),
     ):
         yield from ((predicate, _node(key)) for key in targets)

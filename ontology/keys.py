@@ -62,6 +62,10 @@ def parts_of(key: str) -> KeyParts:
     raise ValueError(f"not a key: {key!r}")
 
 
+def is_commit(key: str) -> bool:
+    return bool(_HASHED.fullmatch(key))
+
+
 def project_name(spelling: str) -> str:
     """A project's name as keys spell it: `repo` or `owner/repo`, in lower case."""
     return _NOT_IN_PROJECT_NAME.sub("-", spelling.strip().lower()).removesuffix(".git")

@@ -31,7 +31,8 @@ def resolve_nodes(
     sources = {extraction.coverage.source for extraction in extractions}
     sources.update(evidence.source for edge in edges for evidence in edge.evidence)
     sources.update(excerpt.evidence.source for excerpt in excerpts)
-    nodes = {node.key: node for node in map(_source_node, filter(_is_file_or_page, sources))}
+    # A commit has a node already, as the change that it made.
+    nodes = {keys.source(name): _source_node(name) for name in sources if not keys.is_commit(name)}
     while pending:
         node = assembly.node(pending.pop())
         nodes[node.key] = node
@@ -39,12 +40,6 @@ def resolve_nodes(
         linked = (*node.releases, *node.components, *node.broader, *owner)
         pending.update(key for key in linked if key not in nodes)
     return [nodes[key] for key in sorted(nodes)]
-
-
-def _is_file_or_page(source: str) -> bool:
-    """A commit is its own source, and has a node already."""
-    parts = keys.parse(source)
-    return parts is None or parts.type is not NodeType.COMMIT
 
 
 def _source_node(name: str) -> Node:

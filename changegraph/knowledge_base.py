@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from changegraph.embeddings.search import SearchIndex
+    from changegraph.ontology.backports import Backport
     from changegraph.ontology.claims import Explanation
     from changegraph.ontology.reports import SourceSummary, Stats, Update, Validation
     from changegraph.ontology.results import Answer, Example, Overview, QueryResult, Trace
@@ -130,6 +131,20 @@ class KnowledgeBase:
         from changegraph.workspace.suspects import suspects
 
         return suspects(self._generation(), self._layout().base, key, _checked_limit(limit))
+
+    def backport(
+        self, *keys: str, onto: str | None = None, project: str | None = None, limit: int = 10
+    ) -> Backport:
+        """What must travel with these changes, less what `onto` has. `limit` bounds the prerequisites."""
+        from changegraph.workspace.backporting import backport
+
+        return backport(self._generation(), self._layout().base, keys, onto, project, _checked_limit(limit))
+
+    def audit(self, rev: str, *, project: str | None = None) -> Backport:
+        """The known fixes that a branch of an ingested clone lacks, under `required`."""
+        from changegraph.workspace.backporting import audit
+
+        return audit(self._generation(), self._layout().base, rev, project)
 
     def list(self, *, types: Iterable[str] = (), filters: Filters | None = None, limit: int = 0) -> NodeList:
         """The nodes that pass the filters; limit 0 gives all."""

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from changegraph.cli.commands import browsing, corrections, questions, sparql, suspects, workspace
+from changegraph.cli.commands import backport, browsing, corrections, questions, sparql, suspects, workspace
 from changegraph.cli.options import GlobalOptions, Workspace
 from changegraph.cli.terminal import tell
 from changegraph.errors import ChangegraphError
@@ -33,6 +33,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "edges": browsing.edges,
         "sparql": sparql.sparql,
     },
+    "Backport": {"backport": backport.backport, "audit": backport.audit},
     "Build": {
         "ingest": workspace.ingest,
         "sources": workspace.sources,

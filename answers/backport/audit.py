@@ -1,0 +1,97 @@
+"""`audit`: the known fixes of a branch's changes that the branch lacks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from changegraph.answers.backport import cautions
+from changegraph.answers.backport.closure import Member, closure_of, drawn_by, is_merged
+from changegraph.answers.backport.inventory import Inventory
+from changegraph.answers.backport.planning import is_wanted
+from changegraph.answers.backport.sequence import sequence_of
+from changegraph.graph.chains import chronology
+from changegraph.ontology.backports import Backport
+from changegraph.ontology.records import Node
+from changegraph.ontology.vocabulary import CHANGE_TYPES, Relation
+
+_REPAIRS = (Relation.FIXES_REGRESSION_OF, Relation.REVERTS)
+
+
+def audit(inventory: Inventory) -> Backport:
+    assert inventory.branch
+    catalog = inventory.catalog
+    blamed = _blamed(inventory)
+    closure = closure_of(catalog, [Member(node) for node in blamed])
+    inventory.take(member.node for member in (*closure.bound.values(), *closure.optional.values()))
+    carried = {node.key: node for node in blamed if inventory.has(node)}
+
+    findings: dict[str, Member] = {}
+    doubtful: dict[str, Member] = {}
+    for fix, binds in _lacking_fixes(inventory, carried):
+        doubt = _doubt(inventory, fix, carried[fix.after or ""]) if binds else None
+        listed = findings if binds and not doubt else doubtful
+        first = listed.get(fix.node.key)
+        via = (*first.via, *fix.via) if first else fix.via
+        listed[fix.node.key] = replace(fix, via=via, why=(doubt,) if doubt else fix.why)
+
+    bound = closure_of(catalog, findings.values()).bound
+    wanted = [member for member in inventory.distinct(bound.values()) if is_wanted(inventory, member.node)]
+    sequence = sequence_of(inventory, wanted)
+    others = [member for key, member in doubtful.items() if key not in bound]
+    optional = [m for m in inventory.distinct([*wanted, *others], keep=bound) if m.node.key not in bound]
+    named = {end for member in wanted for edge in member.via for end in (edge.subject, edge.object)}
+    flawed = sorted((carried[key] for key in named & carried.keys()), key=chronology)
+
+    warnings = cautions.warnings_on(inventory, [member.node for member in sequence.members])
+    notes = [f"{len(carried)} changes of {inventory.branch.name} have a recorded fix or revert."]
+    if not wanted:
+        notes.insert(0, cautions.none_recorded(inventory, "Fixes that the branch lacks"))
+    notes += ["Only ingested history is searched for fixes.", *cautions.limits(inventory)]
+    return Backport(
+        requested=tuple(inventory.pick(Member(node)) for node in flawed),
+        required=tuple(map(inventory.pick, sequence.members)),
+        optional=tuple(map(inventory.pick, sorted(optional, key=lambda member: chronology(member.node)))),
+        onto=inventory.branch.name,
+        commits=sequence.commits,
+        command=sequence.command,
+        unpicked=sequence.unpicked,
+        warnings=tuple(warnings),
+        notes=(*warnings, *notes, *(["Conflicts not checked."] if sequence.command else [])),
+    )
+
+
+def _blamed(inventory: Inventory) -> list[Node]:
+    """The project's changes that something repairs, and the commits of those that are merges."""
+    catalog = inventory.catalog
+    objects = {edge.object for edge in catalog.edges(_REPAIRS)[1]}
+    objects |= {edge.subject for edge in catalog.edges_to(objects, [Relation.PART_OF])}
+    nodes = (node for _, node in sorted(catalog.nodes(objects).items()))
+    return [node for node in nodes if node.type in CHANGE_TYPES and node.project == inventory.project]
+
+
+def _lacking_fixes(inventory: Inventory, carried: dict[str, Node]) -> Iterator[tuple[Member, bool]]:
+    for node in carried.values():
+        for fix, binds in drawn_by(inventory.catalog, Member(node)):
+            # A part's fix is listed under the part, and a merge's under the merge if the branch has that.
+            listed_elsewhere = (
+                len(fix.via) > 1 and fix.via[1].relation in _REPAIRS and fix.via[1].object in carried
+            )
+            repairs = any(edge.relation in _REPAIRS for edge in fix.via)
+            if repairs and not listed_elsewhere and is_wanted(inventory, fix.node):
+                yield fix, binds
+
+
+def _doubt(inventory: Inventory, fix: Member, cause: Node) -> str | None:
+    """Why a stated fix that the branch lacks is still no finding."""
+    catalog, held = inventory.catalog, inventory.holding(fix.node)
+    if held and held.reverted_by:
+        return "the branch had it, and reverted it"
+    if cautions.is_withdrawn(inventory, fix.node):
+        return "it was reverted itself"
+    if fix.via[-1].relation is Relation.REVERTS:
+        if catalog.edges_from([cause.key], [Relation.REVERTS]):
+            return "it lands again what the branch reverted"
+        if not cautions.is_withdrawn(inventory, cause) and is_merged(fix.node):
+            return "what it reverts was relanded"
+    if is_merged(fix.node) and not inventory.commits(fix.node):
+        return "no commit is known for it, so the branch may have it"
+    return None

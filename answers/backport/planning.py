@@ -1,0 +1,77 @@
+"""`backport`: the closure of some changes, less what the branch has."""
+
+from collections.abc import Collection, Iterator
+
+from changegraph.answers.backport import cautions
+from changegraph.answers.backport.closure import Member, closure_of
+from changegraph.answers.backport.inventory import Inventory
+from changegraph.answers.backport.prerequisites import prerequisites
+from changegraph.answers.backport.sequence import sequence_of
+from changegraph.graph.catalog import Catalog
+from changegraph.graph.chains import chronology
+from changegraph.ontology.backports import Backport
+from changegraph.ontology.records import Node
+from changegraph.ontology.vocabulary import CHANGE_TYPES, Role
+
+
+def backport(inventory: Inventory, nodes: Collection[Node], limit: int) -> Backport:
+    """`limit` bounds the prerequisites; 0 gives all."""
+    asked = {node.key: Member(node) for node in nodes}
+    closure = closure_of(inventory.catalog, asked.values())
+    offered = {each.node.key: each for each in _entry_mates(inventory.catalog, asked)} | closure.optional
+    everything = [*closure.bound.values(), *(m for key, m in offered.items() if key not in closure.bound)]
+    inventory.take(member.node for member in everything)
+
+    distinct = inventory.distinct(closure.bound.values(), keep=asked)
+    wanted = [member for member in distinct if is_wanted(inventory, member.node)]
+    sequence = sequence_of(inventory, wanted)
+    required = [member for member in sequence.members if member.node.key not in asked]
+    optional = [
+        member
+        for member in inventory.distinct(everything, keep=closure.bound)
+        if member.node.key not in closure.bound and not inventory.has(member.node)
+    ]
+    needed, notes = prerequisites(inventory, wanted)
+    if limit and len(needed) > limit:
+        notes.append(f"Showing {limit} of {len(needed)} prerequisites (--limit 0 shows all).")
+    if not required:
+        what = (
+            "Fixes or reverts that the branch lacks" if inventory.branch else "Fixes or reverts to take along"
+        )
+        notes.insert(0, cautions.none_recorded(inventory, what))
+    warnings = [
+        *(
+            f"{key} was not ingested, so its fixes may be unknown. Ingest its branch (--rev, --since)."
+            for key in asked
+            if not inventory.catalog.get(key)
+        ),
+        *cautions.warnings_on(inventory, [member.node for member in sequence.members]),
+    ]
+    unchecked = ["Conflicts not checked."] if sequence.command else []
+    return Backport(
+        tuple(map(inventory.pick, asked.values())),
+        tuple(map(inventory.pick, required)),
+        tuple(map(inventory.pick, sorted(optional, key=lambda member: chronology(member.node)))),
+        tuple(needed[: limit or None]),
+        tuple(inventory.pick(member) for member in distinct if member not in wanted),
+        inventory.branch.name if inventory.branch else None,
+        sequence.commits,
+        sequence.command,
+        sequence.unpicked,
+        tuple(warnings),
+        (*warnings, *notes, *cautions.limits(inventory), *unchecked),
+    )
+
+
+def is_wanted(inventory: Inventory, node: Node) -> bool:
+    held = inventory.holding(node)
+    return not held or bool(inventory.lacking(node)) or bool(held.reverted_by and not inventory.commits(node))
+
+
+def _entry_mates(catalog: Catalog, asked: Collection[str]) -> Iterator[Member]:
+    """An entry that credits several pull requests describes one piece of work."""
+    for key in asked:
+        entries = (excerpt for excerpt in catalog.describing(key) if excerpt.role is Role.ENTRY)
+        for node in catalog.nodes(mate for entry in entries for mate in entry.keys).values():
+            if node.type in CHANGE_TYPES:
+                yield Member(node, why=(f"credited in one entry with {key}",))

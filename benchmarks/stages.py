@@ -22,7 +22,7 @@ from changegraph.answers import ask as asking
 from changegraph.answers.finding.candidates import best_first
 from changegraph.answers.finding.matches import DEPTH, Finder, as_candidates
 from changegraph.answers.presentation import result_for, result_for_prose
-from changegraph.answers.questions import keywords
+from changegraph.answers.questions import glossary
 from changegraph.answers.questions.reading import read_question
 from changegraph.ontology.results import Result
 
@@ -54,7 +54,7 @@ def answering(*, without: Sequence[str] = (), rerank: bool = False) -> Stage:
         return replace(read_question(*arguments), conditions=(), wanted=None)
 
     switches = {
-        "glossary": lambda: patch.object(keywords, "_glossary", dict),
+        "glossary": lambda: patch.object(glossary, "load", lambda: glossary.Glossary({}, {})),
         "filters": lambda: patch.object(asking, "read_question", unconditioned),
         "graph": lambda: patch.object(asking, "follow_hops", lambda finder, reading, matches: matches),
         "silence": lambda: patch.object(

@@ -24,6 +24,11 @@ def terms(text: str) -> list[str]:
     return [term for word in _WORD.findall(text) for term in terms_of_word(word)]
 
 
+def phrase(text: str) -> str:
+    """The terms of a text in a row, as the index is asked for them."""
+    return " ".join(terms(text))
+
+
 @lru_cache(maxsize=200_000)
 def terms_of_word(word: str) -> tuple[str, ...]:
     word = _without_accents(word[:LONGEST_WORD]).strip("_")

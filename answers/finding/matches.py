@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.scope import Scope, scope_of
-from changegraph.answers.questions.conditions import Field
-from changegraph.answers.questions.keywords import SPELLING_FIT, phrase
+from changegraph.answers.questions.conditions import Field, imported_name
+from changegraph.answers.questions.glossary import SPELLING_FIT
 from changegraph.answers.questions.names import Name, is_distinctive
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
+from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology.records import Excerpt
@@ -25,7 +26,7 @@ FOREIGN = -0.05  # for a passage of another project that only names the one aske
 SECOND_EXCERPT = 0.1  # the share of its score that another excerpt on the same change adds
 SHORTEST_PASTE = 4  # words
 WORDS_BESIDE_A_NAME = 2  # with more, the question describes something and is no mere look-up
-_CONDITION_BONUS = {Field.RELEASE: 0.04, Field.DATE: 0.25, Field.TARGET: 0.04}
+_CONDITION_BONUS = {Field.RELEASE: 0.04, Field.DATE: 0.25, Field.TARGET: 0.08}
 _DEED_BONUS = {Relation.MENTIONS: 0.0, Relation.MODIFIES: 0.05}
 _DEFINING_BONUS = 0.2  # for introducing, deprecating or removing a named API
 
@@ -97,7 +98,7 @@ def _of_projects(reading: Reading, candidates: list[Candidate]) -> list[Candidat
 
     def is_about(excerpt: Excerpt | None) -> bool:
         return excerpt is None or any(
-            project == excerpt.project or project in excerpt.text.lower() for project in named
+            project == excerpt.project or imported_name(project) in excerpt.text.lower() for project in named
         )
 
     return [

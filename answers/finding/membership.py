@@ -6,10 +6,12 @@ from changegraph.answers.finding.gaps import includes_release
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.scope import Scope, common, scope_of
 from changegraph.answers.questions.conditions import Condition, Field
-from changegraph.answers.questions.keywords import SPELLING_FIT, generations, phrase
+from changegraph.answers.questions.glossary import SPELLING_FIT
+from changegraph.answers.questions.keywords import generations
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Keyword
+from changegraph.embeddings.words import phrase
 from changegraph.ontology import keys
 from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import NodeType, Relation
@@ -17,6 +19,7 @@ from changegraph.ontology.vocabulary import NodeType, Relation
 # An entry that opens with one of these did the deed, even if it does not say to what.
 _OPENING_VERBS: dict[str, tuple[str, ...]] = {
     Relation.REMOVES: ("remove", "drop", "delete"),
+    Relation.INTRODUCES: ("add", "introduce", "implement", "support", "enable", "new"),
     Relation.REVERTS: ("revert",),
     Relation.RELANDS: ("reland",),
     Relation.BACKPORTS: ("backport",),

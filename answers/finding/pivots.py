@@ -8,9 +8,8 @@ from changegraph.answers.finding.candidates import Candidate, best_first, descri
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.questions.conditions import Field
-from changegraph.answers.questions.keywords import phrase
 from changegraph.answers.questions.reading import Reading
-from changegraph.embeddings.words import words
+from changegraph.embeddings.words import phrase, words
 from changegraph.graph import lookup
 from changegraph.graph.catalog.rows import api_path
 from changegraph.graph.chains import chronology

@@ -96,14 +96,19 @@ def _aimed_at(catalog: Catalog, target: str, relation: Relation | None) -> set[s
     if keys.parts_of(target).type is NodeType.BACKEND:
         return {edge.subject for edge in catalog.edges_to(within, [Relation.TARGETS_BACKEND])}
 
-    def bears_on_it(edge: Edge) -> bool:
-        # What was measured on a class, or tuned for a whole vendor, says nothing of one card.
-        if edge.relation is Relation.MEASURED_ON or vendor_backends(taxonomy, edge.object):
-            return edge.object in within
-        return edge.object in within or taxonomy.meets(target, edge.object, edge.bound)
-
     edges = catalog.edges_to(catalog.keys_of_type(NodeType.HARDWARE), [relation] if relation else _SUPPORTING)
-    found = {edge.subject for edge in edges if bears_on_it(edge)}
+    found = {edge.subject for edge in edges if edge.object in within}
+    is_named = bool(found)
+
+    def holds_for_its_class(edge: Edge) -> bool:
+        if edge.relation is Relation.MEASURED_ON or not taxonomy.meets(target, edge.object, edge.bound):
+            return False
+        # What was tuned for a whole vendor, or for every processor of a kind, says little of one model.
+        concept = taxonomy.concept(edge.object)
+        is_architecture = bool(concept and concept.series) and not vendor_backends(taxonomy, edge.object)
+        return edge.relation is not Relation.AFFECTS_HARDWARE or is_architecture or not is_named
+
+    found |= {edge.subject for edge in edges if holds_for_its_class(edge)}
     if relation is Relation.UNSUPPORTED_ON:
         found |= _out_of_reach(catalog, target)
     backends = () if relation else vendor_backends(taxonomy, target)

@@ -17,11 +17,11 @@ PER_WORD = 0.08
 MOST_WORDS = 5
 KEYWORD_WEIGHT = 0.3
 ASSUMED_COSINE = 0.3  # without vectors
-ENOUGH = 0.45
-UNKNOWN_WORDS = 0.25  # more is needed by this much if no source knows any of the question's words
+ENOUGH = 0.48
+UNKNOWN_WORDS = 0.35  # more is needed by this much if no source knows any of the question's words
 RICH_VOCABULARY = 1_000  # excerpts; with fewer, an unknown word says less
-UNKNOWN_NAME = 0.3  # more is needed by this much beside a name that no source has
-WORDS_OF_A_SUBJECT = 3.5  # among more words than these, that name is one clue of many
+UNKNOWN_NAME = 0.2  # more is needed by this much beside a name that no source has
+WORDS_OF_A_SUBJECT = 4  # among more words than these, that name is one clue of many
 
 
 def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candidate]) -> str | None:
@@ -55,7 +55,8 @@ def _support(match: Candidate) -> float:
     if not (hit := match.hit):
         return 0.0
     cosine = ASSUMED_COSINE if hit.dense is None else hit.dense
-    bonuses = match.score - hit.score
+    # One name that it holds does not make up for another that it lacks.
+    bonuses = 0.0 if match.is_exact else match.score - hit.score
     return cosine + PER_WORD * min(hit.shared, MOST_WORDS) + KEYWORD_WEIGHT * hit.keyword + bonuses
 
 

@@ -11,10 +11,11 @@ from changegraph.answers.questions.wording import Token, find_cues, positions
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
 from changegraph.ontology.taxonomy import Taxonomy
-from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Status
+from changegraph.ontology.vocabulary import NodeType, Relation, Status
 
 LONGEST_PROJECT_NAME = 3  # words
 _HYPHENATED = re.compile(r"-(?!only|specific|related|side)[A-Za-z]")
+SHORTEST_STEM = 4
 NEGATION_REACH = 3  # idle words between "not" and what it denies
 
 
@@ -45,10 +46,7 @@ class Condition:
 def find_projects(catalog: Catalog, question: str, tokens: Sequence[Token]) -> list[Condition]:
     spellings = {_squeezed(name): name for name in catalog.projects}
     spellings |= {_squeezed(name.rpartition("/")[2]): name for name in catalog.projects}
-    # Python's projects often go by the name that is imported.
-    spellings = {
-        name[2:]: project for name, project in spellings.items() if name.startswith("py") and len(name) > 6
-    } | spellings
+    spellings = {imported_name(name): project for name, project in spellings.items()} | spellings
     found: list[Condition] = []
     for start in range(len(tokens)):
         for stop in range(min(start + LONGEST_PROJECT_NAME, len(tokens)), start, -1):
@@ -58,6 +56,11 @@ def find_projects(catalog: Catalog, question: str, tokens: Sequence[Token]) -> l
             if project and not is_prefix and (not found or start >= found[-1].span.stop):
                 found.append(Condition(Field.PROJECT, (project,), range(start, stop)))
     return found
+
+
+def imported_name(project: str) -> str:
+    """Python's projects often go by their name without "py", unless little would be left of it."""
+    return project.removeprefix("py") if len(project) > SHORTEST_STEM + len("py") else project
 
 
 def _squeezed(name: str) -> str:
@@ -78,7 +81,9 @@ def find_kinds(tokens: Sequence[Token]) -> list[Condition]:
     """A value is a kind of change, or the relation of an edge that leaves it."""
     deeds = find_cues("deed", tokens)
     kinds = [cue for cue in find_cues("kind", tokens) if not positions(deeds) & set(cue.span)]
-    return [Condition(Field.KIND, tuple(cue.name.split()), cue.span) for cue in (*deeds, *kinds)]
+    # In "bugs introduced" and "features added", the verb only repeats the noun.
+    cues = [*deeds, *kinds] or find_cues("addition", tokens)
+    return [Condition(Field.KIND, tuple(cue.name.split()), cue.span) for cue in cues]
 
 
 def find_statuses(tokens: Sequence[Token]) -> list[Condition]:
@@ -151,8 +156,7 @@ def combined(
     for condition in sorted(conditions, key=lambda condition: condition.span.start):
         condition = replace(condition, negated=bool(denied & set(condition.span)))
         last = joined[-1] if joined else None
-        between = {token.word for token in tokens[last.span.stop : condition.span.start]} if last else set()
-        if last and last.field is condition.field and _are_alternatives(last, between):
+        if last and last.field is condition.field and _are_alternatives(tokens, last.span, condition.span):
             span = range(last.span.start, condition.span.stop)
             joined[-1] = replace(last, values=tuple(dict.fromkeys(last.values + condition.values)), span=span)
         else:
@@ -160,12 +164,10 @@ def combined(
     return tuple({str(condition): condition for condition in joined}.values())
 
 
-def _are_alternatives(first: Condition, between: set[str]) -> bool:
-    # Side by side, "security fixes" and "ROCm MI300" narrow each other.
-    side_by_side_narrows = first.field is Field.TARGET or first.values[-1] in (
-        Kind.SECURITY,
-        Kind.PERFORMANCE,
-        Kind.DOCS,
-        Kind.BREAKING,
-    )
-    return between <= {"or", "and", "nor"} and bool(between or not side_by_side_narrows)
+def _are_alternatives(tokens: Sequence[Token], first: range, second: range) -> bool:
+    """Parted by "or", "and" or a comma. Side by side, as in "security fixes", they narrow each other."""
+    if not first or not second:
+        return False
+    if between := {token.word for token in tokens[first.stop : second.start]}:
+        return between <= {"or", "and", "nor"}
+    return tokens[second.start].start - tokens[first[-1]].end > len(" ")

@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
-from pathlib import Path
 
+from changegraph.answers.questions import glossary
+from changegraph.answers.questions.glossary import SPELLING_FIT
+from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Token
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword
-from changegraph.embeddings.words import stem, terms, terms_of_word, words
+from changegraph.embeddings.words import phrase, stem, terms_of_word, words
 
-SPELLING_FIT = 0.95
-NEAR_FIT = 0.6
 PART_FIT = 0.5  # the end of a dotted name, or the parts of an identifier in a row
 LONGEST_PHRASE = 4
 SHORTEST_TYPO = 5
 
-_SEPARATOR = re.compile(r" [=~] |, ")
 _BRITISH = re.compile(r"(?<=\w{3})is(?=e[ds]?$|ing$|ations?$|ers?$)|(?<=\w{3})our(?=s?$|ed$|ing$)")
 _AMERICAN = re.compile(r"(?<=\w{3})iz(?=e[ds]?$|ing$|ations?$|ers?$)|(?<=\w{3})or(?=s?$|ed$|ing$)")
 _OTHER_SHORE = {"is": "iz", "iz": "is", "our": "or", "or": "our"}
@@ -31,7 +29,7 @@ def find_keywords(
     found = []
     for start in range(len(tokens)):
         for stop in range(start + 1, min(start + LONGEST_PHRASE, len(tokens)) + 1):
-            forms = _glossary().get(" ".join(stems[start:stop]), {})
+            forms = glossary.load().forms.get(" ".join(stems[start:stop]), {})
             inside = [position for position in range(start, stop) if position in weights]
             # Each word of a phrase is met by what stands for the whole.
             for position in inside:
@@ -81,8 +79,17 @@ def as_topic(keywords: Sequence[Keyword], tokens: Sequence[Token]) -> tuple[Keyw
     return tuple(topic)
 
 
-def phrase(text: str) -> str:
-    return " ".join(terms(text))
+def usual_words(index: KeywordIndex, keywords: Sequence[Keyword]) -> list[str]:
+    """For each keyword, what the sources more often call it. The model gets these words too."""
+    wording = glossary.load().wording
+    usual = []
+    for keyword in keywords:
+        held = [(fit, index.frequency(form), form) for form, fit in keyword.forms.items()]
+        own = sum(count for fit, count, _ in held if fit == 1)
+        best = max((row for row in held if row[0] < 1 and row[1]), default=None)
+        if best and best[1] > own:
+            usual.append(wording.get(best[2], best[2]))
+    return list(dict.fromkeys(usual))
 
 
 def _forms_of_name(text: str) -> dict[str, float]:
@@ -93,12 +100,18 @@ def _forms_of_name(text: str) -> dict[str, float]:
     whole, *parts = terms_of_word(pieces[-1]) or ("",)
     if parts:
         forms[" ".join(parts)] = SPELLING_FIT if len(pieces) == 1 and "_" in whole else PART_FIT
+    if is_distinctive(pieces[-1]):
+        forms[whole] = SPELLING_FIT
     forms.pop("", None)
     return forms | {whole if len(pieces) == 1 else phrase(text): 1.0}
 
 
 def _forms_of_term(index: KeywordIndex, term: str) -> dict[str, float]:
-    return {**_glossary().get(term, {}), **dict.fromkeys(generations(index, term), SPELLING_FIT), term: 1.0}
+    return {
+        **glossary.load().forms.get(term, {}),
+        **dict.fromkeys(generations(index, term), SPELLING_FIT),
+        term: 1.0,
+    }
 
 
 def _forms_of_word(index: KeywordIndex, word: str, *, is_listed: bool) -> dict[str, float]:
@@ -110,9 +123,9 @@ def _forms_of_word(index: KeywordIndex, word: str, *, is_listed: bool) -> dict[s
         other = stem(pattern.sub(lambda match: _OTHER_SHORE[match[0]], word.lower()))
         if other != own[0] and index.frequency(other):
             forms[other] = SPELLING_FIT
-            _merge(forms, _glossary().get(other, {}))
+            _merge(forms, glossary.load().forms.get(other, {}))
     if not forms and not is_listed and not index.frequency(own[0]) and (meant := correction(index, word)):
-        forms = {**_glossary().get(meant, {}), meant: SPELLING_FIT}
+        forms = {**glossary.load().forms.get(meant, {}), meant: SPELLING_FIT}
     if not index.frequency(own[0]):
         forms |= dict.fromkeys(generations(index, own[0]), SPELLING_FIT)
     return forms | {own[0]: 1.0}
@@ -130,7 +143,7 @@ def correction(index: KeywordIndex, word: str) -> str | None:
     if len(word) < SHORTEST_TYPO or not word.replace("_", "").isalpha():
         return None
     known = index.terms_starting(word[0])
-    known |= {term: 1 for term in _glossary() if term[0] == word[0] and term not in known}
+    known |= {term: 1 for term in glossary.load().forms if term[0] == word[0] and term not in known}
     cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
     slips = {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1}
     slips |= {head + tail[1:] for head, tail in cuts if tail[:1] == head[-1]}
@@ -146,18 +159,3 @@ def correction(index: KeywordIndex, word: str) -> str | None:
 def _merge(forms: dict[str, float], more: Mapping[str, float]) -> None:
     for form, fit in more.items():
         forms[form] = max(fit, forms.get(form, 0.0))
-
-
-@cache
-def _glossary() -> dict[str, dict[str, float]]:
-    """For each stemmed phrase, the phrases that may stand for it and how well."""
-    glossary: dict[str, dict[str, float]] = {}
-    for line in Path(__file__).with_name("glossary.txt").read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            sides = [[phrase(text) for text in _SEPARATOR.split(side)] for side in line.split(" > ")]
-            is_spelling = " = " in line
-            forms = dict.fromkeys(sides[-1], SPELLING_FIT if is_spelling else NEAR_FIT)
-            for said in sides[0]:
-                known = glossary.get(said, {})
-                glossary[said] = known | forms if is_spelling else forms | known
-    return glossary

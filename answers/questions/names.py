@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from changegraph.answers.questions.conditions import imported_name
 from changegraph.answers.questions.wording import Token, find_cues
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
@@ -88,7 +89,7 @@ def proper_names(
 ) -> Iterator[str]:
     """The names from code, and the words that are written or placed as the name of some software is."""
     yield from (tokens[name.position].text for name in names if not _ERROR_CODE.fullmatch(name.text))
-    spellings = {name for project in projects for name in (project, project.removeprefix("py"))}
+    spellings = {name for project in projects for name in (project, imported_name(project))}
     families = tuple(name for name in spellings if len(name) >= _SHORTEST_FAMILY)
     is_shouted = len(tokens) > 2 and all(token.text[0].isupper() for token in tokens)
     for position, token in enumerate(tokens):

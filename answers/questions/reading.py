@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from changegraph.answers.questions import conditions as limits
 from changegraph.answers.questions import intent
 from changegraph.answers.questions.conditions import Condition, Field
-from changegraph.answers.questions.keywords import NEAR_FIT, as_topic, find_keywords, phrase
+from changegraph.answers.questions.glossary import NEAR_FIT
+from changegraph.answers.questions.keywords import as_topic, find_keywords, usual_words
 from changegraph.answers.questions.names import Name, Reference, find_names, find_references, proper_names
 from changegraph.answers.questions.releases import find_releases
 from changegraph.answers.questions.wording import Token, find_cues, positions, tokenize
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword
+from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
 
@@ -86,10 +88,12 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
     telling = set(range(len(tokens))) - settled - positions(find_cues("filler", tokens))
     faint = cued | versions | {at for at in telling if len(tokens[at].text) == 1}
     weights = {at: CUE_WEIGHT if at in faint else 1.0 for at in sorted(telling | versions)}
+    keywords = _with_backends(find_keywords(index, tokens, weights, named), catalog, tokens, found)
+    usual = usual_words(index, keywords) if is_request else []
     reading = Reading(
         question,
-        subject=_without(question, tokens, settled | cued),
-        keywords=_with_backends(find_keywords(index, tokens, weights, named), catalog, tokens, found),
+        subject=" ".join([_without(question, tokens, settled | cued), *usual]),
+        keywords=keywords,
         references=tuple(references),
         names=tuple(names),
         proper_names=frozenset(proper_names(tokens, names, catalog.projects, _spans(found))),

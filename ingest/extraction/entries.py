@@ -34,6 +34,14 @@ class Entry:
     components: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str
+    kinds: tuple[Kind, ...]
+    manner: frozenset[Kind]
+    components: tuple[str, ...]
+
+
 def read(analysis: Analysis, lexicon: Lexicon) -> Entry | None:
     """The entry that a passage is, or None for prose."""
     passage = analysis.passage
@@ -46,23 +54,26 @@ def read(analysis: Analysis, lexicon: Lexicon) -> Entry | None:
     credited = [*passage.credits, *credited]
     if passage.commit and not credited:
         credited.append(keys.commit(passage.project, passage.commit))
-    headline = passage.title or _headline(analysis, found)
-    title, prefixed, areas = _without_prefixes(headline, lexicon)
-    by_verb = _kinds_of_opening(title, lexicon)
-    declared = (*passage.kinds, *prefixed)
+    title = read_title(passage.title or _headline(analysis, found), passage.kinds, lexicon)
     return Entry(
         key=passage.key or keys.entry(passage.project, passage.release or "", passage.text, *passage.credits),
         credits=tuple(dict.fromkeys(credited)),
         parts=_parts(analysis, positions),
-        title=shorten(title or headline),
-        kinds=tuple(
-            dict.fromkeys(
-                declared if set(declared) - {Kind.BREAKING} or passage.kinds else (*declared, *by_verb)
-            )
-        ),
-        manner=frozenset(prefixed or by_verb or passage.kinds),
-        components=tuple(dict.fromkeys(filter(None, [passage.component, *areas]))),
+        title=title.text,
+        kinds=title.kinds,
+        manner=title.manner,
+        components=tuple(dict.fromkeys(filter(None, [passage.component, *title.components]))),
     )
+
+
+def read_title(headline: str, section_kinds: Sequence[Kind], lexicon: Lexicon) -> Title:
+    """What a headline's prefixes and first verb say of its change."""
+    text, prefixed, areas = _without_prefixes(headline, lexicon)
+    by_verb = _kinds_of_opening(text, lexicon)
+    declared = (*section_kinds, *prefixed)
+    kinds = declared if set(declared) - {Kind.BREAKING} or section_kinds else (*declared, *by_verb)
+    manner = frozenset(prefixed or by_verb or section_kinds)
+    return Title(shorten(text or headline), tuple(dict.fromkeys(kinds)), manner, tuple(dict.fromkeys(areas)))
 
 
 def shorten(title: str) -> str:

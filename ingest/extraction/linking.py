@@ -88,6 +88,7 @@ class Linker:
             if "subject" in slots and (rule.relation, number, subjects[0]) in self._explicit:
                 return Link(number, cue, _OUTRANKED)
             objects = self._antecedents.find(rule.implied_object, number, cue, subjects)[:_MOST_IMPLIED]
+            objects = tuple(key for key in objects if not rule.known or key in self._changes)
         if not objects:
             return Link(number, cue, "no object")
         claims = tuple(self._claims(number, cue, rule.relation, _pairs(subjects, objects, rule)))

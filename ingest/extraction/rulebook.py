@@ -15,7 +15,7 @@ from changegraph.ingest.extraction.records import Sort
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Role, Status, can_relate
 
 # Rules apply in this order, so that a later one can build on an earlier one or yield to it.
-TABLES = ("scope", "traits", "lineage", "pairs", "apis", "hardware", "citations")
+TABLES = ("scope", "traits", "lineage", "commits", "pairs", "apis", "hardware", "citations")
 
 Fields = dict[str, Any]
 Built = TypeVar("Built")

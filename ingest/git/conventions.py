@@ -7,10 +7,6 @@ from typing import NamedTuple
 from changegraph.ingest.git.records import Logged
 from changegraph.ontology import keys
 
-HASH = r"(?<![\w#.-])(?P<hash>[0-9a-f]{7,64})(?![\w-]|\.\w)"
-DIFFERENTIAL = r"(?<![\w-])(?P<differential>D\d{4,10})\b"
-NUMBER = r"(?<![\w&/#.-])#(?P<number>[1-9]\d{0,8})\b"
-
 _N = r"(?P<number>[1-9]\d{0,8})"
 _PULL_URL = rf"https?://[^/\s]+/(?P<repository>[\w.-]+/[\w.-]+)/pull/{_N}/?"
 _SQUASHED = re.compile(rf" ?\((?:#|GH-){_N}\)\.?$")
@@ -42,9 +38,8 @@ _QUOTING = re.compile(
 _BRANCH_TAG = re.compile(
     r"\[(?:release[/ -]|stable|backport|cherry|v?\d{1,4}\.\d)[^\]]{0,40}\]", re.IGNORECASE
 )
-_BLAMES = re.compile(r"egress|ince|roke|ntroduced|[Ff]ix")
-_VERSION = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){1,3}")
-_NAMES = re.compile(rf"{HASH}|{DIFFERENTIAL}|{NUMBER}")
+_VERSION = re.compile(r"\d{1,4}(?:\.\d{1,4}){1,3}")
+_NAMES = re.compile(r"#\d{1,9}|D\d{4,10}|[0-9a-f]{7,64}")
 _TRAILING_NUMBERS = re.compile(r"(?: ?\(#\d{1,9}\)){1,4}\.?$|\.$")
 
 
@@ -62,7 +57,7 @@ def subject_of(message: str) -> str:
 
 
 def squash_number(subject: str) -> re.Match[str] | None:
-    return _SQUASHED.search(subject, max(0, len(subject) - 20))
+    return _SQUASHED.search(subject, max(0, len(subject) - 20)) if ")" in subject[-2:] else None
 
 
 def merge_number(commit: Logged) -> int | None:
@@ -154,8 +149,8 @@ def subject_name(subject: str) -> str:
     return f'"{bare_subject(subject)}"'
 
 
-def blamed_versions(message: str) -> list[str]:
-    return list(dict.fromkeys(_VERSION.findall(message))) if _BLAMES.search(message) else []
+def named_versions(message: str) -> list[str]:
+    return list(dict.fromkeys(_VERSION.findall(message)))
 
 
 def is_for_stable_branch(subject: str) -> bool:
@@ -164,4 +159,4 @@ def is_for_stable_branch(subject: str) -> bool:
 
 def cited_names(message: str) -> list[str]:
     """Whatever may be a hash, a Phabricator id or a number."""
-    return list(dict.fromkeys(match[0] for match in _NAMES.finditer(message)))
+    return list(dict.fromkeys(_NAMES.findall(message)))

@@ -58,7 +58,7 @@ def place(
             releases.of(commit),
             None if number else owner.merge,
             {name: describe(other) for name, other in found if other},
-            () if shallow else releases.untagged(conventions.blamed_versions(commit.message)),
+            () if shallow else releases.untagged(conventions.named_versions(commit.message)),
             shallow,
             suspects.get(digits),
         )

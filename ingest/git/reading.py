@@ -1,10 +1,9 @@
 """A stored commit becomes a passage for the rules, and what they find joins what git recorded."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from changegraph.ingest import extraction
-from changegraph.ingest.git import conventions, descriptions, statements
+from changegraph.ingest.git import conventions, descriptions, shortcuts, statements
 from changegraph.ingest.git.log import day_of
 from changegraph.ingest.git.message import Part, Use, body_parts
 from changegraph.ingest.git.records import REPOSITORY, Commit, State
@@ -17,19 +16,16 @@ from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Role, Status
 
 _FORMAT = "git"
-# Most of a body explains the code. The rules read the paragraphs that can state an edge.
-_MAY_STATE = re.compile(
-    r"[#!]\d|[0-9a-f]{7}|D\d{6}|/(?:pull|issues|merge_requests)/|GH-\d|gh-\d|(?:PR|ssue) \d|"
-    r"eprecat|BREAKING|reaking change|egress|[Rr]enamed? `|ince v?\d"
-)
-_CHANGES_API = re.compile(r"(?:add|remove|drop|introduce)\w{0,2} (?:the |an? |new ){0,2}`", re.IGNORECASE)
+_MOST_TRAILERS = 50
 
 
 def read(source: Source) -> Document:
     if source.kind == REPOSITORY:
         return _repository(source, State.of(source))
     commit = Commit.of(source)
-    return _document(source, commit, body_parts(commit.logged.message), None)
+    parts = body_parts(commit.logged.message)
+    title = descriptions.title_span(commit, parts)
+    return _document(source, commit, title, _statements(parts, title), with_subject=True)
 
 
 def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
@@ -37,13 +33,26 @@ def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
         state = State.of(source)
         return Extraction(_repository(source, state).coverage, tuple(_repository_facts(source, state)))
     commit = Commit.of(source)
-    parts = body_parts(commit.logged.message)
-    document = _document(source, commit, parts, taxonomy)
+    message = commit.logged.message
+    parts = body_parts(message)
+    title = descriptions.title_span(commit, parts)
+    telling = [
+        part
+        for part in _statements(parts, title)
+        if shortcuts.paragraph_may_state(message[part.start : part.end], taxonomy)
+    ]
+    formulas = None
+    if len(telling) <= _MOST_TRAILERS and all(part.use is Use.MARKER for part in telling):
+        formulas = shortcuts.read_formulas(commit, source.name, _names(source, commit), telling, taxonomy)
+    with_subject = shortcuts.subject_may_state(message[slice(*title)], taxonomy)
+    document = _document(source, commit, title, () if formulas else telling, with_subject=with_subject)
     (passage,) = document.passages
-    found = extraction.extract(document, taxonomy)
-    claims = tuple(statements.claims(commit, passage, found.claims))
-    facts = tuple(statements.facts(commit, passage, found.facts, claims))
-    return Extraction(document.coverage, facts, claims, descriptions.excerpts(commit, passage, parts))
+    found = [formulas] if formulas else []
+    if with_subject or not formulas:
+        found.append(extraction.extract(document, taxonomy))
+    claims = tuple(statements.claims(commit, passage, (claim for each in found for claim in each.claims)))
+    facts = statements.facts(commit, passage, (facts for each in found for facts in each.facts), claims)
+    return Extraction(document.coverage, tuple(facts), claims, descriptions.excerpts(commit, passage, parts))
 
 
 def _repository(source: Source, state: State) -> Document:
@@ -57,19 +66,21 @@ def _repository_facts(source: Source, state: State) -> Iterator[Facts]:
         yield Facts(key, source.name, 1, Authority.RECORD, date=day)
 
 
-def _document(source: Source, commit: Commit, parts: Sequence[Part], taxonomy: Taxonomy | None) -> Document:
-    """Without a taxonomy to tell which paragraphs name hardware, all are kept."""
-    project, logged = source.project or "", commit.logged
-    message, key = logged.message, keys.commit(project, logged.hash)
-    start, end = descriptions.title_span(commit, parts)
+def _statements(parts: Sequence[Part], title: tuple[int, int]) -> list[Part]:
+    """The parts of the body that speak for this commit."""
+    return [p for p in parts if p.use in (Use.PROSE, Use.MARKER) and not p.start <= title[0] < p.end]
+
+
+def _document(
+    source: Source, commit: Commit, title: tuple[int, int], parts: Sequence[Part], *, with_subject: bool
+) -> Document:
+    project, message, names = source.project or "", commit.logged.message, _names(source, commit)
     wording = Wording(commit)
-    wording.add_subject(start, end)
-    wording.add(
-        (part.start, part.end)
-        for part in parts
-        if part.use in (Use.PROSE, Use.MARKER) and not part.start <= start < part.end
-        if not taxonomy or _may_state(message[part.start : part.end], taxonomy)
-    )
+    if with_subject:
+        wording.add_subject(*title)
+    else:
+        wording.add_unread(*title)
+    wording.add((part.start, part.end) for part in parts)
     passage = Passage(
         source.name,
         1,
@@ -81,24 +92,20 @@ def _document(source: Source, commit: Commit, parts: Sequence[Part], taxonomy: T
         tuple(wording.anchors),
         tuple(wording.marks),
         repository=source.home,
-        date=day_of(logged.time),
+        date=day_of(commit.logged.time),
         status=Status.MERGED,
-        title=" ".join(message[start:end].split()) or None,
-        credits=(*_other_names(commit, project), key),
-        key=key,
+        title=" ".join(message[slice(*title)].split()) or None,
+        credits=names,
+        key=names[-1],
     )
-    coverage = Coverage(source.origin or source.name, _FORMAT, (project,))
-    return Document((passage,), coverage)
+    return Document((passage,), Coverage(source.origin or source.name, _FORMAT, (project,)))
 
 
-def _may_state(text: str, taxonomy: Taxonomy) -> bool:
-    if _MAY_STATE.search(text) or _CHANGES_API.match(text):
-        return True
-    return any(not match.concept.ambiguous for match in taxonomy.scan(text))
-
-
-def _other_names(commit: Commit, project: str) -> Iterator[str]:
-    if commit.number:
-        yield keys.numbered(project, commit.number)
-    if differential := conventions.own_differential(commit.logged.message):
-        yield keys.differential(project, differential.removeprefix("D"))
+def _names(source: Source, commit: Commit) -> tuple[str, ...]:
+    """Every key of the commit; that of its hash is the last."""
+    project, differential = source.project or "", conventions.own_differential(commit.logged.message)
+    return (
+        *([keys.numbered(project, commit.number)] if commit.number else []),
+        *([keys.differential(project, differential.removeprefix("D"))] if differential else []),
+        keys.commit(project, commit.logged.hash),
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from changegraph.ingest.extraction import entries, rulebook
 from changegraph.ingest.git import conventions
 from changegraph.ingest.git.descriptions import is_routine_merge
 from changegraph.ingest.git.log import day_of
@@ -11,7 +12,7 @@ from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Claim, Facts
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.sources import Passage
-from changegraph.ontology.vocabulary import LINEAGE, Basis, NodeType, Relation, Status
+from changegraph.ontology.vocabulary import LINEAGE, Basis, Kind, NodeType, Relation, Status
 
 
 def claims(commit: Commit, passage: Passage, found: Iterable[Claim]) -> Iterator[Claim]:
@@ -41,16 +42,29 @@ def facts(
 ) -> Iterator[Facts]:
     *names, key = passage.credits
     objects = {claim.object for claim in stated}
-    own = Facts(key, passage.source, 1, Authority.RECORD, status=Status.MERGED, date=passage.date)
+    title = entries.read_title(passage.title or "", (), rulebook.bundled().lexicon)
+    kinds = list(title.kinds)
     for each in found:
-        if each.key == key and each.credits:
-            own = replace(each, credits=())
-        elif each.key == key and not each.same_as:
-            yield each
+        if each.key == key:
+            kinds += each.kinds
         elif each.key in objects and each.type in (NodeType.ISSUE, NodeType.PULL_REQUEST):
-            yield replace(each, same_as=())
-    files = () if is_routine_merge(commit) else commit.logged.files
-    yield replace(own, releases=commit.releases, files=files, same_as=tuple(names))
+            yield Facts(each.key, each.source, each.line, type=each.type)
+    if any(claim.relation is Relation.FIXES_REGRESSION_OF for claim in stated):
+        kinds.append(Kind.FIX)
+    yield Facts(
+        key,
+        passage.source,
+        1,
+        Authority.RECORD,
+        title=title.text,
+        status=Status.MERGED,
+        date=passage.date,
+        kinds=tuple(dict.fromkeys(kinds)),
+        releases=commit.releases,
+        components=title.components,
+        files=() if is_routine_merge(commit) else commit.logged.files,
+        same_as=tuple(names),
+    )
     for claim in stated:
         if claim.relation is Relation.CLOSES and keys.parts_of(claim.object).type is NodeType.PULL_REQUEST:
             yield Facts(claim.object, passage.source, claim.evidence.line, type=NodeType.ISSUE)

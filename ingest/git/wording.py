@@ -7,11 +7,14 @@ from changegraph.ingest.git import conventions
 from changegraph.ingest.git.records import Cited, Commit
 from changegraph.ontology.sources import Mark
 
+_HASH = r"(?<![\w#.-])(?P<hash>[0-9a-f]{7,64})(?![\w-]|\.\w)"
+_DIFFERENTIAL = r"(?<![\w-])(?P<differential>D\d{4,10})\b"
+_NUMBER = r"(?<![\w&/#.-])#(?P<number>[1-9]\d{0,8})\b"
 _LEAD = r"(?:\b(?i:(?:the\s)?(?:git\s)?(?:commit|patch|diff|revision)(?:\sid)?):?\s{1,12})?"
 _SPECIAL = re.compile(
     r"(?P<url>https?://[^\s<>\"'()\[\]]*[^\s<>\"'()\[\].,;:!?])"
-    rf"|{_LEAD}`?(?:{conventions.HASH}|{conventions.DIFFERENTIAL}|\[(?P<note>\d{{1,2}})\])`?"
-    rf"|(?:\b(?i:PR|pull request)\s)?{conventions.NUMBER}"
+    rf"|{_LEAD}`?(?:{_HASH}|{_DIFFERENTIAL}|\[(?P<note>\d{{1,2}})\])`?"
+    rf"|(?:\b(?i:PR|pull request)\s)?{_NUMBER}"
     r"|``?(?P<code>[^`]{1,300})``?"
     r"|\s{2,}|\*\*"
 )
@@ -60,6 +63,11 @@ class Wording:
             f"{'Revert' if quoted.undoes else 'Reland'} {self._quoted_name(quoted)}", start + quoted.start
         )
         self._rewrite(start + quoted.end, end)
+        self._put("\n", end)
+
+    def add_unread(self, start: int, end: int) -> None:
+        """A sentence that stands for a stretch whose words do not matter."""
+        self._put("…", start)
         self._put("\n", end)
 
     def add(self, spans: Iterable[tuple[int, int]]) -> None:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from changegraph import KnowledgeBase
+
 
 class Clone:
     """A real repository. Each commit is a day after the last, so hashes are the same on every run."""
@@ -70,3 +72,34 @@ def new_clone(tmp_path):
 def clone(new_clone):
     """An empty repository of the project "mill"."""
     return new_clone()
+
+
+class Graph:
+    """A workspace, with nodes and edges spelt briefly: a commit by its full hash, a number as "#7"."""
+
+    def __init__(self, folder):
+        self.knowledge = KnowledgeBase(folder)
+
+    def ingest(self, *sources, **options):
+        paths = (getattr(source, "path", source) for source in sources)
+        self.warnings = self.knowledge.ingest(*paths, embed=False, **options).warnings
+        return self
+
+    def node(self, name):
+        return self.knowledge.show(f"mill{name}" if name[0] == "#" else f"mill@{name}").node
+
+    def edges(self, name, *relations):
+        key = self.node(name).key
+        found = (edge for edge in self.knowledge.edges().edges if edge.subject == key)
+        return {(str(e.relation), e.object) for e in found if not relations or e.relation in relations}
+
+    def key(self, name):
+        return self.node(name).key
+
+
+@pytest.fixture
+def ingested(tmp_path):
+    """Ingest into the workspace of that name, which stands beside the clones."""
+    return lambda *sources, workspace=".changegraph", **options: Graph(tmp_path / workspace).ingest(
+        *sources, **options
+    )

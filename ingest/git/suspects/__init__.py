@@ -19,6 +19,7 @@ CONFIDENT = 0.7  # enough to store an edge
 LIKELY = 0.3  # enough to name a suspect
 
 _PLAUSIBLE = 0.02
+_SUREST = 0.99  # an inference is never certain
 _MOST_QUOTES = 3
 _LONGEST_QUOTE = 300
 _UNSHALLOW = "Run `git fetch --unshallow` in it."
@@ -55,7 +56,7 @@ def investigate(repository: Repository, fix: str) -> Finding:
     culprits = tuple(
         Culprit(
             commit,
-            round(chance, 2),
+            min(round(chance, 2), _SUREST),
             case.candidates[commit].title,
             case.candidates[commit].date,
             tuple(_evidence(case.clues.get(commit, [])))[:_MOST_QUOTES],

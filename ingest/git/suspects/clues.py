@@ -49,11 +49,18 @@ def clues_in(patch: Patch) -> list[Clue]:
     ]
 
 
+def used_names(patch: Patch, hunk: Hunk) -> set[str]:
+    return _removed_names(patch, hunk) | names_in(" ".join(hunk.added))
+
+
 def changed_names(patch: Patch, hunk: Hunk) -> set[str]:
     """The names that a hunk brings in or takes out; where there are none, all that it uses."""
-    gone = names_in(" ".join(patch.code[number - 1] for number in hunk.removed))
-    come = names_in(" ".join(hunk.added))
-    return gone ^ come or gone
+    gone = _removed_names(patch, hunk)
+    return gone ^ names_in(" ".join(hunk.added)) or gone
+
+
+def _removed_names(patch: Patch, hunk: Hunk) -> set[str]:
+    return names_in(" ".join(patch.code[number - 1] for number in hunk.removed))
 
 
 def _own(patch: Patch, hunk: Hunk) -> Iterator[tuple[int, Tie, float]]:

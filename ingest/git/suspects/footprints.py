@@ -10,7 +10,7 @@ from changegraph.ingest.git.repository import Repository, decode
 
 _HASH = re.compile(r"[0-9a-f]{40,64}")
 _HUNK = re.compile(r"@@ -(?P<old>\d+)(?:,\d+)? \+(?P<new>\d+)(?:,(?P<count>\d+))? @@")
-_FORMAT = "--format=%x00%H%x00%ct%x00%at%x00%cs%x00%an%x00%s"
+_FORMAT = "--format=%x00%H%x00%ct%x00%cs%x00%s"
 
 
 class Edit(NamedTuple):
@@ -25,9 +25,7 @@ class Edit(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Footprint:
     landed: int
-    written: int  # orders the commits of a series that landed in the same second
     date: str
-    author: str
     title: str
     paths: set[str] = field(default_factory=set)  # of the whole commit
     added: set[str] = field(default_factory=set)  # lines of the fix's files, with whitespace folded
@@ -38,13 +36,13 @@ class Footprint:
 def footprints_of(repository: Repository, commits: Collection[str]) -> dict[str, Footprint]:
     """Without their lines, which `read_lines` fills in."""
     found: dict[str, Footprint] = {}
-    if not commits:
+    if not commits:  # git would show HEAD
         return found
     options = ("--stdin", "--no-walk=unsorted", "--no-renames", "--name-only", _FORMAT)
     for row in map(decode, repository.stream("log", *options, lines=sorted(commits))):
         if row.startswith("\0"):
-            _, commit, landed, written, date, author, title = row.split("\0", 6)
-            found[commit] = Footprint(int(landed or 0), int(written or 0), date, author, title)
+            _, commit, landed, date, title = row.split("\0", 4)
+            found[commit] = Footprint(int(landed or 0), date, title)
         elif row:
             found[commit].paths.add(row)
     return found

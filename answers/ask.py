@@ -50,7 +50,7 @@ def ask(
     finder = Finder(catalog, index, None if filters == NO_FILTERS else scope_of(catalog, filters))
     reading = read_question(catalog, index.keywords, question)
     answer = _all_of(finder, reading.as_set(), limit) if reading.wanted else None
-    if answer and reading.wanted and (answer.results or reading.wanted.is_explicit):
+    if answer and reading.wanted and (answer.results or reading.wanted.is_firm):
         reading = reading.as_set()
     else:
         reading = replace(reading, wanted=None)

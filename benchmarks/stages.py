@@ -53,7 +53,7 @@ def answering(*, without: Sequence[str] = (), rerank: bool = False) -> Stage:
     def unconditioned(*arguments: Any) -> Any:
         return replace(read_question(*arguments), conditions=(), wanted=None)
 
-    switches = {
+    switches: dict[str, Callable[[], Any]] = {
         "glossary": lambda: patch.object(glossary, "load", lambda: glossary.Glossary({}, {})),
         "filters": lambda: patch.object(asking, "read_question", unconditioned),
         "graph": lambda: patch.object(asking, "follow_hops", lambda finder, reading, matches: matches),

@@ -18,6 +18,7 @@ from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
 
 CUE_WEIGHT = 0.3
+_LOOSE = (Field.PROJECT, Field.TARGET)  # an answer in other words may fail these
 _SETTLED = (Field.PROJECT, Field.RELEASE, Field.DATE)  # their words say nothing of the subject
 
 
@@ -28,7 +29,7 @@ class Wanted:
     conditions: tuple[Condition, ...]
     topic: tuple[Keyword, ...] = ()  # the keywords that no condition accounts for
     excluded: tuple[Keyword, ...] = ()  # what no member may say
-    is_explicit: bool = True  # false if the question only consists of conditions
+    is_firm: bool = True  # whether an empty set is the answer, or only a sign that none was meant
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,8 +108,9 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
     wanted = _wanted(catalog, index, tokens, found, telling - cued, named)
     is_explicit = intent.asks_for_all(tokens, hops)
     only_conditions = not wanted.topic and any(c.field is not Field.PROJECT for c in wanted.conditions)
+    is_narrow = not wanted.topic or any(c.field not in _LOOSE for c in wanted.conditions)
     if is_explicit or only_conditions:
-        return replace(reading, wanted=replace(wanted, is_explicit=is_explicit))
+        return replace(reading, wanted=replace(wanted, is_firm=is_explicit and is_narrow))
     return reading
 
 
@@ -122,6 +124,9 @@ def _wanted(
 ) -> Wanted:
     """The question read as one for a set, in which kinds, statuses and negations are conditions too."""
     components = limits.find_components(catalog, tokens)
+    # A change belongs to one project, so a second one, unless it follows "or", is part of the topic.
+    projects = limits.combined([c for c in found if c.field is Field.PROJECT], tokens, set())
+    found, telling = _apart(found, projects[1:]), telling | _spans(projects[1:])
     found = [
         *_apart(found, components),
         *components,

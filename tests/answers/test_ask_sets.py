@@ -127,3 +127,11 @@ def test_what_is_unmerged_is_listed_only_when_asked_for(mill):
 def test_a_benchmark_card_is_no_requirement(mill):
     assert numbers(mill.ask("which changes were benchmarked on an H100?")) == [450]
     assert numbers(mill.ask("which changes need an H100?")) == [431]
+
+
+def test_a_second_project_is_part_of_the_topic(graph_of):
+    notes = "# Changelog\n\n## 1.0\n\n### Fixes\n\n- {} (#1)\n- Oil the hinges (#2)\n"
+    graph_of({"a/CHANGELOG.md": notes.format("Read kiln files again")}, project="mill")
+    knowledge = graph_of({"b/CHANGELOG.md": notes.format("Fix the door")}, project="kiln")
+    assert [result.keys for result in knowledge.ask("mill fixes for kiln").results] == [("mill#1",)]
+    assert knowledge.ask("mill or kiln fixes").total == 4

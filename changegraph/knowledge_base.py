@@ -21,9 +21,11 @@ if TYPE_CHECKING:
     from changegraph.embeddings.search import SearchIndex
     from changegraph.ontology.backports import Backport
     from changegraph.ontology.claims import Explanation
+    from changegraph.ontology.neighbourhoods import Neighbourhood
     from changegraph.ontology.reports import SourceSummary, Stats, Update, Validation
     from changegraph.ontology.results import Answer, Example, Overview, QueryResult, Trace
     from changegraph.ontology.suspicions import Suspects
+    from changegraph.ontology.upgrades import Upgrade
 
 PathLike = str | os.PathLike[str]
 
@@ -47,6 +49,11 @@ class KnowledgeBase:
     def uses_sample(self) -> bool:
         """Whether no workspace was found, so that answers come from the bundled sample."""
         return self._root is None
+
+    @property
+    def location(self) -> Path:
+        """The workspace's folder, or the sample's."""
+        return self._layout().root
 
     def ingest(
         self,
@@ -120,6 +127,32 @@ class KnowledgeBase:
 
         return trace(self._generation().catalog, index, topic, depth=depth)
 
+    def upgrade(
+        self,
+        project: str,
+        from_version: str,
+        to_version: str,
+        *,
+        backends: Iterable[str] = (),
+        hardware: Iterable[str] = (),
+        uses: Iterable[PathLike] = (),
+        everything: bool = False,
+    ) -> Upgrade:
+        """What changes between two versions. `uses` keeps what touches that code, unless `everything`."""
+        from changegraph.answers.upgrade import upgrade
+
+        paths = [uses] if isinstance(uses, str | os.PathLike) else uses
+        return upgrade(
+            self._generation().catalog,
+            project,
+            from_version,
+            to_version,
+            backends=tuple(backends),
+            hardware=tuple(hardware),
+            uses=[Path(path) for path in paths],
+            everything=everything,
+        )
+
     def show(self, key: str) -> Overview:
         """One node with its edges. `key` may also be a number, hash, URL, version, API or card."""
         from changegraph.answers.show import show
@@ -162,12 +195,36 @@ class KnowledgeBase:
         total, edges = self._generation().catalog.edges(wanted, _checked_limit(limit))
         return EdgeList(total, tuple(edges))
 
-    def sparql(self, query: str, *, format: str | None = None, timeout: float = 30.0) -> QueryResult:
-        """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query. Updates, SERVICE and FROM are refused."""
+    def neighbourhood(self, *keys: str, depth: int = 1, limit: int = 100, fan: int = 25) -> Neighbourhood:
+        """What lies within `depth` edges: at most `limit` nodes, and `fan` around each. 0 lifts a bound."""
+        from changegraph.graph.chains import neighbourhood
+
+        return neighbourhood(self._generation().catalog, keys, *map(_checked_limit, (depth, limit, fan)))
+
+    def sparql(
+        self,
+        query: str,
+        *,
+        format: str | tuple[str | None, str | None] | None = None,
+        timeout: float = 30.0,
+        most_bytes: int = 256 * 1024 * 1024,
+        most_memory: int | None = None,
+    ) -> QueryResult:
+        """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query. Updates, SERVICE and FROM are refused.
+
+        `format` may be a pair: one for SELECT and ASK, and one for graphs.
+        """
         from changegraph.graph.sparql import run_query
 
         generation = self._generation()
-        return run_query(generation.store, query, format=format, timeout=timeout)
+        return run_query(
+            generation.store,
+            query,
+            format=format,
+            timeout=timeout,
+            most_bytes=most_bytes,
+            most_memory=most_memory,
+        )
 
     @staticmethod
     def sparql_examples() -> dict[str, Example]:

@@ -9,7 +9,16 @@ from typing import Annotated
 
 import typer
 
-from changegraph.cli.commands import backport, browsing, corrections, questions, sparql, suspects, workspace
+from changegraph.cli.commands import (
+    backport,
+    browsing,
+    corrections,
+    questions,
+    sparql,
+    suspects,
+    upgrade,
+    workspace,
+)
 from changegraph.cli.options import GlobalOptions, Workspace
 from changegraph.cli.terminal import tell
 from changegraph.errors import ChangegraphError
@@ -28,6 +37,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "ask": questions.ask,
         "trace": questions.trace,
         "suspects": suspects.suspects,
+        "upgrade": upgrade.upgrade,
         "show": browsing.show,
         "list": browsing.list_nodes,
         "edges": browsing.edges,

@@ -1,0 +1,122 @@
+"""The changes of a span that someone who upgrades should know of, each entry once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+
+from changegraph.answers.presentation import result_for
+from changegraph.answers.upgrade import wording
+from changegraph.answers.upgrade.history import History
+from changegraph.answers.upgrade.replacements import removed_in, replacements
+from changegraph.answers.upgrade.sections import Account, Verdict, classify, says_regression
+from changegraph.answers.upgrade.span import Span
+from changegraph.answers.upgrade.targets import targets
+from changegraph.answers.upgrade.uses.records import Target
+from changegraph.graph.chains import chronology
+from changegraph.ontology import keys
+from changegraph.ontology.records import Evidence
+from changegraph.ontology.results import Result
+from changegraph.ontology.upgrades import Impact, UpgradeChange
+from changegraph.ontology.vocabulary import Kind, Relation
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    change: UpgradeChange
+    account: Account
+    targets: tuple[Target, ...]
+
+
+def findings(span: Span, history: History, packages: frozenset[str]) -> list[Finding]:
+    """By section, then oldest first."""
+    verdicts = list(_verdicts(span, history))
+    verdicts.sort(key=lambda pair: (list(Impact).index(pair[1].section), chronology(pair[0].node)))
+    sections = {account.node.key: verdict.section for account, verdict in verdicts}
+    found, shown = [], set[str]()
+    for account, verdict in verdicts:
+        if account.node.key not in shown:
+            result = result_for(span.catalog, account.node.key)
+            members = [
+                key for key in result.keys if sections.get(key) is verdict.section and key not in shown
+            ]
+            shown.update(members)
+            found.append(
+                _finding(span, history, account, verdict, replace(result, keys=tuple(members)), packages)
+            )
+    return found
+
+
+def _account(span: Span, key: str) -> Account:
+    excerpts = tuple(span.catalog.describing(key))
+    edges = tuple(span.catalog.edges_from([key]))
+    return Account(span.changes[key], excerpts, tuple(wording.sentences(excerpts)), edges)
+
+
+def _verdicts(span: Span, history: History) -> Iterator[tuple[Account, Verdict]]:
+    open_regressions = history.open_regressions()
+    for fix, causes in open_regressions.items():
+        yield _account(span, fix), Verdict(Impact.OPEN_REGRESSION, via=tuple(causes))
+    for key in span.members:
+        if history.in_effect(key) and key not in open_regressions and (judged := _judge(span, history, key)):
+            yield judged
+
+
+def _judge(span: Span, history: History, key: str) -> tuple[Account, Verdict] | None:
+    account = _account(span, key)
+    repairs = tuple(history.repairs(key))
+    if restored := history.restores(key):
+        original = restored[0].object
+        if history.was_in_effect(original):
+            return None
+        earlier = _account(span, original) if original in span.changes else None
+        if earlier and (verdict := classify(earlier)):
+            # The first landing tells what changed; within the span it is reported itself.
+            told = replace(earlier, node=replace(account.node, title=earlier.node.title))
+            return None if original in span.members else (told, verdict)
+    elif history.reverts(key):
+        # Its words are those of what it undoes, so they say nothing of the revert.
+        if undone := tuple(history.takes_away(key)):
+            return account, Verdict(Impact.BEHAVIOUR, "undoes an earlier change", via=undone)
+        return None
+    verdict = classify(account)
+    if (repairs or says_regression(account)) and (not verdict or verdict.section is Impact.BEHAVIOUR):
+        if set(account.node.kinds) != {Kind.DOCS}:
+            return account, Verdict(Impact.FIXED_REGRESSION, via=repairs)
+    return (account, verdict) if verdict else None
+
+
+def _finding(
+    span: Span, history: History, account: Account, verdict: Verdict, result: Result, packages: frozenset[str]
+) -> Finding:
+    instead = replacements(span, history, account)
+    deadline, stating = _deadline(span, history, account) if _deprecates(account, verdict) else (None, ())
+    wanted = () if verdict.section is Impact.REQUIREMENT else tuple(targets(account, instead, packages))
+    change = UpgradeChange(
+        **{field.name: getattr(result, field.name) for field in fields(Result)},
+        section=verdict.section,
+        replacements=instead,
+        apis=tuple(map(str, wanted)),
+        code=tuple(dict.fromkeys(sample for excerpt in account.excerpts for sample in excerpt.code)),
+        deadline=deadline,
+    )
+    evidence = list(result.evidence)
+    for more in (*verdict.evidence, *stating):
+        if not any(more.quote == known.quote for known in evidence):
+            evidence.append(more)
+    # A change listed for a stable branch too goes by its release within the span.
+    releases = sorted(result.releases, key=lambda release: not span.contains(release))
+    why = (verdict.why,) if verdict.why else ()
+    change = replace(change, evidence=tuple(evidence), via=verdict.via, why=why, releases=tuple(releases))
+    return Finding(change, account, wanted)
+
+
+def _deprecates(account: Account, verdict: Verdict) -> bool:
+    return verdict.section is Impact.DEPRECATED or bool(account.having(Relation.DEPRECATES))
+
+
+def _deadline(span: Span, history: History, account: Account) -> tuple[str | None, tuple[Evidence, ...]]:
+    if removal := removed_in(span, history, account):
+        version, edge = removal
+        return f"{version} (done: {keys.parts_of(edge.object).name} was removed)", edge.evidence[:1]
+    if announced := wording.deadline(account.sentences):
+        return announced[0], (replace(announced[1].evidence, rule="deadline"),)
+    return None, ()

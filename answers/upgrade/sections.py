@@ -1,0 +1,130 @@
+"""The section that a change belongs in, and the words that put it there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from changegraph.answers.upgrade import wording
+from changegraph.answers.upgrade.wording import Sentence
+from changegraph.graph.catalog.rows import api_path
+from changegraph.ontology import keys
+from changegraph.ontology.records import Edge, Evidence, Excerpt, Node
+from changegraph.ontology.upgrades import Impact
+from changegraph.ontology.vocabulary import Kind, Relation
+
+_NEEDS = (Relation.REQUIRES_PLATFORM, Relation.REQUIRES_HARDWARE, Relation.UNSUPPORTED_ON)
+_MARKED = {Kind.BREAKING, Kind.DEPRECATION}
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """All that the sources say of one change."""
+
+    node: Node
+    excerpts: tuple[Excerpt, ...]
+    sentences: tuple[Sentence, ...]
+    edges: tuple[Edge, ...]
+
+    def having(self, *relations: Relation) -> list[Edge]:
+        return [edge for edge in self.edges if edge.relation in relations]
+
+    @property
+    def is_only_a_commit(self) -> bool:
+        """A commit message speaks of the project's insides, where release notes speak to its users."""
+        return all(keys.parse(excerpt.evidence.source) for excerpt in self.excerpts)
+
+    @property
+    def telling(self) -> tuple[Sentence, ...]:
+        """Of a commit only the subject counts, since its body reasons about much that did not change."""
+        if self.is_only_a_commit and self.excerpts:
+            subject = self.node.title.partition(": ")[2] or self.node.title
+            quoted = self.excerpts[0].evidence
+            return (wording.sentence_of(subject, quoted),) if subject in quoted.quote else self.sentences[:1]
+        return self.sentences
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    section: Impact
+    why: str = ""  # empty where the notes themselves say so
+    evidence: tuple[Evidence, ...] = ()
+    via: tuple[Edge, ...] = ()
+
+
+def classify(account: Account) -> Verdict | None:
+    if set(account.node.kinds) == {Kind.DOCS}:
+        return None
+    return next(filter(None, (test(account) for test in _TESTS)), None)
+
+
+def says_regression(account: Account) -> bool:
+    return any(
+        sentence.says("regression") and " regression test" not in sentence.words
+        for sentence in account.telling[:1]
+    )
+
+
+def _cited(sentence: Sentence, rule: str) -> tuple[Evidence, ...]:
+    return (replace(sentence.evidence, rule=rule),)
+
+
+def _first_evidence(edges: list[Edge]) -> tuple[Evidence, ...]:
+    return tuple(dict.fromkeys(evidence for edge in edges for evidence in edge.evidence[:1]))
+
+
+def _public(account: Account, relation: Relation) -> list[Edge]:
+    def is_public(edge: Edge) -> bool:
+        path = api_path(keys.parts_of(edge.object).name)
+        if account.is_only_a_commit and relation is Relation.REMOVES:
+            return path[0].startswith("--") or (len(path) > 1 and path[0] == account.node.project)
+        return not any(part.startswith("_") and not part.endswith("__") for part in path)
+
+    is_marked = _MARKED & set(account.node.kinds)
+    return [edge for edge in account.having(relation) if is_marked or is_public(edge)]
+
+
+def _requirement(account: Account) -> Verdict | None:
+    """What only a new feature needs takes nothing from those who upgrade."""
+    is_breaking = Kind.BREAKING in account.node.kinds
+    if account.having(Relation.REMOVES, Relation.DEPRECATES) or (
+        is_breaking and account.having(Relation.MODIFIES)
+    ):
+        return None
+    needs = account.having(*_NEEDS)
+    for sentence in account.telling[:1] if is_breaking else account.telling:
+        is_promise = " will be " in sentence.words or " deprecated " in sentence.words
+        if (sentence.says("requirement") or (needs and sentence.says("raised"))) and not is_promise:
+            return Verdict(Impact.REQUIREMENT, "", _cited(sentence, "raised-requirement"), tuple(needs))
+    return None
+
+
+def _breaking(account: Account) -> Verdict | None:
+    removals = _public(account, Relation.REMOVES)
+    if Kind.BREAKING in account.node.kinds:
+        behaviour = next(wording.behaviours(account.sentences), None)
+        evidence = _first_evidence(removals) or (_cited(behaviour[1], "behaviour") if behaviour else ())
+        return Verdict(Impact.BREAKING, "", evidence, tuple(account.having(*_NEEDS)))
+    if removals:
+        return Verdict(Impact.BREAKING, "a removal that is not marked as breaking", _first_evidence(removals))
+    return None
+
+
+def _deprecation(account: Account) -> Verdict | None:
+    deprecations = account.having(Relation.DEPRECATES)
+    if deprecations or Kind.DEPRECATION in account.node.kinds:
+        return Verdict(Impact.DEPRECATED, "", _first_evidence(deprecations))
+    for sentence in account.telling:
+        if sentence.says("deprecation") and not sentence.says("silencing"):
+            return Verdict(Impact.DEPRECATED, "", _cited(sentence, "deprecation"))
+    return None
+
+
+def _behaviour(account: Account) -> Verdict | None:
+    if set(account.node.kinds) == {Kind.MAINTENANCE}:
+        return None
+    for reason, sentence in wording.behaviours(account.telling):
+        if not (account.is_only_a_commit and reason == "renames something"):
+            return Verdict(Impact.BEHAVIOUR, reason, _cited(sentence, "behaviour"))
+    return None
+
+
+_TESTS: tuple[Callable[[Account], Verdict | None], ...] = (_requirement, _breaking, _deprecation, _behaviour)

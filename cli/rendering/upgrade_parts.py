@@ -1,0 +1,108 @@
+"""What an upgrade report says, in the words that its terminal and Markdown forms share."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from changegraph.cli.rendering.lines import edge_text, fate
+from changegraph.ontology import keys
+from changegraph.ontology.records import Evidence
+from changegraph.ontology.results import Result
+from changegraph.ontology.upgrades import Certainty, Impact, Replacement, Upgrade, UpgradeChange, Use
+from changegraph.ontology.vocabulary import NodeType
+
+MOST_USES = 8
+_MOST_REGRESSIONS = 20
+_LONGEST_QUOTE = 600
+_HEADINGS = {
+    Impact.BREAKING: "Breaking changes",
+    Impact.BEHAVIOUR: "Changes in behaviour that the notes do not mark",
+    Impact.DEPRECATED: "Deprecations",
+    Impact.REQUIREMENT: "Raised requirements",
+    Impact.OPEN_REGRESSION: "Regressions still open at {}",
+    Impact.FIXED_REGRESSION: "Regressions fixed",
+}
+
+
+def title(report: Upgrade) -> str:
+    return f"Upgrading {report.project} from {report.from_version} to {report.to_version}"
+
+
+def summary(report: Upgrade) -> str:
+    if report.files_read is None:
+        counts = [(sum(c.section is section for c in report.changes), section) for section in Impact]
+        listed = ", ".join(f"{number} {section.replace('-', ' ')}" for number, section in counts if number)
+        return f"{listed}." if listed else "The sources record nothing to act on in this range."
+    touching = [change for change in report.changes if change.uses]
+    certain = [change for change in touching if change.uses[0].certainty is Certainty.CERTAIN]
+    breaking = sum(change.section is Impact.BREAKING for change in certain)
+    files = f"{report.files_read:,} file{'' if report.files_read == 1 else 's'} read"
+    skipped = f", {len(report.skipped)} skipped" if report.skipped else ""
+    return (
+        f"Changes that touch your code: {len(certain)} certainly ({breaking} breaking), "
+        f"{len(touching) - len(certain)} possibly; {len(report.unchecked)} unchecked. {files}{skipped}."
+    )
+
+
+def sections(report: Upgrade, *, whole: bool) -> Iterator[tuple[str, Sequence[UpgradeChange]]]:
+    for section, heading in _HEADINGS.items():
+        if members := [change for change in report.changes if change.section is section]:
+            is_cut = section is Impact.FIXED_REGRESSION and not whole
+            yield _counted(heading.format(report.to_version), members, _MOST_REGRESSIONS if is_cut else None)
+
+
+def unchecked(report: Upgrade, *, whole: bool) -> Iterator[tuple[str, Sequence[UpgradeChange]]]:
+    """With --all they stand in their sections. A fixed regression asks nothing of the reader."""
+    members = [change for change in report.unchecked if change.section is not Impact.FIXED_REGRESSION]
+    if members and not whole:
+        yield _counted("Check by hand: these name no API", members, None)
+
+
+def _counted(
+    heading: str, members: Sequence[UpgradeChange], most: int | None
+) -> tuple[str, Sequence[UpgradeChange]]:
+    shown = members[:most]
+    cut = f"{len(shown)} of {len(members)}; --all shows all" if len(shown) < len(members) else len(members)
+    return f"{heading} ({cut})", shown
+
+
+def when(result: Result) -> str:
+    release = keys.parts_of(result.releases[0]).name if result.releases else None
+    return fate(result) or release or result.date or "unreleased"
+
+
+def is_numbered(result: Result) -> bool:
+    """An entry's key is a digest, which tells a reader nothing."""
+    return result.type is not NodeType.ENTRY
+
+
+def remarks(change: UpgradeChange) -> Iterator[str]:
+    yield from (why[0].upper() + why[1:] for why in change.why)
+    if change.section is Impact.OPEN_REGRESSION:
+        state = fate(change) or (f"in {when(change)}" if change.releases else "not released")
+        yield f"This fix is {state}" if state != "never merged" else "This fix was never merged"
+    if change.deadline:
+        yield f"Removal: {change.deadline}"
+    if lineage := [edge_text(edge, seen_from=change.keys).plain for edge in (*change.via, *change.later)]:
+        said = "; ".join(dict.fromkeys(lineage))
+        yield said[0].upper() + said[1:]
+
+
+def aside(replacement: Replacement, report: Upgrade) -> str:
+    if replacement.after_target:
+        return f" (after {report.to_version})"
+    return f" (by way of {', '.join(replacement.through)})" if replacement.through else ""
+
+
+def quotes(change: UpgradeChange, *, whole: bool) -> Iterator[Evidence]:
+    """The passage, then whichever deciding sentences its shown part lacks."""
+    shown = ""
+    for evidence in change.evidence:
+        if evidence.quote not in shown:
+            is_cut = not whole and len(evidence.quote) > _LONGEST_QUOTE
+            quote = evidence.quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …" if is_cut else evidence.quote
+            shown += quote
+            yield replace(evidence, quote=quote)
+
+
+def place_of(use: Use) -> str:
+    return f"{use.file}:{use.line}" if use.cell is None else f"{use.file}:cell {use.cell}:{use.line}"

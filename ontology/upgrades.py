@@ -1,0 +1,78 @@
+"""What `upgrade` returns."""
+
+from dataclasses import dataclass
+
+from changegraph.ontology.records import CodeSample, Evidence
+from changegraph.ontology.results import Result
+from changegraph.ontology.vocabulary import Term
+
+
+class Impact(Term):
+    """The sections of a report, in their order."""
+
+    BREAKING = "breaking"
+    BEHAVIOUR = "behaviour"
+    DEPRECATED = "deprecated"
+    REQUIREMENT = "requirement"
+    OPEN_REGRESSION = "open-regression"
+    FIXED_REGRESSION = "fixed-regression"
+
+
+class Certainty(Term):
+    CERTAIN = "certain"
+    POSSIBLE = "possible"
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    old: str
+    new: str
+    through: tuple[str, ...] = ()  # the names that it had in between
+    evidence: tuple[Evidence, ...] = ()  # one for each step
+    after_target: bool = False  # only a change later than the target release says so
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Use:
+    """A place in the user's code that names what a change affects."""
+
+    file: str
+    cell: int | None  # in a notebook, counted from 1; `line` then counts within the cell
+    line: int
+    certainty: Certainty
+    name: str
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class UpgradeChange(Result):
+    """For an open regression this is the fix that the target lacks, and `via` names the cause."""
+
+    section: Impact = Impact.BREAKING
+    replacements: tuple[Replacement, ...] = ()
+    uses: tuple[Use, ...] = ()
+    apis: tuple[str, ...] = ()  # what `uses` looks for; with none, the change cannot be checked
+    code: tuple[CodeSample, ...] = ()
+    deadline: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedFile:
+    file: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Upgrade:
+    project: str
+    from_version: str
+    to_version: str
+    changes: tuple[UpgradeChange, ...] = ()  # by section, then oldest first
+    notes: tuple[str, ...] = ()  # begins with `missing`
+    missing: tuple[str, ...] = ()  # what the sources lack for this range
+    reverted: tuple[Result, ...] = ()  # undone within the range, so not in effect
+    unchecked: tuple[UpgradeChange, ...] = ()  # with `uses`: those that name no API
+    hidden: int = 0  # with `uses`: how many name only APIs that the code does not
+    files_read: int | None = None  # None without `uses`
+    skipped: tuple[SkippedFile, ...] = ()
+    breaks_code: bool = False  # a breaking change certainly touches the code

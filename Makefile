@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-FOLDERS := answers cli data embeddings graph ingest ontology
+FOLDERS := answers cli data embeddings graph ingest ontology server
 DEMO := $(BIN)/changegraph --workspace $(VENV)/demo-workspace
 
 .PHONY: setup demo test test-encoders lint links clean
@@ -11,7 +11,7 @@ setup: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --editable '.[dev,mcp,server]'
 	touch $@
 
 demo: setup

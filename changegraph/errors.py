@@ -23,6 +23,10 @@ class QueryError(InputError):
     """A SPARQL query is malformed or not allowed."""
 
 
+class FormatError(QueryError):
+    """The result of a SPARQL query cannot be written in the format asked for."""
+
+
 class AmbiguousKeyError(InputError):
     """What was typed names several nodes."""
 

@@ -14,6 +14,7 @@ from changegraph.cli.commands import (
     browsing,
     corrections,
     questions,
+    serving,
     sparql,
     suspects,
     upgrade,
@@ -53,6 +54,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "validate": workspace.validate,
     },
     "Correct": {"explain": corrections.explain, "link": corrections.link, "unlink": corrections.unlink},
+    "Share": {"serve": serving.serve},
 }
 for _panel, _commands in _PANELS.items():
     for _name, _command in _commands.items():

@@ -4,9 +4,10 @@ import codecs
 import csv
 import io
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from changegraph.errors import QueryError
+from changegraph.errors import FormatError, QueryError
 from changegraph.graph.sparql.guard import Form
 from changegraph.ontology.terms import NODE, PREFIXES, expand
 
@@ -36,8 +37,15 @@ _COLUMNS = "?subject ?predicate ?object"
 _AS_ROWS = f"SELECT {_COLUMNS} WHERE {{ {_COLUMNS} }} ORDER BY {_COLUMNS}"
 
 
-def choose(form: Form, format: str | None) -> tuple[str, str]:
-    """The format's name and its media type. A graph can also be a table of its triples."""
+def choose(form: Form, format: str | Sequence[str | None] | None) -> tuple[str, str]:
+    """The format's name and its media type. A graph can also be a table of its triples.
+
+    A pair names one format for SELECT and ASK and one for graphs; None in it refuses that form.
+    """
+    if format is not None and not isinstance(format, str):
+        for_table, for_graph = format
+        if not (format := for_graph if form == "graph" else for_table):
+            raise FormatError("No format was given for a query of this form. Name one.")
     if format is None:
         format = "turtle" if form == "graph" else "json"
     name = _OTHER_NAMES.get(format.lower(), format.lower())
@@ -49,7 +57,7 @@ def choose(form: Form, format: str | None) -> tuple[str, str]:
         if name in FORMATS
         else f"There is no format {format!r}."
     )
-    raise QueryError(f"{problem} Use one of: {', '.join(fitting)}.")
+    raise FormatError(f"{problem} Use one of: {', '.join(fitting)}.")
 
 
 def write(results: "QuerySolutions | QueryBoolean | QueryTriples", media_type: str, most_bytes: int) -> str:

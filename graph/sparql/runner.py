@@ -5,13 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-from changegraph.errors import ChangegraphError, QueryError, QueryTimeoutError, WorkspaceError
+from changegraph.errors import ChangegraphError, FormatError, QueryError, QueryTimeoutError, WorkspaceError
 from changegraph.ontology.results import QueryResult
 
 MOST_BYTES = 256 * 1024 * 1024
 
 _LONGEST_WAIT = 7 * 24 * 3600  # operating systems refuse much longer ones
-_ERRORS = {error.__name__: error for error in (QueryError, WorkspaceError)}
+_ERRORS = {error.__name__: error for error in (FormatError, QueryError, WorkspaceError)}
 # -P keeps the user's current folder off the import path.
 _COMMAND = (sys.executable, "-P", "-m", "changegraph.graph.sparql.worker")
 
@@ -20,7 +20,7 @@ def run_query(
     store_folder: Path,
     query: str,
     *,
-    format: str | None = None,
+    format: str | tuple[str | None, str | None] | None = None,
     timeout: float = 30.0,
     most_bytes: int = MOST_BYTES,
     most_memory: int | None = None,

@@ -17,7 +17,7 @@ _GRACE_SECONDS = 5
 _PARSER_DEPTH = 20_000  # rdflib's parser takes a dozen frames for each triple pattern
 
 
-def answer(folder: Path, query: str, format: str | None, most_bytes: int) -> QueryResult:
+def answer(folder: Path, query: str, format: str | list[str | None] | None, most_bytes: int) -> QueryResult:
     query = normalised(query)
     form = check_query(query)
     name, media_type = formats.choose(form, format)

@@ -15,8 +15,8 @@ from changegraph.ontology.records import Evidence
 
 __all__ = ["CONFIDENT", "LIKELY", "Culprit", "Finding", "confident_suspects", "investigate"]
 
-CONFIDENT = 0.7  # enough to store an edge
-LIKELY = 0.3  # enough to name a suspect
+CONFIDENT = 0.8  # enough to store an edge
+LIKELY = 0.2  # enough to name a suspect
 
 _PLAUSIBLE = 0.02
 _SUREST = 0.99  # an inference is never certain

@@ -28,6 +28,8 @@ _NOT_OURS = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|3rdparty|extern(?:al)?|deps|node_modules|contrib|debian|"
     r"tests?|testing|testdata|_{0,2}fixtures_{0,2}|examples?|\.\w+)/"
 )
+# Further down, these are an essay, a policy or a script.
+_ONLY_AT_THE_TOP = re.compile(r"(?:history|releases)(?:\.\w+)?|changes|news|upgrading")
 _TELLING = re.compile(r"change|news|history|rel|what|upgrading")
 _FILE_MODES = (b"100644", b"100755")
 
@@ -67,8 +69,7 @@ def _is_changelog(path: str) -> bool:
     *folders, name = path.split("/")
     if any(map(_FOLDER.fullmatch, folders)) and (_VERSIONED.fullmatch(name) or fragment_named(path)):
         return True
-    # Deep in a tree, a bare "history" or "changes" is a script.
-    return bool(_FILE.fullmatch(name)) and ("." in name or not folders or name == "changelog")
+    return bool(_FILE.fullmatch(name)) and not (folders and _ONLY_AT_THE_TOP.fullmatch(name))
 
 
 def _contents(repository: Repository, blobs: list[str]) -> Iterator[bytes | None]:

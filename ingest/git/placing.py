@@ -43,7 +43,8 @@ def place(
         subject = conventions.subject_of(commit.message)
         if commit.hash in window:
             return Cited(commit.hash, subject)
-        return Cited(commit.hash, subject, commit.time, number_of(commit), releases.of(commit))
+        landed = commit.hash in history.parents
+        return Cited(commit.hash, subject, commit.time, number_of(commit), releases.of(commit), landed)
 
     shallow = bool(repository.shallow_boundary)
     owners: dict[str | None, _Owner] = {}

@@ -30,6 +30,7 @@ class Cited(NamedTuple):
     time: int | None = None  # only for one that is not read, as are the fields below
     number: int | None = None
     releases: tuple[str, ...] = ()
+    landed: bool = True  # a tip or a tag reaches it
 
 
 class Suspected(NamedTuple):
@@ -116,4 +117,4 @@ def source_name(project: str, digits: str) -> str:
 
 
 def _cited(fields: list[Any]) -> Cited:
-    return Cited(fields[0], fields[1], fields[2], fields[3], tuple(fields[4]))
+    return Cited(fields[0], fields[1], fields[2], fields[3], tuple(fields[4]), fields[5])

@@ -48,7 +48,8 @@ def version_tags(repository: Repository, listing: str) -> list[Tag]:
     named = []
     for line in listing.split("\n")[:-1]:
         name, time, target = line.split(" ")
-        if parsed := parse_tag(name):
+        # A "dev" tag marks where work on a version began.
+        if (parsed := parse_tag(name)) and "dev" not in parsed[1]:
             named.append(Tag(*parsed, int(time or 0), target))
     commits = repository.find(tag.commit for tag in named)
     return [tag._replace(commit=commits[tag.commit]) for tag in named if tag.commit in commits]

@@ -46,7 +46,9 @@ def read_formulas(
 
     `names` are the commit's own keys, its hash last.
     """
-    message, facts, claims = commit.logged.message, [], []
+    message = commit.logged.message
+    facts: list[Facts] = []
+    claims: list[Claim] = []
     for part in trailers:
         wording = Wording(commit)
         wording.add([(part.start, part.end)])

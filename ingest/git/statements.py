@@ -8,6 +8,7 @@ from changegraph.ingest.git import conventions
 from changegraph.ingest.git.descriptions import is_routine_merge
 from changegraph.ingest.git.log import day_of
 from changegraph.ingest.git.records import Cited, Commit, source_name
+from changegraph.ingest.git.wording import LONGEST_HASH
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Claim, Facts
 from changegraph.ontology.records import Evidence
@@ -17,8 +18,12 @@ from changegraph.ontology.vocabulary import LINEAGE, Basis, Kind, NodeType, Rela
 
 def claims(commit: Commit, passage: Passage, found: Iterable[Claim]) -> Iterator[Claim]:
     key, project = passage.credits[-1], passage.project
+    drafts = {cited.hash[:LONGEST_HASH] for cited in commit.cited.values() if not cited.landed}
     for claim in found:
         if _is_foreign(claim.subject, commit, passage) or _is_untagged(claim.object, commit):
+            continue
+        # A squashed pull request also lists the reverts of its own drafts.
+        if claim.relation is Relation.REVERTS and claim.object.rpartition("@")[2] in drafts:
             continue
         if not _is_foreign(claim.object, commit, passage):
             yield claim
@@ -70,7 +75,9 @@ def facts(
             yield Facts(claim.object, passage.source, claim.evidence.line, type=NodeType.ISSUE)
     named = {keys.parts_of(each).name for claim in stated for each in (claim.subject, claim.object)}
     for cited in dict.fromkeys(commit.cited.values()):
-        if cited.time is not None and not named.isdisjoint((cited.hash, cited.hash[:40], str(cited.number))):
+        if cited.time is not None and not named.isdisjoint(
+            (cited.hash, cited.hash[:LONGEST_HASH], str(cited.number))
+        ):
             yield _unread(cited, cited.time, passage)
 
 
@@ -108,7 +115,7 @@ def _unread(cited: Cited, time: int, passage: Passage) -> Facts:
         1,
         Authority.PROSE,
         title=conventions.bare_subject(cited.subject),
-        status=Status.MERGED if cited.releases or cited.number else None,
+        status=Status.MERGED if cited.landed else None,
         date=day_of(time),
         releases=cited.releases,
         same_as=(keys.numbered(passage.project, cited.number),) if cited.number else (),

@@ -29,7 +29,7 @@ _ITS_NUMBERS = re.compile(r"(?:\s#\d{1,9}\b| \(#\d{1,9}\)| \[\d{1,2}\]){1,4}")
 _WORD = re.compile(r"\w+")
 _CLOSERS = re.compile(r"(?:\(\))?[.…]{0,3}[\"”')]{1,2}")
 _FEWEST_SUBJECT_WORDS = 3
-_LONGEST_HASH = 40  # that the rules recognise
+LONGEST_HASH = 40  # that the rules recognise
 _ONE_LINE = str.maketrans("\n\t\r", "   ")
 
 
@@ -138,4 +138,4 @@ class Wording:
 
 
 def _name(cited: Cited) -> str:
-    return f"commit {cited.hash[:_LONGEST_HASH]}"
+    return f"commit {cited.hash[:LONGEST_HASH]}"

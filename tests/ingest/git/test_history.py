@@ -77,6 +77,15 @@ def test_an_imported_history_keeps_its_numbers_to_itself(clone, ingested):
     assert graph.key(ours) == "mill#7" != graph.key(theirs)
 
 
+def test_a_draft_reverted_within_a_pull_request_is_no_lineage(clone, ingested):
+    clone.commit("Start")
+    clone.git("switch", "-c", "mesh")
+    draft = clone.commit("Try a net")
+    clone.git("switch", "main")
+    clone.commit(f'Widen the mesh (#7)\n\n* Revert "Try a net"\n\nThis reverts commit {draft}.')
+    assert not ingested(clone).edges("#7", "reverts")
+
+
 def test_written_before_a_tag_and_merged_after(clone, ingested):
     start = clone.commit("Start")
     clone.git("switch", "-c", "mesh")

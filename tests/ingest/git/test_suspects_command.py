@@ -99,7 +99,25 @@ def test_a_clone_that_is_gone_is_named(mill, command, clone, tmp_path):
     assert command("suspects", cwd=tmp_path).returncode == 2
 
 
+def test_when_nothing_stands_out_the_long_shots_are_kept_apart(mill, clone):
+    lines = [f"speed_{number} = 1\n" for number in range(12)]
+    for count in range(1, len(lines) + 1):
+        clone.commit("Add a speed", {"speeds.py": "".join(lines[:count])})
+    fix = clone.commit("Fix speeds", {"speeds.py": "".join(lines).replace("= 1", "= 2")}, on="2027-01-01")
+    found = mill.ask(fix, limit=3)
+    assert (found.suspects, len(found.near)) == ((), 3)
+
+
 def test_documents_alone_are_not_enough(graph_of):
     knowledge = graph_of({"CHANGELOG.md": "## 1.0.0\n\n- Stop soaking on time (#415)\n"}, project="mill")
     with pytest.raises(InputError, match="needs the history of mill"):
         knowledge.suspects("415")
+
+
+def test_ingest_stores_the_same_suspect_as_an_inferred_edge(mill, clone):
+    clone.commit("Fix the depth (#430)", {"hopper.py": "depth = 4\n"})
+    mill.knowledge.ingest(clone.path, blame=True, embed=False)
+    first = mill.ask("430").suspects[0]
+    (edge,) = mill.knowledge.edges(relations=["fixes-regression-of"]).edges
+    assert (edge.subject, edge.object, edge.basis) == ("mill#430", "mill#420", "inferred")
+    assert (first.key, first.confidence) == (edge.object, edge.confidence)

@@ -122,10 +122,12 @@ class KnowledgeBase:
         """The thread of work around a key or a topic, oldest first. `depth` bounds the edges followed."""
         from changegraph.answers.trace import trace
 
-        def index() -> SearchIndex:
-            return self._generation(vectors=True).index
+        generation = self._generation()
 
-        return trace(self._generation().catalog, index, topic, depth=depth)
+        def index() -> SearchIndex:  # only the sample may move on, to the same graph with vectors
+            return (self._generation(vectors=True) if self.uses_sample else generation).index
+
+        return trace(generation.catalog, index, topic, depth=depth)
 
     def upgrade(
         self,

@@ -3,6 +3,8 @@
 import json
 import shutil
 import sqlite3
+import threading
+import weakref
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -94,6 +96,8 @@ class KeywordIndex:
             )
         except sqlite3.DatabaseError as error:
             raise self._damaged() from error
+        weakref.finalize(self, self._database.close).atexit = False  # a thread may be reading then
+        self._lock = threading.Lock()
         self._frequencies: dict[str, int] = {}
         totals = self._rows("SELECT excerpts, mean_length FROM totals")
         if not totals:
@@ -154,7 +158,8 @@ class KeywordIndex:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:
-            return self._database.execute(query, values).fetchall()
+            with self._lock:
+                return self._database.execute(query, values).fetchall()
         except sqlite3.DatabaseError as error:
             raise self._damaged() from error
 

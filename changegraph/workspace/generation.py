@@ -26,9 +26,7 @@ class Generation:
         self.folder = folder
         self.number = int(folder.name)
         self.manifest = Manifest.read(folder)
-        pin = (folder / manifest.FILE_NAME).open("rb")
-        weakref.finalize(self, pin.close)
-        _lock(pin, shared=True)
+        self._pin_for(self)
 
     @classmethod
     def newest(cls, layout: Layout) -> "Generation":
@@ -44,7 +42,7 @@ class Generation:
     def catalog(self) -> Catalog:
         self._check(CATALOG_FILE)
         catalog = Catalog(self.folder)
-        weakref.finalize(self, catalog.close)
+        self._pin_for(catalog)
         return catalog
 
     @cached_property
@@ -53,7 +51,7 @@ class Generation:
 
         self._check("keywords.", "vectors.")
         index = SearchIndex(self.folder, self.manifest.model)
-        weakref.finalize(self, index.close)
+        self._pin_for(index)
         return index
 
     @cached_property
@@ -74,6 +72,12 @@ class Generation:
             if name.startswith(prefixes or "")
             and (fault := seal.fault(self.folder / name, thorough=thorough))
         ]
+
+    def _pin_for(self, user: object) -> None:
+        """Each part has its own pin: a thread may still use one when the others have moved on."""
+        pin = (self.folder / manifest.FILE_NAME).open("rb")
+        weakref.finalize(user, pin.close)
+        _lock(pin, shared=True)
 
     def _check(self, *prefixes: str) -> None:
         if faults := self.damage(*prefixes):

@@ -6,6 +6,7 @@ It holds the same nodes and edges as the RDF store, but one row gives a node or 
 import json
 import sqlite3
 import threading
+import weakref
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +40,7 @@ class Catalog:
             self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
         except sqlite3.Error as error:
             raise _damaged(error) from error
+        weakref.finalize(self, self._database.close).atexit = False  # a thread may be reading then
 
     def close(self) -> None:
         self._database.close()

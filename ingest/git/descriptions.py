@@ -1,4 +1,4 @@
-"""What is searched of a commit: its title, its author's words and the names of its files."""
+"""What is searched of a commit: its title and its author's words."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from changegraph.ontology.vocabulary import Role
 
 _MARKUP = re.compile(r"https?://\S+|`+|\*\*")
 _LONGEST_TEXT = 4000  # characters
-_MOST_FILES = 8
 
 
 def title_span(commit: Commit, parts: Sequence[Part]) -> tuple[int, int]:
@@ -49,10 +48,7 @@ def excerpts(commit: Commit, passage: Passage, parts: Sequence[Part]) -> tuple[E
         (passage.credits[-1],),
         release=commit.releases[0] if commit.releases else None,
         date=passage.date,
-        code=(
-            *(CodeSample("", message[part.start : part.end][:_LONGEST_TEXT]) for part in code),
-            *_files(commit),
-        ),
+        code=tuple(CodeSample("", message[part.start : part.end][:_LONGEST_TEXT]) for part in code),
     )
     return (excerpt,)
 
@@ -64,8 +60,3 @@ def is_routine_merge(commit: Commit) -> bool:
         and not commit.number
         and conventions.is_synchronising(conventions.subject_of(logged.message))
     )
-
-
-def _files(commit: Commit) -> tuple[CodeSample, ...]:
-    files = commit.logged.files
-    return (CodeSample("Files", "\n".join(files)),) if 0 < len(files) <= _MOST_FILES else ()

@@ -74,5 +74,9 @@ class MissingExtraError(InputError):
         )
 
 
+class GitTimeoutError(ChangegraphError):
+    """Reading a clone ran past its time limit."""
+
+
 class QueryTimeoutError(ChangegraphError):
     """A SPARQL query ran past its time limit."""

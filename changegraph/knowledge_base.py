@@ -161,25 +161,38 @@ class KnowledgeBase:
 
         return show(self._generation().catalog, key)
 
-    def suspects(self, key: str, *, limit: int = 5) -> Suspects:
+    def suspects(self, key: str, *, limit: int = 5, timeout: float | None = None) -> Suspects:
         """The changes that probably introduced what a fix repairs. It needs the clone; limit 0 gives all."""
+        from changegraph.ingest.git.deadline import time_limit
         from changegraph.workspace.suspects import suspects
 
-        return suspects(self._generation(), self._layout().base, key, _checked_limit(limit))
+        with time_limit(timeout):
+            return suspects(self._generation(), self._layout().base, key, _checked_limit(limit))
 
     def backport(
-        self, *keys: str, onto: str | None = None, project: str | None = None, limit: int = 10
+        self,
+        *keys: str,
+        onto: str | None = None,
+        project: str | None = None,
+        limit: int = 10,
+        timeout: float | None = None,
     ) -> Backport:
         """What must travel with these changes, less what `onto` has. `limit` bounds the prerequisites."""
+        from changegraph.ingest.git.deadline import time_limit
         from changegraph.workspace.backporting import backport
 
-        return backport(self._generation(), self._layout().base, keys, onto, project, _checked_limit(limit))
+        with time_limit(timeout):
+            return backport(
+                self._generation(), self._layout().base, keys, onto, project, _checked_limit(limit)
+            )
 
-    def audit(self, rev: str, *, project: str | None = None) -> Backport:
+    def audit(self, rev: str, *, project: str | None = None, timeout: float | None = None) -> Backport:
         """The known fixes that a branch of an ingested clone lacks, under `required`."""
+        from changegraph.ingest.git.deadline import time_limit
         from changegraph.workspace.backporting import audit
 
-        return audit(self._generation(), self._layout().base, rev, project)
+        with time_limit(timeout):
+            return audit(self._generation(), self._layout().base, rev, project)
 
     def list(self, *, types: Iterable[str] = (), filters: Filters | None = None, limit: int = 0) -> NodeList:
         """The nodes that pass the filters; limit 0 gives all."""

@@ -54,7 +54,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "validate": workspace.validate,
     },
     "Correct": {"explain": corrections.explain, "link": corrections.link, "unlink": corrections.unlink},
-    "Share": {"serve": serving.serve},
+    "Share": {"serve": serving.serve, "mcp": serving.mcp},
 }
 for _panel, _commands in _PANELS.items():
     for _name, _command in _commands.items():

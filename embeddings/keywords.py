@@ -105,9 +105,6 @@ class KeywordIndex:
         self.size: int = totals[0][0]
         self.mean_length: float = totals[0][1] or 1.0
 
-    def close(self) -> None:
-        self._database.close()
-
     def frequency(self, term: str) -> int:
         """How many excerpts hold this term, or these terms in a row."""
         if term not in self._frequencies:

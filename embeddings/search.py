@@ -39,10 +39,6 @@ class SearchIndex:
     def keywords(self) -> KeywordIndex:
         return KeywordIndex(self._folder)
 
-    def close(self) -> None:
-        if "keywords" in vars(self):
-            self.keywords.close()
-
     def search(
         self,
         text: str,

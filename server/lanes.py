@@ -11,7 +11,7 @@ from changegraph.server.settings import Limits
 
 T = TypeVar("T")
 
-_GRACE_SECONDS = 5  # a query stops itself at the time limit, and says more than we could
+_GRACE_SECONDS = 5  # a query or git is stopped at the time limit, and says more than we could
 
 
 class BusyError(ChangegraphError):
@@ -65,7 +65,7 @@ class Lane:
 class Lanes:
     def __init__(self, limits: Limits) -> None:
         self.lookups = Lane(limits.lookups, limits.waiting, limits.seconds)
-        self.histories = Lane(limits.histories, limits.waiting, limits.seconds)
+        self.histories = Lane(limits.histories, limits.waiting, limits.seconds + _GRACE_SECONDS)
         self.queries = Lane(limits.queries, limits.waiting, limits.seconds + _GRACE_SECONDS)
 
 

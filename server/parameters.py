@@ -6,12 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Status
+from changegraph.server.values import MOST_VALUES, Name, Words
 
-MOST_VALUES = 100  # of one repeated parameter
 MOST_NODES = 500
 
-Name = Annotated[str, Field(min_length=1, max_length=400)]
-Words = Annotated[str, Field(min_length=1, max_length=4000, pattern=r"\S")]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Names = Annotated[list[Name], Field(max_length=MOST_VALUES)]
 
@@ -80,10 +78,31 @@ class ListingEdges(Parameters):
 
 
 class Explaining(Parameters):
-    source: Name = Field(description="As an edge's evidence names it.")
+    # No absolute path: the reply would tell whether the workspace lies there.
+    source: Name = Field(pattern=r"^[^/\\~\x00][^\x00]*$", description="As an edge's evidence names it.")
     line: Count
 
 
 class Suspecting(Parameters):
     key: Name = Field(description="A fix: its PR, hash or URL, or the issue that it closes.")
     limit: Count = Field(5, description=_LIMIT)
+
+
+class Upgrading(Parameters):
+    project: Name
+    from_version: Name = Field(alias="from", description="The version that you have.")
+    to_version: Name = Field(alias="to", description="The version to go to, or 'unreleased'.")
+    backend: Names = Field([], description="Leave out what is only for other backends.")
+    hardware: Names = Field([], description="Leave out what is only for other hardware.")
+
+
+class Backporting(Parameters):
+    key: Names = Field(min_length=1, description="PRs, hashes, URLs, or the issues that they close.")
+    onto: Name | None = Field(None, description="Leave out what this branch or tag already has.")
+    project: Name | None = None
+    limit: Count = Field(10, description="At most this many prerequisites; 0 gives all.")
+
+
+class Auditing(Parameters):
+    rev: Name = Field(description="A branch, tag or hash of an ingested clone.")
+    project: Name | None = None

@@ -7,7 +7,7 @@ from typing import Any
 from changegraph.ontology.results import as_json
 
 _ABSOLUTE_PATH = re.compile(r"""(?<![^\s'"`(\[=])(?:[A-Za-z]:)?[/\\][^\s'"`()\]/\\]+[/\\][^\s'"`()\]]*""")
-_OUR_OWN_WORDS = ("notes", "workspace", "model")
+_OUR_OWN_WORDS = ("notes", "warnings", "workspace", "model")
 
 
 class Privacy:

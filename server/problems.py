@@ -34,6 +34,7 @@ _KINDS: tuple[tuple[type[errors.ChangegraphError], HTTPStatus, str], ...] = (
     (errors.QueryError, HTTPStatus.BAD_REQUEST, "bad-query"),
     (errors.InputError, HTTPStatus.BAD_REQUEST, "bad-request"),
     (errors.QueryTimeoutError, HTTPStatus.GATEWAY_TIMEOUT, "timeout"),
+    (errors.GitTimeoutError, HTTPStatus.GATEWAY_TIMEOUT, "timeout"),
     (OverdueError, HTTPStatus.GATEWAY_TIMEOUT, "timeout"),
     (BusyError, HTTPStatus.SERVICE_UNAVAILABLE, "busy"),
     (errors.WorkspaceError, HTTPStatus.INTERNAL_SERVER_ERROR, "workspace"),

@@ -7,11 +7,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
+from changegraph.ontology.backports import Backport
 from changegraph.ontology.claims import Explanation
 from changegraph.ontology.neighbourhoods import Neighbourhood
 from changegraph.ontology.reports import SourceSummary, Stats
 from changegraph.ontology.results import Answer, EdgeList, Example, NodeList, Overview, Trace
 from changegraph.ontology.suspicions import Suspects
+from changegraph.ontology.upgrades import Upgrade
 from changegraph.server import parameters
 from changegraph.server.lanes import Lane
 from changegraph.server.service import Service
@@ -94,11 +96,54 @@ async def edges(given: Annotated[parameters.ListingEdges, Query()], service: Ser
     return await _reply(service, lambda: service.knowledge.edges(relations=given.relation, limit=given.limit))
 
 
+@router.get("/upgrade", response_model=Upgrade)
+async def upgrade(given: Annotated[parameters.Upgrading, Query()], service: Served) -> Response:
+    """What breaks, changes or is deprecated between two versions. The server reads nobody's code."""
+    return await _reply(
+        service,
+        lambda: service.knowledge.upgrade(
+            given.project,
+            given.from_version,
+            given.to_version,
+            backends=given.backend,
+            hardware=given.hardware,
+        ),
+    )
+
+
+@router.get("/backport", response_model=Backport)
+async def backport(given: Annotated[parameters.Backporting, Query()], service: Served) -> Response:
+    """What must travel with some changes to another branch."""
+    return await _reply(
+        service,
+        lambda: service.knowledge.backport(
+            *given.key,
+            onto=given.onto,
+            project=given.project,
+            limit=given.limit,
+            timeout=service.limits.seconds,
+        ),
+        service.lanes.histories,
+    )
+
+
+@router.get("/audit", response_model=Backport)
+async def audit(given: Annotated[parameters.Auditing, Query()], service: Served) -> Response:
+    """The known fixes that a branch lacks, under `required`. It needs the clone."""
+    return await _reply(
+        service,
+        lambda: service.knowledge.audit(given.rev, project=given.project, timeout=service.limits.seconds),
+        service.lanes.histories,
+    )
+
+
 @router.get("/suspects", response_model=Suspects)
 async def suspects(given: Annotated[parameters.Suspecting, Query()], service: Served) -> Response:
     """The changes that probably introduced what a fix repairs. It needs the clone."""
     return await _reply(
-        service, lambda: service.knowledge.suspects(given.key, limit=given.limit), service.lanes.histories
+        service,
+        lambda: service.knowledge.suspects(given.key, limit=given.limit, timeout=service.limits.seconds),
+        service.lanes.histories,
     )
 
 

@@ -41,12 +41,28 @@ def serve(
     access = Access(host, os.environ.get(TOKEN_VARIABLE, "").strip() or None, tuple(names or ()))
     with opened(context) as knowledge:
         knowledge.stats()  # a missing or damaged workspace is reported now, not to each client
+        if knowledge.uses_sample:
+            knowledge.ask("what changed?")  # embeds the sample once, which would hold up the first clients
 
     def announce(url: str) -> None:
         print(url, flush=True)
         tell(f"The explorer is at {url}, SPARQL at /sparql, the API in /openapi.json. Ctrl-C stops.")
 
     listening.serve(knowledge, access, port, Limits(timeout, queries), announce)
+
+
+def mcp(context: typer.Context, timeout: Timeout = 60, workspace: options.Workspace = None) -> None:
+    """Answer a coding assistant over the Model Context Protocol, on standard input and output.
+
+    changegraph mcp --workspace ~/project/.changegraph
+    """
+    _require("`changegraph mcp`", "mcp", "mcp")
+    from changegraph.server.assistant.host import create_server
+
+    with opened(context) as knowledge:
+        if not knowledge.uses_sample:  # that is built on first use: hosts wait only briefly for a start
+            knowledge.stats()
+        create_server(knowledge, Limits(timeout)).run("stdio")
 
 
 def _require(purpose: str, extra: str, *modules: str) -> None:

@@ -42,9 +42,6 @@ class Catalog:
             raise _damaged(error) from error
         weakref.finalize(self, self._database.close).atexit = False  # a thread may be reading then
 
-    def close(self) -> None:
-        self._database.close()
-
     def query(self, sql: str, *parameters: object) -> list[rows.Row]:
         """For the modules of `graph`; the tables are in `rows`."""
         try:

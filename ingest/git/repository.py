@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from changegraph.errors import SourceError
+from changegraph.ingest.git.deadline import killed_at_deadline
 from changegraph.ontology.sources import Source
 
 _CHUNK = 1 << 18
@@ -151,7 +152,7 @@ class Repository:
                 )
             except OSError as error:
                 raise self._cannot_start(error) from error
-            with process:
+            with process, killed_at_deadline(process):
                 assert process.stdout
                 try:
                     while chunk := process.stdout.read(_CHUNK):

@@ -12,6 +12,7 @@ class Sign(StrEnum):
     ANCESTRY = "ancestry"
     MARKER = "cherry-pick marker"
     AUTHORSHIP = "subject and author date"
+    CAUSE = "subject and Fixes trailer"
     PATCH = "patch id"
     RECORD = "recorded backport"
     PARTS = "all its commits"

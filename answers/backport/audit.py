@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from changegraph.answers.backport import cautions
-from changegraph.answers.backport.closure import Member, closure_of, drawn_by, is_merged
+from changegraph.answers.backport.closure import OTHER_BRANCH, Member, closure_of, drawn_by, is_merged, stated
 from changegraph.answers.backport.inventory import Inventory
-from changegraph.answers.backport.planning import is_wanted
 from changegraph.answers.backport.sequence import sequence_of
 from changegraph.graph.chains import chronology
+from changegraph.ontology import keys
 from changegraph.ontology.backports import Backport
 from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import CHANGE_TYPES, Relation
@@ -34,7 +34,7 @@ def audit(inventory: Inventory) -> Backport:
         listed[fix.node.key] = replace(fix, via=via, why=(doubt,) if doubt else fix.why)
 
     bound = closure_of(catalog, findings.values()).bound
-    wanted = [member for member in inventory.distinct(bound.values()) if is_wanted(inventory, member.node)]
+    wanted = [member for member in inventory.distinct(bound.values()) if inventory.is_wanted(member.node)]
     sequence = sequence_of(inventory, wanted)
     others = [member for key, member in doubtful.items() if key not in bound]
     optional = [m for m in inventory.distinct([*wanted, *others], keep=bound) if m.node.key not in bound]
@@ -48,7 +48,7 @@ def audit(inventory: Inventory) -> Backport:
     notes += ["Only ingested history is searched for fixes.", *cautions.limits(inventory)]
     return Backport(
         requested=tuple(inventory.pick(Member(node)) for node in flawed),
-        required=tuple(map(inventory.pick, sequence.members)),
+        required=tuple(inventory.pick(_with_absent_causes(inventory, fix)) for fix in sequence.members),
         optional=tuple(map(inventory.pick, sorted(optional, key=lambda member: chronology(member.node)))),
         onto=inventory.branch.name,
         commits=sequence.commits,
@@ -76,8 +76,19 @@ def _lacking_fixes(inventory: Inventory, carried: dict[str, Node]) -> Iterator[t
                 len(fix.via) > 1 and fix.via[1].relation in _REPAIRS and fix.via[1].object in carried
             )
             repairs = any(edge.relation in _REPAIRS for edge in fix.via)
-            if repairs and not listed_elsewhere and is_wanted(inventory, fix.node):
+            if repairs and not listed_elsewhere and inventory.is_wanted(fix.node):
                 yield fix, binds
+
+
+def _with_absent_causes(inventory: Inventory, fix: Member) -> Member:
+    """Of a fix with several causes, a part or all may be for one that the branch never took."""
+    blames = stated(inventory.catalog.edges_from([fix.node.key], [Relation.FIXES_REGRESSION_OF]))
+    causes = (inventory.catalog.node(edge.object) for edge in blames if len(blames) > 1)
+    ours = (node for node in causes if node.type in CHANGE_TYPES and node.project == inventory.project)
+    absent = [node.key for node in ours if not inventory.has(node)]
+    return (
+        replace(fix, why=(f"it also fixes {', '.join(absent)}, which the branch lacks",)) if absent else fix
+    )
 
 
 def _doubt(inventory: Inventory, fix: Member, cause: Node) -> str | None:
@@ -85,6 +96,10 @@ def _doubt(inventory: Inventory, fix: Member, cause: Node) -> str | None:
     catalog, held = inventory.catalog, inventory.holding(fix.node)
     if held and held.reverted_by:
         return "the branch had it, and reverted it"
+    if alike := inventory.lookalike(fix.node):
+        return f"the branch's {alike[: keys.KEY_HASH]} has the same subject"
+    if catalog.edges_from([cause.key], [Relation.BACKPORTS]) and not inventory.inherits(cause):
+        return OTHER_BRANCH
     if cautions.is_withdrawn(inventory, fix.node):
         return "it was reverted itself"
     if fix.via[-1].relation is Relation.REVERTS:

@@ -42,9 +42,11 @@ def changed_files(clone: Clone, digits: str) -> list[str]:
 def footings(clone: Clone, digits: str, paths: list[str], tip: str | None) -> Iterator[Footing]:
     """Only commits that `tip` does not reach; with no tip, only recent ones."""
     commit = clone.commit(digits)
+    if not paths or (tip and clone.is_ancestor(commit.parents[0], tip)):
+        return
+    parent = commit.parents[0]
     bound = f"^{tip}" if tip else f"--since=@{max(commit.committed - RECENT_DAYS * _SECONDS_A_DAY, 0)} +0000"
     for path in paths:
-        parent = commit.parents[0]
         adding = ("-1", "--format=%H", "--diff-filter=A", "--no-renames", bound, parent, "--", path)
         maker = clone.git.run("log", *adding).decode().strip()
         if maker and clone.commit(maker).parents:  # a root, or the end of a shallow clone, adds every file
@@ -59,7 +61,8 @@ def footings(clone: Clone, digits: str, paths: list[str], tip: str | None) -> It
 
 def _lines(clone: Clone, parent: str, digits: str, path: str) -> tuple[set[int], set[int]]:
     """The old file's lines that are removed, and their neighbours, on which a pick conflicts too."""
-    changed, beside = set(), set()
+    changed: set[int] = set()
+    beside: set[int] = set()
     line = 0
     for row in clone.git.stream("diff-tree", "-p", "-U1", "--no-renames", parent, digits, "--", path):
         if hunk := _HUNK.match(row):

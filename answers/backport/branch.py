@@ -48,14 +48,14 @@ class Branch:
         commits = self._clone.commits(self._clone.oldest_first(sought))
         if not commits:
             return found
-        own = set(self._clone.reached([self.tip], sought))
+        self._clone.learn_ancestry([self.tip, *sought])
         owners: dict[str, str] = {}
 
         def claim(commit: Commit, copies: list[str], sign: Sign) -> None:
             for copy in copies:
                 if commit.hash in found and not found[commit.hash].reverted_by:
                     return
-                if sign is Sign.MARKER or self._may_copy(commit.hash, copy, own, owners):
+                if sign is Sign.MARKER or self._may_copy(commit.hash, copy, owners):
                     owners.setdefault(copy, commit.hash)
                     holding = self._holding(copy, sign)
                     if commit.hash not in found or not holding.reverted_by:
@@ -66,10 +66,20 @@ class Branch:
         for commit in commits:
             twins = [other.hash for other in self._namesakes(commit) if other.authored == commit.authored]
             claim(commit, twins, Sign.AUTHORSHIP)
+        for commit in commits:  # a backport that was adapted by hand often has a new date
+            adapted = [other.hash for other in self._namesakes(commit) if other.causes & commit.causes]
+            claim(commit, adapted, Sign.CAUSE)
         rest = [commit for commit in commits if commit.hash not in found or found[commit.hash].reverted_by]
         for commit, copies in self._same_patches(rest):
             claim(commit, copies, Sign.PATCH)
         return found
+
+    def lookalike(self, digits: str) -> str | None:
+        """The branch's only commit of the same subject. That is a reason to compare, and no proof."""
+        namesakes = [other.hash for other in self._namesakes(self._clone.commit(digits))]
+        if len(namesakes) != 1 or namesakes[0] in self._reverted_by:
+            return None
+        return None if self._clone.is_ancestor(namesakes[0], digits) else namesakes[0]
 
     def numbered(self, number: str) -> Holding | None:
         """For a pull request whose commit is not known."""
@@ -83,9 +93,9 @@ class Branch:
     def _holding(self, digits: str, sign: Sign) -> Holding:
         return Holding(digits, sign, self._reverted_by.get(digits))
 
-    def _may_copy(self, digits: str, copy: str, own: set[str], owners: dict[str, str]) -> bool:
+    def _may_copy(self, digits: str, copy: str, owners: dict[str, str]) -> bool:
         """A reland looks like its original. Neither that one nor a copy of that one stands for it."""
-        if copy not in own and self._clone.is_ancestor(copy, digits):
+        if self._clone.is_ancestor(copy, digits):
             return False
         return copy not in owners or not self._clone.is_ancestor(owners[copy], digits)
 

@@ -53,7 +53,10 @@ def _fate(inventory: Inventory, node: Node) -> Iterator[str]:
     ]:
         yield f"{node.key} was superseded by {', '.join(heirs)}."
     if inventory.branch and (held := inventory.holding(node)) and held.reverted_by:
-        yield f"{inventory.branch.name} had {node.key}, and reverted it in {held.reverted_by[: keys.KEY_HASH]}."
+        revert = held.reverted_by[: keys.KEY_HASH]
+        yield f"{inventory.branch.name} had {node.key}, and reverted it in {revert}."
+    if inventory.branch and (alike := inventory.lookalike(node)):
+        yield f"{inventory.branch.name} has {alike[: keys.KEY_HASH]}, with the subject of {node.key}. Compare them."
 
 
 def _commits(inventory: Inventory, node: Node) -> Iterator[str]:

@@ -6,12 +6,17 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from changegraph.ontology import keys
+
 _HASH = r"(?P<hash>[0-9a-f]{7,64})\b"
 _MARKER = re.compile(
     r"(?:(?:cherry.picked|backported) from commit |^\[ ?upstream commit |^commit (?=[0-9a-f]{7,64} upstream)"
     rf"|^(?:upstream-commit|backport-of|backported-from|cherry-pick-of): ){_HASH}",
     re.IGNORECASE | re.MULTILINE,
 )
+_MARKER_WORDS = ("cherry", "upstream", "backport")  # much quicker to look for
+_FIXES = re.compile(rf"^Fixes: (?:commit )?{_HASH}", re.IGNORECASE | re.MULTILINE)
+_TRUNKS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", "HEAD")
 _REVERTED = re.compile(rf"This reverts commit\s{_HASH}")
 
 
@@ -40,6 +45,7 @@ class Commit(NamedTuple):
     subject: str
     origins: tuple[str, ...]  # the hashes that it says it was copied from, as written
     reverts: str | None
+    causes: frozenset[str]  # the first digits of those that its `Fixes:` trailers name
 
 
 class Clone:
@@ -48,11 +54,13 @@ class Clone:
     def __init__(self, git: Git) -> None:
         self.git = git
         self._commits: dict[str, Commit] = {}
+        self._parents: dict[str, list[str]] = {}
+        self._depths: dict[str, int] = {}  # a commit is deeper than each of its ancestors
 
     @cached_property
     def trunk(self) -> frozenset[str]:
-        """The commits of the branch that the clone has checked out."""
-        head = self.git.find(["HEAD"]).values()
+        """The commits of the main branch, which is often not the one that is checked out."""
+        head = [*self.git.find(_TRUNKS).values()][:1]
         return frozenset(self.reached(head, ()) if head else ())
 
     def commit(self, digits: str) -> Commit:
@@ -71,8 +79,24 @@ class Clone:
         revs = [*tips, *(f"^{digits}" for digits in without)]
         return self.git.run("rev-list", *options, "--stdin", lines=revs).decode().split()
 
+    def learn_ancestry(self, tips: Iterable[str]) -> None:
+        """Read it once, where `is_ancestor` would else start git hundreds of times."""
+        options = ("--parents", "--topo-order", "--reverse", "--stdin")
+        if unknown := [tip for tip in tips if tip not in self._depths]:
+            for line in self.git.stream("rev-list", *options, lines=unknown):
+                digits, *parents = line.decode().split()
+                self._parents[digits] = parents
+                self._depths[digits] = 1 + max((self._depths[parent] for parent in parents), default=0)
+
     def is_ancestor(self, older: str, newer: str) -> bool:
-        return not self.reached([older], [newer], "--max-count=1")
+        if older not in self._depths or newer not in self._depths:
+            return not self.reached([older], [newer], "--max-count=1")
+        pending, seen = [newer], {newer}
+        while pending and older not in seen:
+            if self._depths[digits := pending.pop()] > self._depths[older]:
+                pending += (parent for parent in self._parents[digits] if parent not in seen)
+                seen.update(self._parents[digits])
+        return older in seen
 
     def parts(self, digits: str) -> list[str]:
         """The plain commits that a merge brought in, oldest first."""
@@ -122,12 +146,14 @@ def _parsed(entry: str) -> Commit:
     header, subject, body = entry.split("\n", 2)
     digits, authored, committed, *parents = header.split(" ")
     reverted = _REVERTED.search(body)
+    markers = _MARKER.finditer(body) if any(word in body.lower() for word in _MARKER_WORDS) else ()
     return Commit(
         digits,
         tuple(filter(None, parents)),
         int(authored or 0),
         int(committed or 0),
         subject,
-        tuple(marker["hash"].lower() for marker in _MARKER.finditer(body)),
+        tuple(marker["hash"].lower() for marker in markers),
         reverted["hash"] if reverted else None,
+        frozenset(trailer["hash"][: keys.SHORTEST_HASH].lower() for trailer in _FIXES.finditer(body)),
     )

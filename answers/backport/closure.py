@@ -7,6 +7,8 @@ from changegraph.graph.catalog import Catalog
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import LINEAGE, Basis, Relation, Status
 
+OTHER_BRANCH = "its cause is a backport to another branch"
+
 _BINDING = (Relation.FIXES_REGRESSION_OF, Relation.REVERTS, Relation.RELANDS)
 
 
@@ -89,7 +91,7 @@ def _later_edges(catalog: Catalog, node: Node) -> Iterator[tuple[tuple[Edge, ...
             is_fix = edge.relation is Relation.FIXES_REGRESSION_OF
             if link.relation is Relation.BACKPORTS:
                 if outward or is_fix:
-                    yield (link,), edge, None if outward else "its cause is a backport to another branch"
+                    yield (link,), edge, None if outward else OTHER_BRANCH
             elif link.relation is Relation.PART_OF:
                 if is_fix or not outward:
                     yield (link,), edge, None

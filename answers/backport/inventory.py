@@ -77,6 +77,22 @@ class Inventory:
         held = self.holding(node)
         return bool(held and not held.reverted_by)
 
+    def inherits(self, node: Node) -> bool:
+        """Whether the branch has this very commit, and not only one like it."""
+        held = self.holding(node)
+        return bool(held and held.sign is Sign.ANCESTRY and not held.reverted_by)
+
+    def lookalike(self, node: Node) -> str | None:
+        known = [digits for digits in self.commits(node) if digits in self.in_clone]
+        is_reland = self.catalog.edges_from([node.key], [Relation.RELANDS])
+        if not self.branch or not known or is_reland or self.holding(node):
+            return None
+        return self.branch.lookalike(known[0])
+
+    def is_wanted(self, node: Node) -> bool:
+        held = self.holding(node)
+        return not held or bool(self.lacking(node)) or bool(held.reverted_by and not self.commits(node))
+
     def lacking(self, node: Node) -> list[str]:
         """The commits to pick. One that the branch reverted is picked again, unless a reland does that."""
         commits, held = self.commits(node), self.holding(node)
@@ -157,10 +173,11 @@ class Inventory:
         rest = [part for part in parts if not self._in_effect(part)]
         return rest if len(rest) < len(parts) else [digits]
 
-    def _authorship(self, node: Node) -> list[tuple[str, int]]:
+    def _authorship(self, node: Node) -> list[tuple[str, int | str]]:
+        """What a commit shares with its unmarked copies: a subject, with its author date or a cause."""
         known = [digits for digits in self.commits(node) if digits in self.in_clone]
         commits = self.clone.commits(known) if self.clone else []
-        return [(plain_subject(commit.subject), commit.authored) for commit in commits]
+        return [(plain_subject(c.subject), mark) for c in commits for mark in (c.authored, *c.causes)]
 
     def _follows(self, node: Node, other: Node) -> bool:
         """Two commits of one line are no copies, however alike."""
@@ -170,7 +187,7 @@ class Inventory:
         return self.clone.is_ancestor(*pair) or self.clone.is_ancestor(*pair[::-1])
 
     def _copy_rank(self, member: Member) -> tuple[bool, bool, bool]:
-        """Merged before not, an original before a marked copy, and the clone's own branch before others."""
+        """Merged before not, an original before a marked copy, and the trunk before other branches."""
         node = member.node
         known = [digits for digits in self.commits(node) if digits in self.in_clone]
         is_copy = bool(self.catalog.edges_from([node.key], [Relation.BACKPORTS]))

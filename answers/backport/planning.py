@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from changegraph.answers.backport import cautions
-from changegraph.answers.backport.closure import Member, closure_of
+from changegraph.answers.backport.closure import Closure, Member, closure_of, copies_of
 from changegraph.answers.backport.inventory import Inventory
 from changegraph.answers.backport.prerequisites import prerequisites
 from changegraph.answers.backport.sequence import sequence_of
@@ -17,13 +17,13 @@ from changegraph.ontology.vocabulary import CHANGE_TYPES, Role
 def backport(inventory: Inventory, nodes: Collection[Node], limit: int) -> Backport:
     """`limit` bounds the prerequisites; 0 gives all."""
     asked = {node.key: Member(node) for node in nodes}
-    closure = closure_of(inventory.catalog, asked.values())
+    closure = _closure(inventory, asked.values())
     offered = {each.node.key: each for each in _entry_mates(inventory.catalog, asked)} | closure.optional
     everything = [*closure.bound.values(), *(m for key, m in offered.items() if key not in closure.bound)]
     inventory.take(member.node for member in everything)
 
     distinct = inventory.distinct(closure.bound.values(), keep=asked)
-    wanted = [member for member in distinct if is_wanted(inventory, member.node)]
+    wanted = [member for member in distinct if inventory.is_wanted(member.node)]
     sequence = sequence_of(inventory, wanted)
     required = [member for member in sequence.members if member.node.key not in asked]
     optional = [
@@ -63,9 +63,15 @@ def backport(inventory: Inventory, nodes: Collection[Node], limit: int) -> Backp
     )
 
 
-def is_wanted(inventory: Inventory, node: Node) -> bool:
-    held = inventory.holding(node)
-    return not held or bool(inventory.lacking(node)) or bool(held.reverted_by and not inventory.commits(node))
+def _closure(inventory: Inventory, asked: Collection[Member]) -> Closure:
+    """The branch's own backport of a member may have had fixes too."""
+    closure = closure_of(inventory.catalog, asked)
+    copies = inventory.catalog.nodes(c for key in closure.bound for c in copies_of(inventory.catalog, key))
+    inventory.take([*(member.node for member in closure.bound.values()), *copies.values()])
+    own = [
+        Member(node) for key, node in copies.items() if key not in closure.bound and inventory.inherits(node)
+    ]
+    return closure_of(inventory.catalog, [*asked, *own]) if own else closure
 
 
 def _entry_mates(catalog: Catalog, asked: Collection[str]) -> Iterator[Member]:

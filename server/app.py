@@ -10,6 +10,7 @@ from fastapi.staticfiles import StaticFiles
 
 from changegraph.knowledge_base import KnowledgeBase
 from changegraph.server import protocol, routes
+from changegraph.server.explorer import library_file
 from changegraph.server.gate import Gate
 from changegraph.server.problems import Failure, report_problems
 from changegraph.server.service import Service
@@ -26,6 +27,7 @@ def create_app(knowledge: KnowledgeBase, access: Access | None = None, limits: L
     report_problems(app, service.privacy)
     mimetypes.add_type("text/javascript", ".js")  # some systems' tables say text/plain, which is never run
     app.add_api_route("/", _front_page, methods=["GET", "HEAD"], include_in_schema=False)
+    app.add_api_route("/explorer/cytoscape.js", _graph_library, include_in_schema=False)
     app.mount("/explorer", StaticFiles(directory=EXPLORER))
     return Gate(app, access or Access(), service.limits)
 
@@ -48,3 +50,7 @@ def create_api() -> FastAPI:
 
 async def _front_page() -> FileResponse:
     return FileResponse(EXPLORER / "index.html")
+
+
+async def _graph_library() -> FileResponse:
+    return FileResponse(library_file())

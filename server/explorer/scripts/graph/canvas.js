@@ -1,0 +1,101 @@
+// The drawing of a graph. It knows nothing of the server or the address.
+
+import { edgeId, familyOf, short } from "../keys.js";
+import { basisOf, boundOf, brief, clipped, fateOf, isRepair } from "../wording.js";
+import { graphStyle } from "./style.js";
+
+const LONGEST_LABEL = 30;
+const MOST_LABELLED_EDGES = 30;
+const MARGIN = 22;
+const CLOSEST_FIT = 1.15;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+export class Canvas {
+  #view;
+
+  constructor(cytoscape, container, { onNode, onEdge, signal }) {
+    const style = graphStyle();
+    const view = cytoscape({ container, style, minZoom: 0.15, maxZoom: 3, autounselectify: true });
+    this.#view = view;
+    view.on("tap", "node", (event) => onNode(event.target.id()));
+    view.on("tap", "edge", (event) => onEdge(event.target.data("record")));
+    view.on("mouseover mouseout", "*", (event) => container.classList.toggle("pointing", event.type === "mouseover"));
+    // The wheel scrolls the page until the graph has the focus.
+    view.userZoomingEnabled(false);
+    view.on("tapstart", () => container.focus({ preventScroll: true }));
+    container.addEventListener("focus", () => view.userZoomingEnabled(true));
+    container.addEventListener("blur", () => view.userZoomingEnabled(false));
+    view.on("resize", () => this.fit());
+    addEventListener("themechange", () => view.style(graphStyle()), { signal });
+    signal.addEventListener("abort", () => view.destroy());
+  }
+
+  /** Adds what is new, starting from around the node `origin`, and lays the graph out again. */
+  draw(exploration, origin) {
+    const view = this.#view;
+    const isNew = (element) => !view.hasElementWithId(element.data.id);
+    const centre = origin ? view.getElementById(origin).position() : { x: 0, y: 0 };
+    const nodes = [...exploration.nodes.values()].map((node) => nodeElement(node, exploration));
+    const added = nodes.filter(isNew).map((node, index) => ({ ...node, position: spiral(centre, index + 1) }));
+    view.add([...added, ...[...exploration.edges.values()].map(edgeElement).filter(isNew)]);
+    for (const { data } of nodes) view.getElementById(data.id).data("label", data.label);
+    view.edges().toggleClass("labelled", view.edges().length <= MOST_LABELLED_EDGES);
+    arrange(view);
+    this.fit();
+  }
+
+  /** Marks a node or an edge by its id, and brings it into view. */
+  choose(id) {
+    const view = this.#view;
+    view.elements().removeClass("chosen near");
+    const element = view.getElementById(id).addClass("chosen");
+    element.connectedEdges().addClass("near");
+    const [box, seen] = [element.boundingBox(), view.extent()];
+    if (box.x2 < seen.x1 || box.x1 > seen.x2 || box.y2 < seen.y1 || box.y1 > seen.y2) view.center(element);
+  }
+
+  zoom(factor) {
+    const renderedPosition = { x: this.#view.width() / 2, y: this.#view.height() / 2 };
+    this.#view.zoom({ level: this.#view.zoom() * factor, renderedPosition });
+  }
+
+  fit() {
+    this.#view.fit(undefined, MARGIN);
+    if (this.#view.zoom() > CLOSEST_FIT) this.#view.zoom(CLOSEST_FIT).center();
+  }
+}
+
+function nodeElement(node, exploration) {
+  const hidden = exploration.hiddenAt(node.key);
+  const label = [clipped(short(node.key), LONGEST_LABEL), fateOf(node) && `(${node.status})`, hidden && `+${hidden}`];
+  const classes = [familyOf(node.key), exploration.seeds.includes(node.key) && "seed", fateOf(node) && "unshipped"];
+  const data = { id: node.key, label: label.filter(Boolean).join(" ") };
+  return { group: "nodes", data, classes: classes.filter(Boolean) };
+}
+
+function edgeElement(edge) {
+  const label = [brief(edge.relation) + boundOf(edge), basisOf(edge)].filter(Boolean).join(" · ");
+  const data = { id: edgeId(edge), source: edge.subject, target: edge.object, label, record: edge };
+  return { group: "edges", data, classes: [edge.basis, isRepair(edge) && "repair"].filter(Boolean) };
+}
+
+/** Distinct starting places, so that the layout needs no chance and a shared link looks the same. */
+function spiral({ x, y }, index) {
+  const [radius, angle] = [70 * Math.sqrt(index), index * GOLDEN_ANGLE];
+  return { x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
+}
+
+function arrange(view) {
+  view
+    .layout({
+      name: "cose",
+      animate: false,
+      fit: false,
+      randomize: false,
+      idealEdgeLength: () => 70,
+      nodeRepulsion: () => 9000,
+      nodeOverlap: 30,
+      componentSpacing: 30,
+    })
+    .run();
+}

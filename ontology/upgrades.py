@@ -51,7 +51,8 @@ class UpgradeChange(Result):
     section: Impact = Impact.BREAKING
     replacements: tuple[Replacement, ...] = ()
     uses: tuple[Use, ...] = ()
-    apis: tuple[str, ...] = ()  # what `uses` looks for; with none, the change cannot be checked
+    apis: tuple[str, ...] = ()  # what `uses` looks for
+    checkable: bool = False  # whether finding none of them in code says anything
     code: tuple[CodeSample, ...] = ()
     deadline: str | None = None
 
@@ -71,7 +72,7 @@ class Upgrade:
     notes: tuple[str, ...] = ()  # begins with `missing`
     missing: tuple[str, ...] = ()  # what the sources lack for this range
     reverted: tuple[Result, ...] = ()  # undone within the range, so not in effect
-    unchecked: tuple[UpgradeChange, ...] = ()  # with `uses`: those that name no API
+    unchecked: tuple[UpgradeChange, ...] = ()  # with `uses`: those that name no API to look for
     hidden: int = 0  # with `uses`: how many name only APIs that the code does not
     files_read: int | None = None  # None without `uses`
     skipped: tuple[SkippedFile, ...] = ()

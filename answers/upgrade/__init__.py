@@ -81,12 +81,14 @@ def _concerns(finding: Finding, machines: Machines) -> bool:
 
 
 def _narrowed_to_code(report: Upgrade, *, everything: bool) -> Upgrade:
-    unchecked = tuple(change for change in report.changes if not change.apis)
+    unchecked = tuple(change for change in report.changes if not (change.checkable or change.uses))
     touching = tuple(change for change in report.changes if change.uses)
     hidden = 0 if everything else len(report.changes) - len(touching) - len(unchecked)
     notes = [f"Skipped {skipped.file}: {skipped.reason}." for skipped in report.skipped]
     if unchecked:
-        notes.append(f"Unchecked, as no API is named: {count(len(unchecked))}. These may still affect you.")
+        notes.append(
+            f"Unchecked, as they name no API to look for: {count(len(unchecked))}. They may affect you."
+        )
     if hidden:
         notes.append(f"Hidden: {count(hidden)} that your code does not name (--all).")
     return replace(

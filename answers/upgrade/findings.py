@@ -9,14 +9,16 @@ from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.replacements import removed_in, replacements
 from changegraph.answers.upgrade.sections import Account, Verdict, classify, says_regression
 from changegraph.answers.upgrade.span import Span
-from changegraph.answers.upgrade.targets import targets
+from changegraph.answers.upgrade.targets import is_conclusive, targets
 from changegraph.answers.upgrade.uses.records import Target
 from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.results import Result
 from changegraph.ontology.upgrades import Impact, UpgradeChange
-from changegraph.ontology.vocabulary import Kind, Relation
+from changegraph.ontology.vocabulary import Kind
+
+_SHORTEST_TELLING_TITLE = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,24 @@ def findings(span: Span, history: History, packages: frozenset[str]) -> list[Fin
             found.append(
                 _finding(span, history, account, verdict, replace(result, keys=tuple(members)), packages)
             )
-    return found
+    return _joined(found)
+
+
+def _joined(found: list[Finding]) -> list[Finding]:
+    """A changelog's entry often repeats the subject of a commit that it does not cite."""
+    distinct: dict[object, Finding] = {}
+    for finding in found:
+        change = finding.change
+        is_telling = len(change.title) >= _SHORTEST_TELLING_TITLE
+        identity = (change.section, change.releases[:1], change.title.lower()) if is_telling else change.keys
+        if first := distinct.get(identity):
+            both = replace(first.change, keys=(*first.change.keys, *change.keys))
+            if finding.targets == first.targets and finding.change.via == first.change.via:
+                distinct[identity] = replace(first, change=both)
+                continue
+            identity = change.keys
+        distinct[identity] = finding
+    return list(distinct.values())
 
 
 def _account(span: Span, key: str) -> Account:
@@ -63,6 +82,7 @@ def _verdicts(span: Span, history: History) -> Iterator[tuple[Account, Verdict]]
 def _judge(span: Span, history: History, key: str) -> tuple[Account, Verdict] | None:
     account = _account(span, key)
     repairs = tuple(history.repairs(key))
+    is_internal = set(account.node.kinds) in ({Kind.DOCS}, {Kind.MAINTENANCE})
     if restored := history.restores(key):
         original = restored[0].object
         if history.was_in_effect(original):
@@ -74,21 +94,24 @@ def _judge(span: Span, history: History, key: str) -> tuple[Account, Verdict] | 
             return None if original in span.members else (told, verdict)
     elif history.reverts(key):
         # Its words are those of what it undoes, so they say nothing of the revert.
-        if undone := tuple(history.takes_away(key)):
+        if (undone := tuple(history.takes_away(key))) and not is_internal:
+            if repairs:
+                return account, Verdict(Impact.FIXED_REGRESSION, via=(*undone, *repairs))
             return account, Verdict(Impact.BEHAVIOUR, "undoes an earlier change", via=undone)
         return None
     verdict = classify(account)
-    if (repairs or says_regression(account)) and (not verdict or verdict.section is Impact.BEHAVIOUR):
-        if set(account.node.kinds) != {Kind.DOCS}:
-            return account, Verdict(Impact.FIXED_REGRESSION, via=repairs)
-    return (account, verdict) if verdict else None
+    if verdict:
+        return account, replace(verdict, via=(*verdict.via, *repairs))
+    if (repairs or says_regression(account)) and not is_internal:
+        return account, Verdict(Impact.FIXED_REGRESSION, via=repairs)
+    return None
 
 
 def _finding(
     span: Span, history: History, account: Account, verdict: Verdict, result: Result, packages: frozenset[str]
 ) -> Finding:
     instead = replacements(span, history, account)
-    deadline, stating = _deadline(span, history, account) if _deprecates(account, verdict) else (None, ())
+    deadline, stating = _deadline(span, history, account)
     wanted = () if verdict.section is Impact.REQUIREMENT else tuple(targets(account, instead, packages))
     change = UpgradeChange(
         **{field.name: getattr(result, field.name) for field in fields(Result)},
@@ -97,6 +120,7 @@ def _finding(
         apis=tuple(map(str, wanted)),
         code=tuple(dict.fromkeys(sample for excerpt in account.excerpts for sample in excerpt.code)),
         deadline=deadline,
+        checkable=any(is_conclusive(target, packages) for target in wanted),
     )
     evidence = list(result.evidence)
     for more in (*verdict.evidence, *stating):
@@ -109,14 +133,10 @@ def _finding(
     return Finding(change, account, wanted)
 
 
-def _deprecates(account: Account, verdict: Verdict) -> bool:
-    return verdict.section is Impact.DEPRECATED or bool(account.having(Relation.DEPRECATES))
-
-
 def _deadline(span: Span, history: History, account: Account) -> tuple[str | None, tuple[Evidence, ...]]:
     if removal := removed_in(span, history, account):
         version, edge = removal
-        return f"{version} (done: {keys.parts_of(edge.object).name} was removed)", edge.evidence[:1]
+        return f"{version}, which removed {keys.parts_of(edge.object).name}", edge.evidence[:1]
     if announced := wording.deadline(account.sentences):
         return announced[0], (replace(announced[1].evidence, rule="deadline"),)
     return None, ()

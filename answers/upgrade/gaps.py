@@ -9,6 +9,7 @@ from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys, versions
 
 _LONGEST_GAP = 30  # a wider jump is a change of numbering
+_FIRST_YEAR = 20  # from here on a major version is likely a year, whose months need not all ship
 
 
 def missing(span: Span) -> list[str]:
@@ -62,7 +63,8 @@ def _absent_versions(span: Span) -> list[str]:
             absent += [f"{later[0]}.{later[1]}.{patch}" for patch in range(first, later[2])]
         if earlier[0] < later[0] <= earlier[0] + _LONGEST_GAP:
             absent += [f"{major}.x" for major in range(earlier[0] + 1, later[0])]
-            absent += [f"{later[0]}.{minor}" for minor in range(min(later[1], _LONGEST_GAP))]
+            if later[0] < _FIRST_YEAR:
+                absent += [f"{later[0]}.{minor}" for minor in range(min(later[1], _LONGEST_GAP))]
     series = "{}.{}".format(*numbers(span.up_to))
     if span.up_to != UNRELEASED and not span.is_covered(span.up_to) and series not in absent:
         absent.append(span.up_to)
@@ -80,7 +82,7 @@ def _late_start(span: Span) -> Iterator[str]:
             f"described{dated}, which may not be all since {span.after}."
         )
     elif numbers(names[0])[0] > numbers(span.after)[0]:
-        yield f"The sources begin at {names[0]}; any {numbers(span.after)[0]}.x after {span.after} is missing."
+        yield f"The sources begin at {names[0]}; later {numbers(span.after)[0]}.x releases may be missing."
 
 
 def _unplaced(span: Span) -> Iterator[str]:
@@ -94,4 +96,4 @@ def _unplaced(span: Span) -> Iterator[str]:
         if span.is_unplaced(node) and not (cut and node.date) and not span.has(span.after, key)
     ]
     if left:
-        yield f"Left out for want of a known release: {count(len(left))}. '{UNRELEASED}' as the target has them."
+        yield f"Left out, as in no known release: {count(len(left))}. The target '{UNRELEASED}' has them."

@@ -58,13 +58,14 @@ class History:
         return self._outgoing[key, Relation.FIXES_REGRESSION_OF]
 
     def open_regressions(self) -> dict[str, list[Edge]]:
-        """By fix: the regressions that came with the span, and whose fix the target lacks."""
+        """By fix: the regressions that came with the span, and whose fix or revert the target lacks."""
         span = self._span
         found: dict[str, list[Edge]] = defaultdict(list)
         for (cause, relation), edges in list(self._incoming.items()):
-            if relation is Relation.FIXES_REGRESSION_OF and span.contains(cause) and self.in_effect(cause):
+            if relation is not Relation.RELANDS and span.contains(cause) and self.in_effect(cause):
                 for edge in self._worth_naming(edges):
-                    if not (span.has(span.up_to, edge.subject) and self.in_effect(edge.subject)):
+                    is_undone = relation is not Relation.REVERTS and not self.in_effect(edge.subject)
+                    if is_undone or not span.has(span.up_to, edge.subject):
                         found[edge.subject].append(edge)
         copies = {edge.subject for edge in span.catalog.edges_to(found, [Relation.BACKPORTS])}
         return {fix: edges for fix, edges in found.items() if fix not in copies}
@@ -72,4 +73,5 @@ class History:
     def _worth_naming(self, fixes: Iterable[Edge]) -> list[Edge]:
         """An abandoned fix speaks for a regression only while there is no other."""
         edges = list(fixes)
-        return [e for e in edges if self._span.changes[e.subject].status is not Status.CLOSED] or edges
+        live = [edge for edge in edges if self._span.changes[edge.subject].status is not Status.CLOSED]
+        return live or [edge for edge in edges if edge.relation is not Relation.REVERTS]

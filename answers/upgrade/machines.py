@@ -52,4 +52,7 @@ class Machines:
 
     @cached_property
     def _devices(self) -> set[str]:
-        return {_HOST, *(key for concept in self._catalog.taxonomy.concepts() for key in concept.backends)}
+        cards = (
+            concept for concept in self._catalog.taxonomy.concepts() if concept.type is NodeType.HARDWARE
+        )
+        return {_HOST, *(key for card in cards for key in card.backends)}

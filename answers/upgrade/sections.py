@@ -12,6 +12,7 @@ from changegraph.ontology.upgrades import Impact
 from changegraph.ontology.vocabulary import Kind, Relation
 
 _NEEDS = (Relation.REQUIRES_PLATFORM, Relation.REQUIRES_HARDWARE, Relation.UNSUPPORTED_ON)
+_RENAME, _VAGUE = "renames something", "behaves differently"  # of cues.toml
 _MARKED = {Kind.BREAKING, Kind.DEPRECATION}
 
 
@@ -71,6 +72,10 @@ def _first_evidence(edges: list[Edge]) -> tuple[Evidence, ...]:
     return tuple(dict.fromkeys(evidence for edge in edges for evidence in edge.evidence[:1]))
 
 
+def _retires(account: Account) -> bool:
+    return any(sentence.says("retirement") for sentence in account.telling[:1])
+
+
 def _public(account: Account, relation: Relation) -> list[Edge]:
     def is_public(edge: Edge) -> bool:
         path = api_path(keys.parts_of(edge.object).name)
@@ -78,7 +83,7 @@ def _public(account: Account, relation: Relation) -> list[Edge]:
             return path[0].startswith("--") or (len(path) > 1 and path[0] == account.node.project)
         return not any(part.startswith("_") and not part.endswith("__") for part in path)
 
-    is_marked = _MARKED & set(account.node.kinds)
+    is_marked = _MARKED & set(account.node.kinds) or _retires(account)
     return [edge for edge in account.having(relation) if is_marked or is_public(edge)]
 
 
@@ -90,7 +95,7 @@ def _requirement(account: Account) -> Verdict | None:
     ):
         return None
     needs = account.having(*_NEEDS)
-    for sentence in account.telling[:1] if is_breaking else account.telling:
+    for sentence in account.telling[:1] if _MARKED & set(account.node.kinds) else account.telling:
         is_promise = " will be " in sentence.words or " deprecated " in sentence.words
         if (sentence.says("requirement") or (needs and sentence.says("raised"))) and not is_promise:
             return Verdict(Impact.REQUIREMENT, "", _cited(sentence, "raised-requirement"), tuple(needs))
@@ -103,14 +108,15 @@ def _breaking(account: Account) -> Verdict | None:
         behaviour = next(wording.behaviours(account.sentences), None)
         evidence = _first_evidence(removals) or (_cited(behaviour[1], "behaviour") if behaviour else ())
         return Verdict(Impact.BREAKING, "", evidence, tuple(account.having(*_NEEDS)))
-    if removals:
+    if removals or (_retires(account) and not account.is_only_a_commit):
         return Verdict(Impact.BREAKING, "a removal that is not marked as breaking", _first_evidence(removals))
     return None
 
 
 def _deprecation(account: Account) -> Verdict | None:
     deprecations = account.having(Relation.DEPRECATES)
-    if deprecations or Kind.DEPRECATION in account.node.kinds:
+    # A commit that names a deprecation mostly copes with another project's.
+    if (deprecations or Kind.DEPRECATION in account.node.kinds) and not account.is_only_a_commit:
         return Verdict(Impact.DEPRECATED, "", _first_evidence(deprecations))
     for sentence in account.telling:
         if sentence.says("deprecation") and not sentence.says("silencing"):
@@ -122,7 +128,8 @@ def _behaviour(account: Account) -> Verdict | None:
     if set(account.node.kinds) == {Kind.MAINTENANCE}:
         return None
     for reason, sentence in wording.behaviours(account.telling):
-        if not (account.is_only_a_commit and reason == "renames something"):
+        is_repair = account.having(Relation.FIXES_REGRESSION_OF) or says_regression(account)
+        if not (reason == _RENAME and account.is_only_a_commit) and not (reason == _VAGUE and is_repair):
             return Verdict(Impact.BEHAVIOUR, reason, _cited(sentence, "behaviour"))
     return None
 

@@ -1,5 +1,6 @@
 """From what the notes say of a change to the names to look for in code."""
 
+import builtins
 import itertools
 import re
 from collections import Counter
@@ -21,7 +22,7 @@ _IDENTIFIER = re.compile(r"-{0,2}[A-Za-z_][\w-]*")
 _EXCEPTION = re.compile(r"\w*(?:Error|Warning|Exception)")
 _ARGUMENT_WORDS = {"argument", "arguments", "arg", "args", "kwarg", "kwargs", "keyword", "parameter"}
 _ARGUMENT_WORDS |= {"parameters", "option", "options"}
-_OWNING_WORDS = {"from", "in", "of", "to", "on"}
+_OWNING_WORDS = {"from", "in", "of", "to", "on", "for"}
 _FILE_ENDINGS = {"py", "h", "md", "txt", "toml", "json", "rs", "c", "cpp", "yml", "yaml", "cfg", "ini"}
 _SHARE_OF_A_PACKAGE = 0.25
 
@@ -39,6 +40,12 @@ def packages(catalog: Catalog, project: str) -> frozenset[str]:
 
 def targets(account: Account, replacements: Iterable[Replacement], roots: frozenset[str]) -> list[Target]:
     return _Reading(account, replacements, roots).targets()
+
+
+def is_conclusive(target: Target, roots: frozenset[str]) -> bool:
+    """Not so for a name that the notes only mention, or that may be another library's."""
+    root = target.name[0] if len(target.name) > 1 else ""
+    return target.is_sure and (target.is_retired or root in roots or not root.islower())
 
 
 def _name(key: str) -> Name:
@@ -62,27 +69,33 @@ class _Reading:
 
     def targets(self) -> list[Target]:
         modified, mentioned = self._named(Relation.MODIFIES), self._named(Relation.MENTIONS)
+        stated = [*self._retired, *modified, *self._spelled_in_title()]
         leading = [name for name in mentioned if self._is_subject(name, self._lead)]
-        central = list(dict.fromkeys([*self._retired, *modified, *leading, *self._spelled_in_title()]))
-        central = central or [name for name in mentioned if self._is_subject(name, self._text)]
-        arguments = [name for name in central if self._is_argument(name)]
-        callables = [name for name in central if name not in arguments]
-        found = list(self._arguments(arguments, callables))
+        central = stated + leading or [name for name in mentioned if self._is_subject(name, self._text)]
+        arguments = [name for name in dict.fromkeys(central) if self._is_argument(name)]
+        callables = [name for name in dict.fromkeys(central) if name not in arguments]
+        found = list(self._arguments(arguments, callables, mentioned))
         owners = {target.name for target in found} | set(self._holders())
         for name in callables:
             if name in self._retired:
-                found.append(Target(self._qualified(name), is_retired=True))
+                # `sift(None)` retires one way to call it.
+                is_whole = self._title.count(f"{name[-1]}(") == self._title.count(f"{name[-1]}()")
+                found.append(Target(self._qualified(name), is_retired=True, is_sure=is_whole))
             elif name not in owners and self._qualified(name) not in owners:
-                is_sure = name in modified or self._is_subject(name, self._title)
-                found.append(self._narrowed(name, is_sure=is_sure))
+                found.append(self._narrowed(name, is_sure=name in stated or self._heads_title(name)))
         if not self._retired and not arguments:
             found += [Target(self._qualified(name), is_sure=False) for name in self._beside(mentioned)]
-        distinct = {str(target): target for target in reversed(found)}
+        return list(self._finished(found))
+
+    def _finished(self, found: list[Target]) -> Iterator[Target]:
+        """Each once, and no bare name that a fuller one stands for."""
         is_method = bool({"method", "methods"} & set(self._tokens))
-        return [
-            replace(target, spared=frozenset(self._new), is_method=is_method)
-            for target in reversed(distinct.values())
-        ]
+        seen = {target.name[-1] for target in found if len(target.name) > 1}
+        for target in found:
+            if str(target) not in seen:
+                seen.add(str(target))
+                separator = "::" if "::".join(target.name[-2:]) in self._text else "."
+                yield replace(target, spared=frozenset(self._new), is_method=is_method, separator=separator)
 
     def _named(self, *relations: Relation) -> list[Name]:
         names = (_name(edge.object) for edge in self._account.having(*relations))
@@ -91,8 +104,26 @@ class _Reading:
             for name in dict.fromkeys(names)
             if all(map(_IDENTIFIER.fullmatch, name))
             and not (len(name) > 1 and name[-1] in _FILE_ENDINGS)
+            and not (len(name) == 1 and self._is_no_api(name[0], relations))
             and (Relation.REMOVES in relations or not _EXCEPTION.fullmatch(name[-1]))
         ]
+
+    def _is_no_api(self, word: str, relations: tuple[Relation, ...]) -> bool:
+        """A test, a string value, or a name of the language that the notes only use."""
+        is_borrowed = word.startswith("__") or hasattr(builtins, word)
+        return (
+            word.startswith("test_")
+            or f'="{word}"' in self._text
+            or (is_borrowed and Relation.REMOVES not in relations)
+        )
+
+    def _heads_title(self, name: Name) -> bool:
+        """Whether the title is about it, as in "`grind` is slower" or "Round the totals of `weigh`"."""
+        words = ["", "", *_TOKEN.findall(self._title)]
+        return any(
+            name_of(word) == name and (not before or before in _OWNING_WORDS) and earlier != "instead"
+            for earlier, before, word in zip(words, words[1:], words[2:], strict=False)
+        )
 
     def _is_subject(self, name: Name, text: str) -> bool:
         """Whether a mention stands in a text as what changed, and not as the way out."""
@@ -109,12 +140,13 @@ class _Reading:
         return True
 
     def _beside(self, mentioned: list[Name]) -> Iterator[Name]:
-        """Those that share a sentence with a modified API, as the rest of a list does."""
-        quotes = [edge.evidence[0].quote for edge in self._account.having(Relation.MODIFIES) if edge.evidence]
-        return (
-            name
-            for name in mentioned
-            if self._is_subject(name, " ".join(quotes)) and not self._is_argument(name)
+        """The rest of a list that holds a modified API: "sift, sift_fine and sift_coarse"."""
+        edges = self._account.having(Relation.MODIFIES)
+        said = " ".join(edge.evidence[0].quote for edge in edges if edge.evidence)
+        stems = {_name(edge.object)[-1].partition("_")[0] for edge in edges}
+        yield from ((stem,) for stem in sorted(stems) if f" {stem}, {stem}_" in said.replace("`", ""))
+        yield from (
+            name for name in mentioned if self._is_subject(name, said) and not self._is_argument(name)
         )
 
     def _spelled_in_title(self) -> Iterator[Name]:
@@ -138,10 +170,14 @@ class _Reading:
         near = {token for index in places for token in self._tokens[max(index - 1, 0) : index + 5]}
         return f"{leaf}=" in self._text or bool(near & _ARGUMENT_WORDS)
 
-    def _arguments(self, arguments: list[Name], callables: list[Name]) -> Iterator[Target]:
+    def _arguments(
+        self, arguments: list[Name], callables: list[Name], mentioned: list[Name]
+    ) -> Iterator[Target]:
         """An argument belongs to the functions named with it; with none, to any of the project's."""
         standing = [name for name in callables if name not in self._retired]
-        standing = [name for name in standing if self._is_subject(name, self._lead)] or standing
+        standing = [name for name in standing if self._is_subject(name, self._lead)] or [
+            name for name in (*standing, *mentioned) if name[0] in self._roots and name not in self._new
+        ][:1]
         values = {match["keyword"]: match["value"] for match in _SETTING.finditer(self._title)}
         is_default = "default" in self._title.lower()
         for *parent, keyword in arguments:

@@ -9,8 +9,11 @@ from importlib.resources import files
 
 from changegraph.ontology.records import Evidence, Excerpt
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^a-z]|\w+[._(])|(?<=\d\))\s(?=[A-Z])|\n")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^a-z]|\w+[._(])|(?<=\d\))\s(?=[A-Z`]|\w+[_=.(])|\n"
+)
 _MARKUP = re.compile(r"[`*]|(?<=\])\(https?://[^\s()]{1,300}\)")
+_LABEL = re.compile(r"^[\w#/()\[\]-]{1,30}: ")  # as in "ledger: rename ..."
 _WORD = re.compile(r"\w+(?:[.'-]\w+)*")
 _VERSION = r"(?:[a-z+]{0,12}\d+\.\d\S{0,20}|v?\d{1,2}|(?:sm|gfx)_?\d\S{0,8})"
 _WHEN = re.compile(r"(?:[^.,;:()]|\.(?=\w)){1,60}")
@@ -37,7 +40,7 @@ class Sentence:
 
 
 def sentence_of(quote: str, place: Evidence) -> Sentence:
-    text = _MARKUP.sub("", quote[:_LONGEST_SENTENCE])
+    text = _LABEL.sub("", _MARKUP.sub("", quote[:_LONGEST_SENTENCE]))
     words = " ".join(word.lower() for word in _WORD.findall(text))
     return Sentence(text, f" {words} ", replace(place, quote=quote))
 
@@ -89,6 +92,5 @@ def _phrase(phrase: str) -> str:
             return rf"(?:\S++ ){{0,{int(word[1:])}}}?"
         return f"{_VERSION} " if word == "#" else f"(?:{'|'.join(map(re.escape, word.split('|')))}) "
 
-    # A sentence may open with its component, as in "ledger: rename ...".
-    start = r"^ (?:\S++ ){0,1}?" if phrase.startswith("^") else " "
+    start = "^ " if phrase.startswith("^") else " "
     return start + "".join(map(step, phrase.removeprefix("^").split()))

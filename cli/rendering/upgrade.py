@@ -1,5 +1,7 @@
 """An upgrade report on the terminal."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
 from changegraph.cli.rendering import upgrade_parts as parts
@@ -10,14 +12,13 @@ from changegraph.cli.rendering.lines import (
     WARNING,
     edge_text,
     keys_text,
-    place,
     say,
     say_notes,
     say_quote,
     text,
 )
 from changegraph.ontology.results import Result
-from changegraph.ontology.upgrades import Certainty, Impact, Upgrade, UpgradeChange
+from changegraph.ontology.upgrades import Certainty, Upgrade, UpgradeChange
 
 _INDENT = "    "
 _MOST_CODE_LINES = 12
@@ -31,7 +32,7 @@ def print_upgrade(report: Upgrade, *, whole: bool) -> None:
     for heading, changes in parts.sections(report, whole=whole):
         _say_heading(heading)
         for change in changes:
-            _say_change(report, change, whole=whole)
+            _say_change(report, change, whole=whole, is_brief=parts.is_brief(change, changes, whole=whole))
     for heading, changes in parts.unchecked(report, whole=whole):
         _say_heading(heading)
         for change in changes:
@@ -50,17 +51,17 @@ def _say_heading(heading: str) -> None:
 
 
 def _source(result: Result) -> Text:
-    return text(f"  {place(result.evidence[0])}" if result.evidence else "", FAINT)
+    return text("".join(f"  {where}" for where in parts.source(result)), FAINT)
 
 
 def _say_title(result: Result, *after: Text) -> None:
-    key = keys_text(result) + Text("  ") if parts.is_numbered(result) else Text()
+    numbered = parts.numbered(result)
+    key = keys_text(replace(result, keys=numbered)) + Text("  ") if numbered else Text()
     when = text(f"{parts.when(result)}  ", FAINT)
     say(when, key, text(result.title, "bold"), *after, indent="  ", hanging=_INDENT)
 
 
-def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool) -> None:
-    is_brief = change.section is Impact.FIXED_REGRESSION and not whole
+def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief: bool) -> None:
     if not is_brief:
         say()
     _say_title(change, _source(change) if is_brief else Text())
@@ -76,7 +77,7 @@ def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool) -> None:
         say(text(f"{len(shown)} of {len(change.uses)} places (--all)", FAINT), indent=_INDENT)
     if report.files_read is not None and not change.uses:
         say(
-            text("Not named in your code" if change.apis else "Unchecked: names no API", FAINT),
+            text("Not named in your code" if change.checkable else "Unchecked: names no API", FAINT),
             indent=_INDENT,
         )
     if is_brief:

@@ -58,7 +58,9 @@ def _lines(report: Upgrade, *, whole: bool) -> Iterator[str]:
     for heading, changes in parts.sections(report, whole=whole):
         yield from ("", f"## {escaped(heading)}")
         for change in changes:
-            yield from _change(report, change, whole=whole)
+            yield from _change(
+                report, change, whole=whole, is_brief=parts.is_brief(change, changes, whole=whole)
+            )
     for heading, changes in parts.unchecked(report, whole=whole):
         yield from ("", f"## {escaped(heading)}", "")
         yield from (f"- [ ] {_title(change)} · {change.section}{_source(change)}" for change in changes)
@@ -72,19 +74,18 @@ def _lines(report: Upgrade, *, whole: bool) -> Iterator[str]:
 
 
 def _title(result: Result) -> str:
-    names = [_code(key) for key in result.keys] if parts.is_numbered(result) else []
+    names = [_code(key) for key in parts.numbered(result)]
     if names and result.url and result.url.startswith(("https://", "http://")):
         names[0] = f"[{names[0]}]({quote(result.url, safe=':/#?=%')})"
     return f"**{escaped(result.title) or 'Untitled'}** ({', '.join([*names, escaped(parts.when(result))])})"
 
 
 def _source(result: Result) -> str:
-    return f" · {_code(place(result.evidence[0]))}" if result.evidence else ""
+    return "".join(f" · {_code(where)}" for where in parts.source(result))
 
 
-def _change(report: Upgrade, change: UpgradeChange, *, whole: bool) -> Iterator[str]:
+def _change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief: bool) -> Iterator[str]:
     is_fixed = change.section is Impact.FIXED_REGRESSION
-    is_brief = is_fixed and not whole
     yield from ("", f"- {'' if is_fixed else '[ ] '}{_title(change)}{_source(change) if is_brief else ''}")
     for step in change.replacements:
         yield f"  - {_code(step.old)} → {_code(step.new)} {escaped(parts.aside(step, report))}".rstrip()
@@ -96,7 +97,7 @@ def _change(report: Upgrade, change: UpgradeChange, *, whole: bool) -> Iterator[
     if len(shown) < len(change.uses):
         yield f"  - Showing {len(shown)} of {len(change.uses)} places (`--all`)"
     if report.files_read is not None and not change.uses:
-        yield "  - Not named in your code" if change.apis else "  - Unchecked: names no API"
+        yield "  - Not named in your code" if change.checkable else "  - Unchecked: names no API"
     if is_brief:
         return
     for evidence in parts.quotes(change, whole=whole):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from changegraph.cli.rendering.lines import edge_text, fate
+from changegraph.cli.rendering.lines import edge_text, fate, place
 from changegraph.ontology import keys
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.results import Result
@@ -12,6 +12,7 @@ from changegraph.ontology.vocabulary import NodeType
 
 MOST_USES = 8
 _MOST_REGRESSIONS = 20
+_MOST_QUOTED_REGRESSIONS = 10
 _LONGEST_QUOTE = 600
 _HEADINGS = {
     Impact.BREAKING: "Breaking changes",
@@ -54,7 +55,7 @@ def unchecked(report: Upgrade, *, whole: bool) -> Iterator[tuple[str, Sequence[U
     """With --all they stand in their sections. A fixed regression asks nothing of the reader."""
     members = [change for change in report.unchecked if change.section is not Impact.FIXED_REGRESSION]
     if members and not whole:
-        yield _counted("Check by hand: these name no API", members, None)
+        yield _counted("Check by hand: these name no API to look for", members, None)
 
 
 def _counted(
@@ -65,14 +66,25 @@ def _counted(
     return f"{heading} ({cut})", shown
 
 
+def is_brief(change: UpgradeChange, section: Sequence[UpgradeChange], *, whole: bool) -> bool:
+    """A history has regressions by the hundred; quoted, they would drown the rest."""
+    is_crowded = change.section is Impact.OPEN_REGRESSION and len(section) > _MOST_QUOTED_REGRESSIONS
+    return not whole and (is_crowded or change.section is Impact.FIXED_REGRESSION)
+
+
 def when(result: Result) -> str:
     release = keys.parts_of(result.releases[0]).name if result.releases else None
     return fate(result) or release or result.date or "unreleased"
 
 
-def is_numbered(result: Result) -> bool:
+def numbered(result: Result) -> tuple[str, ...]:
     """An entry's key is a digest, which tells a reader nothing."""
-    return result.type is not NodeType.ENTRY
+    return tuple(key for key in result.keys if keys.parts_of(key).type is not NodeType.ENTRY)
+
+
+def source(result: Result) -> list[str]:
+    """Where it is described, unless its key says so."""
+    return [place(evidence) for evidence in result.evidence[:1] if evidence.source not in result.keys]
 
 
 def remarks(change: UpgradeChange) -> Iterator[str]:
@@ -81,7 +93,7 @@ def remarks(change: UpgradeChange) -> Iterator[str]:
         state = fate(change) or (f"in {when(change)}" if change.releases else "not released")
         yield f"This fix is {state}" if state != "never merged" else "This fix was never merged"
     if change.deadline:
-        yield f"Removal: {change.deadline}"
+        yield f"Deadline: {change.deadline}"
     if lineage := [edge_text(edge, seen_from=change.keys).plain for edge in (*change.via, *change.later)]:
         said = "; ".join(dict.fromkeys(lineage))
         yield said[0].upper() + said[1:]

@@ -24,9 +24,10 @@ class Target:
     is_method: bool = False  # the notes call it one
     is_sure: bool = True  # the notes say that it changed, and do not only name it
     spared: frozenset[Name] = frozenset()  # its replacements
+    separator: str = "."
 
     def __str__(self) -> str:
-        name = ".".join(self.name)
+        name = self.separator.join(self.name)
         if self.keyword is None or self.is_default:
             return name
         return f"{name}({self.keyword}={self.value or '…'})" if name else f"{self.keyword}="

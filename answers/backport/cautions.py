@@ -56,7 +56,8 @@ def _fate(inventory: Inventory, node: Node) -> Iterator[str]:
         revert = held.reverted_by[: keys.KEY_HASH]
         yield f"{inventory.branch.name} had {node.key}, and reverted it in {revert}."
     if inventory.branch and (alike := inventory.lookalike(node)):
-        yield f"{inventory.branch.name} has {alike[: keys.KEY_HASH]}, with the subject of {node.key}. Compare them."
+        short = alike[: keys.KEY_HASH]
+        yield f"{inventory.branch.name} has {short}, with the subject of {node.key}. Compare them."
 
 
 def _commits(inventory: Inventory, node: Node) -> Iterator[str]:

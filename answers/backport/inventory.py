@@ -173,7 +173,7 @@ class Inventory:
         rest = [part for part in parts if not self._in_effect(part)]
         return rest if len(rest) < len(parts) else [digits]
 
-    def _authorship(self, node: Node) -> list[tuple[str, int | str]]:
+    def _authorship(self, node: Node) -> list[tuple[str, object]]:
         """What a commit shares with its unmarked copies: a subject, with its author date or a cause."""
         known = [digits for digits in self.commits(node) if digits in self.in_clone]
         commits = self.clone.commits(known) if self.clone else []

@@ -113,7 +113,7 @@ def test_project_chooses_among_clones(project, new_project):
     fix = kiln.fix(kiln.first, 30, "mended")
     other = project.edit("Sift faster", 5, "fast")
     knowledge = project.ingested(kiln.path)
-    with pytest.raises(InputError, match="kiln, mill. Choose one with --project"):
+    with pytest.raises(InputError, match=r"kiln, mill\. Choose one with --project"):
         knowledge.audit("stable")
     assert commits_of(knowledge.audit("stable", project="kiln").required) == [fix]
     assert knowledge.audit("stable", project="mill").required == ()

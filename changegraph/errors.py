@@ -80,3 +80,7 @@ class GitTimeoutError(ChangegraphError):
 
 class QueryTimeoutError(ChangegraphError):
     """A SPARQL query ran past its time limit."""
+
+
+class RemoteStoreError(ChangegraphError):
+    """A triple store at a URL cannot be reached, or refuses a request."""

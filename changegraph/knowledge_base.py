@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from changegraph.errors import InputError
 from changegraph.ontology.results import EdgeList, Filters, NodeList
@@ -22,12 +22,15 @@ if TYPE_CHECKING:
     from changegraph.ontology.backports import Backport
     from changegraph.ontology.claims import Explanation
     from changegraph.ontology.neighbourhoods import Neighbourhood
-    from changegraph.ontology.reports import SourceSummary, Stats, Update, Validation
+    from changegraph.ontology.reports import Publication, SourceSummary, Stats, Update, Validation
     from changegraph.ontology.results import Answer, Example, Overview, QueryResult, Trace
     from changegraph.ontology.suspicions import Suspects
     from changegraph.ontology.upgrades import Upgrade
 
 PathLike = str | os.PathLike[str]
+
+PUBLISHED_GRAPH = "urn:changegraph:graph"
+_HUB = 25  # neighbours; an exported neighbourhood does not pass through a node with more
 
 
 class KnowledgeBase:
@@ -224,11 +227,17 @@ class KnowledgeBase:
         timeout: float = 30.0,
         most_bytes: int = 256 * 1024 * 1024,
         most_memory: int | None = None,
+        endpoint: str | None = None,
+        graph: str = PUBLISHED_GRAPH,
     ) -> QueryResult:
         """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query. Updates, SERVICE and FROM are refused.
 
         `format` may be a pair: one for SELECT and ASK, and one for graphs.
         """
+        if endpoint:
+            from changegraph.graph.remote.querying import query_endpoint
+
+            return query_endpoint(endpoint, graph, query, format, timeout, most_bytes)
         from changegraph.graph.sparql import run_query
 
         generation = self._generation()
@@ -268,6 +277,23 @@ class KnowledgeBase:
         from changegraph.workspace.inspection import validation
 
         return validation(self._generation())
+
+    def export(
+        self, output: BinaryIO | PathLike, *keys: str, format: str | None = None, depth: int = 2
+    ) -> None:
+        """Write the whole graph, or what lies within `depth` edges of `keys`, to a file or a binary stream."""
+        from changegraph.graph.export import export, format_for
+
+        form, generation = format_for(format, output), self._generation()
+        piece = self.neighbourhood(*keys, depth=depth, limit=0, fan=_HUB) if keys else None
+        export(generation.catalog, generation.store, piece, form, output)
+
+    def publish(self, url: str, *, graph: str = PUBLISHED_GRAPH, timeout: float = 600.0) -> Publication:
+        """Replace a graph in a store that speaks the Graph Store Protocol. `sparql(endpoint=…)` queries it."""
+        from changegraph.graph.remote.publishing import publish
+
+        generation = self._generation()
+        return publish(generation.store, generation.manifest.triples, url, graph, timeout, self._progress)
 
     def to_rdflib(self) -> rdflib.Graph:
         """A copy of the whole graph."""

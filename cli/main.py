@@ -15,6 +15,7 @@ from changegraph.cli.commands import (
     corrections,
     questions,
     serving,
+    sharing,
     sparql,
     suspects,
     upgrade,
@@ -54,7 +55,12 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "validate": workspace.validate,
     },
     "Correct": {"explain": corrections.explain, "link": corrections.link, "unlink": corrections.unlink},
-    "Share": {"serve": serving.serve, "mcp": serving.mcp},
+    "Share": {
+        "serve": serving.serve,
+        "mcp": serving.mcp,
+        "export": sharing.export,
+        "publish": sharing.publish,
+    },
 }
 for _panel, _commands in _PANELS.items():
     for _name, _command in _commands.items():

@@ -18,6 +18,7 @@ class TraceFormat(StrEnum):
     JSON = "json"
     MERMAID = "mermaid"
     DOT = "dot"
+    HTML = "html"
 
 
 def ask(
@@ -90,6 +91,7 @@ def trace(
     form: Annotated[
         TraceFormat, typer.Option("--format", help="How to print the thread.")
     ] = TraceFormat.TREE,
+    html: Annotated[bool, typer.Option("--html", help="Print one self-contained page.")] = False,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -97,7 +99,7 @@ def trace(
 
     changegraph trace "reader hardening"
     """
-    form = TraceFormat.JSON if as_json else form
+    form = TraceFormat.JSON if as_json else TraceFormat.HTML if html else form
     try:
         with opened(context) as knowledge:
             thread = knowledge.trace(" ".join(topic), depth=depth)
@@ -111,6 +113,10 @@ def trace(
         from changegraph.cli.rendering.threads import print_thread
 
         print_thread(thread)
+    elif form is TraceFormat.HTML:
+        from changegraph.cli.rendering.pages import thread_page
+
+        print(thread_page(" ".join(topic), thread), end="")
     else:
         from changegraph.cli.rendering import diagrams
 

@@ -12,7 +12,7 @@ from changegraph.cli.batch import STANDARD_INPUT, read_text
 from changegraph.cli.options import opened
 from changegraph.cli.terminal import harmless, print_json
 from changegraph.errors import InputError
-from changegraph.knowledge_base import KnowledgeBase
+from changegraph.knowledge_base import PUBLISHED_GRAPH, KnowledgeBase
 
 TABLE = "table"
 _QUERY_SUFFIXES = (".rq", ".sparql")
@@ -34,6 +34,12 @@ def sparql(
     example: Annotated[str | None, typer.Option(metavar="NAME", help="Run a named example.")] = None,
     examples: Annotated[bool, typer.Option("--examples", help="Print the named examples.")] = False,
     timeout: Annotated[float, typer.Option(min=0.001, help="Stop the query after this many seconds.")] = 30,
+    endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="Ask this SPARQL endpoint instead.")
+    ] = None,
+    graph: Annotated[
+        str, typer.Option(help="With --endpoint: the graph's IRI, or 'default'.")
+    ] = PUBLISHED_GRAPH,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -45,8 +51,10 @@ def sparql(
         _print_examples(as_json=as_json)
         return
     text, form = _query_text(query, example), "json" if as_json else form
-    with opened(context) as knowledge:
-        result = knowledge.sparql(text, format="json" if form == TABLE else form, timeout=timeout)
+    with opened(context, reading=not endpoint) as knowledge:
+        result = knowledge.sparql(
+            text, format="json" if form == TABLE else form, timeout=timeout, endpoint=endpoint, graph=graph
+        )
     if form == TABLE or (form is None and result.format == "json"):
         from changegraph.cli.rendering.listings import print_bindings
 

@@ -66,9 +66,13 @@ def short(key: str) -> str:
     return parts.name if parts and parts.type in named else key
 
 
+def is_web_address(url: str) -> bool:
+    return bool(_SAFE_URL.fullmatch(url))
+
+
 def key_text(key: str, url: str | None = None) -> Text:
     shown = text(key, KEY)
-    if url and _SAFE_URL.fullmatch(url):
+    if url and is_web_address(url):
         shown.stylize(Style(link=url))
     return shown
 

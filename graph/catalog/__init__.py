@@ -7,7 +7,7 @@ import json
 import sqlite3
 import threading
 import weakref
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -100,6 +100,18 @@ class Catalog:
             f"SELECT * {chosen} ORDER BY subject, relation, object LIMIT ?", names, limit or -1
         )
         return self.query(f"SELECT count(*) {chosen}", names)[0][0], [rows.read_edge(row) for row in found]
+
+    def each_node(self) -> Iterator[Node]:
+        return map(rows.read_node, self._each_row("nodes"))
+
+    def each_edge(self) -> Iterator[Edge]:
+        return map(rows.read_edge, self._each_row("edges"))
+
+    def _each_row(self, table: str) -> Iterator[rows.Row]:
+        last = 0
+        while page := self.query(f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY 1 LIMIT 2000", last):
+            yield from (row[1:] for row in page)
+            last = page[-1][0]
 
     def degree(self, key: str) -> int:
         """How many edges point at a node; hubs have many."""

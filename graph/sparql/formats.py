@@ -96,14 +96,18 @@ def _write_csv(solutions: "QuerySolutions", output: "_LimitedBuffer") -> None:
     writer.writerows([_cell(term) for term in solution] for solution in solutions)
 
 
-def _cell(term: object) -> str:
+def inert(text: str) -> str:
     """A title is someone else's text, and a spreadsheet would run one that starts like a formula."""
+    is_formula = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
+    return f"'{text}" if is_formula else text
+
+
+def _cell(term: object) -> str:
     from pyoxigraph import Literal, NamedNode
 
     if isinstance(term, Literal):
         is_number = term.datatype.value in _NUMBERS and _NUMERAL.fullmatch(term.value)
-        is_formula = term.value.lstrip().startswith(_FORMULA_STARTS) or term.value.startswith(("\t", "\r"))
-        return f"'{term.value}" if is_formula and not is_number else term.value
+        return term.value if is_number else inert(term.value)
     return term.value if isinstance(term, NamedNode) else "" if term is None else str(term)
 
 

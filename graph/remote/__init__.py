@@ -1,0 +1,1 @@
+"""A graph in someone else's triple store: publishing to it, and querying it."""

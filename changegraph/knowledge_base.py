@@ -281,7 +281,7 @@ class KnowledgeBase:
     def export(
         self, output: BinaryIO | PathLike, *keys: str, format: str | None = None, depth: int = 2
     ) -> None:
-        """Write the whole graph, or what lies within `depth` edges of `keys`, to a file or a binary stream."""
+        """Write the graph, or what lies within `depth` edges of `keys`, to a file or a binary stream."""
         from changegraph.graph.export import export, format_for
 
         form, generation = format_for(format, output), self._generation()
@@ -289,7 +289,7 @@ class KnowledgeBase:
         export(generation.catalog, generation.store, piece, form, output)
 
     def publish(self, url: str, *, graph: str = PUBLISHED_GRAPH, timeout: float = 600.0) -> Publication:
-        """Replace a graph in a store that speaks the Graph Store Protocol. `sparql(endpoint=…)` queries it."""
+        """Replace a graph in a store that speaks the Graph Store Protocol."""
         from changegraph.graph.remote.publishing import publish
 
         generation = self._generation()

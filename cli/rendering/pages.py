@@ -47,7 +47,8 @@ def _step(step: Result, thread: Trace, anchors: dict[str, str]) -> str:
     remarks = lines.basis_text(step.basis, step.confidence, step.why).plain
     edges = "".join(_edge(edge, anchors) for edge in thread.edges if edge.subject in step.keys)
     return (
-        f'<li id="{anchors[step.keys[0]]}" class="{step.basis or Basis.STATED}"><time>{_text(step.date or "")}</time>'
+        f'<li id="{anchors[step.keys[0]]}" class="{step.basis or Basis.STATED}">'
+        f"<time>{_text(step.date or '')}</time>"
         f"<div><h2>{name}{_text(lines.title_of(step))}</h2>"
         f"<small>{_text(' '.join(step.releases))}</small> <em>{_text(lines.fate(step) + remarks)}</em>"
         f"{''.join(map(_quote, step.evidence[:1]))}{edges}</div></li>\n"

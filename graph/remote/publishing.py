@@ -77,7 +77,8 @@ def _restore(remote: "_GraphStore", graph: str, earlier: IO[bytes]) -> None:
         remote.put(graph, earlier)
     except (RemoteStoreError, httpx2.HTTPError) as error:
         raise RemoteStoreError(
-            f"The store failed while the graph was being replaced. Its earlier triples are in {earlier.name}. "
+            f"The store failed while the graph was being replaced. "
+            f"Its earlier triples are in {earlier.name}. "
             "Publish again once the store is back."
         ) from error
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from changegraph.ingest.git.records import Logged
 from changegraph.ontology import keys
+from changegraph.ontology.vocabulary import Relation
 
 _N = r"(?P<number>[1-9]\d{0,8})"
 _PULL_URL = rf"https?://[^/\s]+/(?P<repository>[\w.-]+/[\w.-]+)/pull/{_N}/?"
@@ -35,8 +36,10 @@ _QUOTING = re.compile(
     r"[\"“](?P<quoted>.{1,400})[\"”]",
     re.IGNORECASE,
 )
-_BRANCH_TAG = re.compile(
-    r"\[(?:release[/ -]|stable|backport|cherry|v?\d{1,4}\.\d)[^\]]{0,40}\]", re.IGNORECASE
+_REPEATING = re.compile(
+    r"(?P<backports>\[(?:release[/ -]|stable|backport|cherry|v?\d{1,4}\.\d)[^\]]{0,40}\])"
+    r"|(?:\[[^\]]{1,40}\] ?){0,3}?\[?(?:(?P<relands>re-?land|re-?apply)|(?P<reverts>revert))\b(?! to )",
+    re.IGNORECASE,
 )
 _VERSION = re.compile(r"\d{1,4}(?:\.\d{1,4}){1,3}")
 _NAMES = re.compile(r"#\d{1,9}|D\d{4,10}|[0-9a-f]{7,64}")
@@ -153,8 +156,10 @@ def named_versions(message: str) -> list[str]:
     return list(dict.fromkeys(_VERSION.findall(message)))
 
 
-def is_for_stable_branch(subject: str) -> bool:
-    return bool(_BRANCH_TAG.match(subject))
+def relation_to_original(subject: str) -> Relation | None:
+    """What a subject that repeats another commit's says that it does to that one."""
+    match = _REPEATING.match(subject)
+    return Relation(match.lastgroup) if match and match.lastgroup else None
 
 
 def cited_names(message: str) -> list[str]:

@@ -31,16 +31,18 @@ _BOILERPLATE = re.compile(
 _BLAMING = re.compile(r"(?:Regressed|Broken|Caused|Introduced|Follow-?up|Related)-(?:by|to):", re.IGNORECASE)
 _MARKER = re.compile(
     r"(?:Fix(?:es|ed)?|Close[sd]?|Resolve[sd]?|Refs?|References?|Bug|Link|See(?: also)?|Related(?: to)?|"
-    r"Reverts?|Follow[ -]?up(?: to)?|Regression (?:from|since|in)|Cherry-picked from|This reverts commit|"
-    r"Amends|Original Phabricator Diff|\(cherry picked from commit|\[ ?Upstream commit|"
-    r"[A-Z][a-z]{1,15}(?:-\w{1,15}){1,3}(?=:))"
+    r"Reverts?|Follow[ -]?up(?: to| from| for)?|Regression (?:from|since|in)|Cherry-picked from|"
+    r"This reverts commit|Amends|Original Phabricator Diff|\(cherry picked from commit|"
+    r"\[ ?Upstream commit|[A-Z][a-z]{1,15}(?:-\w{1,15}){1,3}(?=:))"
     r":? +(?:commit |issue |PR )?(?:[\w./-]{0,80}#\d|https?://|[0-9a-f]{7}|D\d{4})"
     r"|commit [0-9a-f]{7,64} upstream|\[\d{1,2}\]:? (?:https?://|[0-9a-f]{7})|\d{1,2}: https?://"
 )
 _WORDS_AFTER_MARKER = re.compile(r"(?: [a-z]+){3}")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) +")
 # Stack frames and checkers' findings, whose "#1" is no pull request.
-_PASTED_OUTPUT = re.compile(r"#\d{1,3} +(?:0x|\w{1,80} \(|\S{1,200} /)|==\d{1,9}==|CID \d|\$ |\|")
+_PASTED_OUTPUT = re.compile(
+    r"#\d{1,3} +(?:0x|\w{1,80} \(|\S{1,200} /)|==\d{1,9}==|CID \d|\$ |\||\S{1,200}:\d{1,6}: |\d{4}-\d\d-\d\dT"
+)
 _HEADING = re.compile(r"#{1,6} +(?P<name>[^#\d].*)|\*\*(?P<bold>[^*]{1,40})\*\*:?$|(?P<label>Test Plan):")
 _TEMPLATE_HEADING = re.compile(
     r"\W*(?:summary|description|motivation|context|details|changes?|what|why|how|tl;?dr|overview|"
@@ -70,7 +72,8 @@ def body_parts(message: str) -> list[Part]:
     """The paragraphs, list items and trailers below the subject, less the boilerplate of tools."""
     parts: list[Part] = []
     previous: _Line | None = None  # the line that the next may continue
-    skipping, quoting = False, False
+    skipping = quoting = False
+    announces = listing = False  # commits that are listed after a colon belong to its sentence
     for line, fenced in _lines(message):
         text, last = line.text, parts[-1] if parts else None
         if fenced:
@@ -96,7 +99,12 @@ def body_parts(message: str) -> list[Part]:
                 )
             continue
         marker, bullet = _MARKER.match(text), _BULLET.match(text)
-        if last and previous and not (marker or bullet) and _continues(previous, line, last, quoting):
+        listing = bool(last and _CITATION.match(text, bullet.end() if bullet else 0)) and (
+            listing or announces
+        )
+        announces = text.endswith(":") and not quoting
+        wraps = last and previous and not (marker or bullet) and _continues(previous, line, last, quoting)
+        if last and (wraps or (listing and last.use is Use.PROSE)):
             parts[-1] = last._replace(end=line.end)
         elif quoting or text.startswith(">"):
             parts.append(Part(Use.QUOTED, line.start, line.end))

@@ -15,15 +15,22 @@ from changegraph.ontology.records import Evidence
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import LINEAGE, Basis, Kind, NodeType, Relation, Status
 
+_CITING = LINEAGE | {Relation.REFERENCES}
+_API_CHANGES = (Relation.INTRODUCES, Relation.DEPRECATES, Relation.REMOVES)
 
-def claims(commit: Commit, passage: Passage, found: Iterable[Claim]) -> Iterator[Claim]:
+
+def claims(commit: Commit, passage: Passage, found: Sequence[Claim]) -> Iterator[Claim]:
     key, project = passage.credits[-1], passage.project
+    citing = {claim.evidence.quote for claim in found if claim.relation in _CITING}
     drafts = {cited.hash[:LONGEST_HASH] for cited in commit.cited.values() if not cited.landed}
     for claim in found:
         if _is_foreign(claim.subject, commit, passage) or _is_untagged(claim.object, commit):
             continue
         # A squashed pull request also lists the reverts of its own drafts.
         if claim.relation is Relation.REVERTS and claim.object.rpartition("@")[2] in drafts:
+            continue
+        # A sentence of the body that cites a change tells what that one did to an API.
+        if claim.relation in _API_CHANGES and claim.evidence.line > 1 and claim.evidence.quote in citing:
             continue
         if not _is_foreign(claim.object, commit, passage):
             yield claim
@@ -98,13 +105,17 @@ def _is_untagged(key: str, commit: Commit) -> bool:
 
 
 def _copied_number(commit: Commit, passage: Passage) -> Iterator[Claim]:
-    """A backport keeps its original's number in its subject, whether or not the clone holds that."""
+    """A backport, reland or revert may keep its original's number at the end of its subject."""
     title, picked = passage.title or "", conventions.picked_from(commit.logged.message)
-    is_backport = picked not in commit.cited if picked else conventions.is_for_stable_branch(title)
-    if is_backport and (number := conventions.squash_number(title)):
+    if picked in commit.cited or not (number := conventions.squash_number(title)):
+        return
+    relation = Relation.BACKPORTS if picked else conventions.relation_to_original(title)
+    # Otherwise the number may be this change's own, or that of its issue.
+    is_copied = picked or (commit.number and not conventions.quotation(title))
+    if relation and is_copied:
         evidence = Evidence(passage.source, 1, 1, title, "copied-number")
         original = keys.numbered(passage.project, number["number"])
-        yield Claim(passage.credits[-1], Relation.BACKPORTS, original, evidence)
+        yield Claim(passage.credits[-1], relation, original, evidence)
 
 
 def _unread(cited: Cited, time: int, passage: Passage) -> Facts:

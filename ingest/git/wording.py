@@ -10,13 +10,16 @@ from changegraph.ontology.sources import Mark
 _HASH = r"(?<![\w#.-])(?P<hash>[0-9a-f]{7,64})(?![\w-]|\.\w)"
 _DIFFERENTIAL = r"(?<![\w-])(?P<differential>D\d{4,10})\b"
 _NUMBER = r"(?<![\w&/#.-])#(?P<number>[1-9]\d{0,8})\b"
-_LEAD = r"(?:\b(?i:(?:the\s)?(?:git\s)?(?:commit|patch|diff|revision)(?:\sid)?):?\s{1,12})?"
+_LEAD = (
+    r"(?:\b(?i:(?:the\s)?(?:(?:git|following)\s)?(?:commits?|patch|diff|revision)(?:\sid)?)"
+    r":?\s{1,12}(?:[-*] )?)?"
+)
 _SPECIAL = re.compile(
     r"(?P<url>https?://[^\s<>\"'()\[\]]*[^\s<>\"'()\[\].,;:!?])"
     rf"|{_LEAD}`?(?:{_HASH}|{_DIFFERENTIAL}|\[(?P<note>\d{{1,2}})\])`?"
     rf"|(?:\b(?i:PR|pull request)\s)?{_NUMBER}"
     r"|``?(?P<code>[^`]{1,300})``?"
-    r"|\s{2,}|\*\*"
+    r"|(?P<space>\n\s{0,12}[-*] |\s{2,})|\*\*"
 )
 _FOOTNOTE = re.compile(
     r"^\[?(?P<note>\d{1,2})(?:\]:?|:) +(?:\S{1,200}/|commit )?(?P<hash>[0-9a-f]{7,64})\b", re.MULTILINE
@@ -25,7 +28,7 @@ _LINKED = re.compile(r"/commit/(?P<hash>[0-9a-f]{7,64})\b|/(?P<differential>D\d{
 _QUOTED_SUBJECT = re.compile(
     r",?\s{0,12}\(?\(?[\"“][^\0]{1,300}?[\"”]\.?\)|,?\s{1,12}\([^\0]{1,300}?, \d{4}-\d\d-\d\d\)"
 )
-_ITS_NUMBERS = re.compile(r"(?:\s#\d{1,9}\b| \(#\d{1,9}\)| \[\d{1,2}\]){1,4}")
+_ITS_NUMBERS = re.compile(r"(?:\s#\d{1,9}\b| \(#\d{1,9}\)| \[\d{1,2}\]|/[0-9a-f]{7,40}\b){1,4}")
 _WORD = re.compile(r"\w+")
 _CLOSERS = re.compile(r"(?:\(\))?[.…]{0,3}[\"”')]{1,2}")
 _FEWEST_SUBJECT_WORDS = 3
@@ -96,7 +99,7 @@ class Wording:
             elif match["code"]:
                 self.marks.append(Mark(self._length, self._length + len(match["code"]), code=True))
                 self._copy(*match.span("code"))
-            elif match[0].isspace():
+            elif match["space"]:
                 self._put(" ", position - 1)
             elif match[0] != "**":
                 self._copy(*match.span())

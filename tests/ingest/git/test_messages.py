@@ -54,6 +54,11 @@ def test_apis_and_hardware():
     }
 
 
+def test_what_a_cited_change_did_is_not_this_ones_doing():
+    claims = extracted("Widen the mesh\n\n`mill.soak` was removed in #3.").claims
+    assert {claim.relation for claim in claims} <= {"references", "mentions"}
+
+
 def test_only_the_authors_words_are_searched():
     (excerpt,) = extracted(
         "Widen the mesh\n\nSummary: Rye was\nstuck.\n\n* Widen the mesh\n\n```\nE: jam\n```\n\n"

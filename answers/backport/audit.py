@@ -42,7 +42,9 @@ def audit(inventory: Inventory) -> Backport:
     flawed = sorted((carried[key] for key in named & carried.keys()), key=chronology)
 
     warnings = cautions.warnings_on(inventory, [member.node for member in sequence.members])
-    notes = [f"{len(carried)} changes of {inventory.branch.name} have a recorded fix or revert."]
+    notes = [
+        f"Checked: the changes of {inventory.branch.name} with a recorded fix or revert ({len(carried)})."
+    ]
     if not wanted:
         notes.insert(0, cautions.none_recorded(inventory, "Fixes that the branch lacks"))
     notes += ["Only ingested history is searched for fixes.", *cautions.limits(inventory)]

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from changegraph import KnowledgeBase
 from changegraph.errors import InputError
 
 
@@ -157,12 +158,15 @@ def test_prerequisites_come_from_blame_and_new_files(project):
     assert commits_of(knowledge.backport(change, onto="stable").prerequisites) == [maker]
 
 
-def test_a_fix_that_only_blame_ties_to_it_is_not_demanded(project):
+def test_a_fix_that_only_blame_ties_to_it_is_not_demanded(project, command):
     change = project.edit("Count the sacks", 5, "int sacks = count_sacks(store) + 1;")
     fix = project.edit("Fix a crash from a wrong count of sacks", 5, "int sacks = count_sacks(store);")
     plan = project.ingested(blame=True).backport(change)
     assert (plan.required, plan.commits) == ((), (change,))
     assert [(pick.commits, pick.basis) for pick in plan.optional] == [((fix,), "inferred")]
+    printed = command("backport", change, cwd=project.path).stdout
+    assert "POSSIBLY NEEDED (inferred" in printed
+    assert "DO NOT TAKE ALONE" not in printed
 
 
 def test_a_commit_that_was_not_ingested_is_said_to_be_so(project):
@@ -200,3 +204,15 @@ def test_a_clone_that_is_gone_is_named(project):
     for call in (lambda: knowledge.backport(change, onto="stable"), lambda: knowledge.audit("stable")):
         with pytest.raises(InputError, match="it is gone"):
             call()
+
+
+def test_a_shallow_clone_s_boundary_is_no_prerequisite(project, tmp_path):
+    project.edit("Oil the wheel", 35, "oiled")
+    change = project.edit("Sift faster", 5, "fast")
+    fix = project.fix(change, 5, "right")
+    shallow = project.copy(tmp_path / "shallow", "--depth=3")
+    knowledge = KnowledgeBase(tmp_path / ".changegraph")
+    knowledge.ingest(shallow.path, project="mill", embed=False)
+    plan = knowledge.backport(change)
+    assert (plan.commits, plan.prerequisites) == ((change, fix), ())
+    assert any("--unshallow" in note for note in plan.notes)

@@ -91,11 +91,11 @@ def prepare(labelled: Any, folder: Path) -> Callable[[Stage], dict[str, float]]:
     for row in labelled.rows("manifest"):
         knowledge.ingest(labelled.document(row, folder), project=row.get("project"))
     catalogue = import_module("names").Catalogue(as_json(knowledge.list().nodes))
-    generation = knowledge._generation(vectors=True)
-    finder = Finder(generation.catalog, generation.index)
     questions = labelled.questions()
 
     def score(stage: Stage) -> dict[str, float]:
+        generation = knowledge._generation(vectors=True)
+        finder = Finder(generation.catalog, generation.index)
         replies = [stage(finder, question["question"]) for question in questions]
         results = [[catalogue.result(as_json(result)) for result in reply] for reply in replies]
         return dict(import_module("metrics").score_questions(questions, results, lambda note: None))

@@ -97,9 +97,17 @@ def _is_entry(excerpt: Excerpt | None) -> bool:
     return excerpt is not None and excerpt.role is Role.ENTRY
 
 
+def _whole_changes(finder: Finder, members: list[Candidate]) -> list[Candidate]:
+    """A pull request stands for the commits that it brought in."""
+    listed = {key for member in members for key in member.keys}
+    parts = finder.catalog.edges_from(listed, [Relation.PART_OF])
+    covered = {edge.subject for edge in parts if edge.object in listed}
+    return [member for member in members if not covered.issuperset(member.keys)]
+
+
 def _in_order(finder: Finder, reading: Reading, members: Members) -> Members:
     """Oldest first. What was never merged is left out, and said to be, unless a status is asked for."""
-    changes = [member for member in members.candidates if member.keys]
+    changes = _whole_changes(finder, [member for member in members.candidates if member.keys])
     nodes = finder.catalog.nodes(member.keys[0] for member in changes)
     changes.sort(key=lambda member: chronology(nodes[member.keys[0]]))
     notes = []

@@ -227,12 +227,13 @@ class KnowledgeBase:
         timeout: float = 30.0,
         most_bytes: int = 256 * 1024 * 1024,
         most_memory: int | None = None,
+        stop: threading.Event | None = None,
         endpoint: str | None = None,
         graph: str = PUBLISHED_GRAPH,
     ) -> QueryResult:
         """Run a SELECT, ASK, CONSTRUCT or DESCRIBE query. Updates, SERVICE and FROM are refused.
 
-        `format` may be a pair: one for SELECT and ASK, and one for graphs.
+        `format` may be a pair: one for SELECT and ASK, and one for graphs. Setting `stop` ends the query.
         """
         if endpoint:
             from changegraph.graph.remote.querying import query_endpoint
@@ -248,6 +249,7 @@ class KnowledgeBase:
             timeout=timeout,
             most_bytes=most_bytes,
             most_memory=most_memory,
+            stop=stop,
         )
 
     @staticmethod

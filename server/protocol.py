@@ -1,6 +1,7 @@
 """The query operation of the SPARQL 1.1 Protocol."""
 
 import asyncio
+from collections.abc import Awaitable
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import parse_qs
@@ -10,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from changegraph.errors import FormatError, QueryError
+from changegraph.ontology.results import QueryResult
 from changegraph.server import negotiation
 from changegraph.server.routes import Served
 from changegraph.server.settings import Limits
@@ -62,7 +64,7 @@ async def sparql_posted(request: Request, service: Served) -> Response:
 async def _answer(request: Request, service: Served, fields: dict[str, list[str]]) -> Response:
     query, choice = _query(fields), negotiation.choose(",".join(request.headers.getlist("accept")))
     try:
-        result = await service.query(query, choice, _seconds(fields))
+        result = await _while_connected(request, service.query(query, choice, _seconds(fields)))
     except FormatError as error:
         raise HTTPException(
             HTTPStatus.NOT_ACCEPTABLE,
@@ -70,6 +72,26 @@ async def _answer(request: Request, service: Served, fields: dict[str, list[str]
             "and text/turtle for CONSTRUCT and DESCRIBE.",
         ) from error
     return Response(result.text, media_type=result.media_type, headers={"Vary": "Accept"})
+
+
+async def _while_connected(request: Request, query: Awaitable[QueryResult]) -> QueryResult:
+    """A client that gives up on a runaway query frees its place at once."""
+
+    async def hang_up() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        running.cancel()
+
+    running = asyncio.ensure_future(query)
+    watching = asyncio.create_task(hang_up())
+    try:
+        await asyncio.wait([running])
+    finally:
+        watching.cancel()
+        running.cancel()
+    if running.cancelled():
+        raise HTTPException(HTTPStatus.REQUEST_TIMEOUT, "The client left before the reply.")
+    return running.result()
 
 
 def _query(fields: dict[str, list[str]]) -> str:

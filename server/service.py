@@ -1,5 +1,7 @@
 """What every route and tool shares: the knowledge base, and the bounds on using it."""
 
+import threading
+
 from changegraph.errors import QueryTimeoutError
 from changegraph.knowledge_base import KnowledgeBase
 from changegraph.ontology.results import QueryResult
@@ -18,7 +20,8 @@ class Service:
     async def query(
         self, text: str, format: tuple[str | None, str | None], seconds: float | None = None
     ) -> QueryResult:
-        limits = self.limits
+        """Cancelling this stops the query."""
+        limits, stop = self.limits, threading.Event()
         timeout = min(seconds or limits.seconds, limits.seconds)
         try:
             return await self.lanes.queries.run(
@@ -28,7 +31,10 @@ class Service:
                     timeout=timeout,
                     most_bytes=limits.result_bytes,
                     most_memory=limits.query_memory,
+                    stop=stop,
                 )
             )
         except QueryTimeoutError:  # its own remedy is an option that a client does not have
             raise QueryTimeoutError(f"The query was stopped after {timeout:g} seconds. Narrow it.") from None
+        finally:
+            stop.set()

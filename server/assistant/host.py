@@ -1,7 +1,6 @@
 """Offers the tools through the official SDK."""
 
 import inspect
-from collections.abc import Awaitable, Callable
 from functools import wraps
 from importlib.metadata import version
 from typing import Any
@@ -13,12 +12,10 @@ from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from changegraph.errors import ChangegraphError
 from changegraph.knowledge_base import KnowledgeBase
-from changegraph.server.assistant.tools import Tools
+from changegraph.server.assistant.tools import Tool, Tools
 from changegraph.server.privacy import Privacy
 from changegraph.server.service import Service
 from changegraph.server.settings import Limits
-
-Tool = Callable[..., Awaitable[str]]
 
 _INSTRUCTIONS = """\
 A knowledge graph of what changed in some software projects, which may be newer than your training. \
@@ -47,10 +44,7 @@ def create_server(knowledge: KnowledgeBase, limits: Limits | None = None) -> MCP
     server = _StrictServer(
         "changegraph", instructions=_INSTRUCTIONS, version=version("changegraph"), log_level="WARNING"
     )
-    t = Tools(service)
-    tools: tuple[Tool, ...]
-    tools = (t.ask, t.trace, t.show, t.upgrade, t.backport, t.audit, t.suspects, t.sparql, t.sources)
-    for tool in tools:
+    for tool in Tools(service).listed():
         server.add_tool(
             _with_remedies(tool, service.privacy),
             description=inspect.getdoc(tool),

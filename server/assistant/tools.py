@@ -1,7 +1,7 @@
 """The tools. An assistant reads each method's docstring and the descriptions of its arguments."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Annotated, TypeVar
 
 from pydantic import Field
@@ -15,6 +15,7 @@ from changegraph.server.service import Service
 from changegraph.server.values import MOST_VALUES, Name, Words
 
 T = TypeVar("T")
+Tool = Callable[..., Awaitable[str]]
 
 Limit = Annotated[int, Field(ge=1, le=200, description="At most this many in each list.")]
 Names = Annotated[Sequence[Name], Field(max_length=MOST_VALUES)]
@@ -32,6 +33,19 @@ class Tools:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._knowledge = service.knowledge
+
+    def listed(self) -> list[Tool]:
+        return [
+            self.ask,
+            self.trace,
+            self.show,
+            self.upgrade,
+            self.backport,
+            self.audit,
+            self.suspects,
+            self.sparql,
+            self.sources,
+        ]
 
     async def ask(
         self,

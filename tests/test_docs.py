@@ -18,7 +18,7 @@ from changegraph.cli.main import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PACKAGES = ("ontology", "ingest", "graph", "embeddings", "answers", "workspace", "cli")
+PACKAGES = ("ontology", "ingest", "graph", "embeddings", "answers", "workspace", "cli", "server")
 
 
 def blocks(page, language):

@@ -3,6 +3,7 @@
 To add new names to it, run this file.
 """
 
+import asyncio
 import dataclasses
 import inspect
 import re
@@ -16,6 +17,8 @@ import changegraph
 from changegraph import KnowledgeBase, errors
 from changegraph.cli.main import app
 from changegraph.ontology import claims, reports, results
+from changegraph.server.app import create_api
+from changegraph.server.assistant.host import create_server
 
 PINNED = Path(__file__).with_name("public_names.txt")
 RECORDS = {name: value for module in (claims, reports, results) for name, value in vars(module).items()}
@@ -70,8 +73,30 @@ def term_names():
     return (f"term {term}" for term in re.findall(r"^cg:\w+", vocabulary, re.M))
 
 
+def route_names():
+    described = create_api().openapi()
+    for path, operations in described["paths"].items():
+        for method, operation in operations.items():
+            route = f"{method.upper()} {path}"
+            yield f"route {route}"
+            for parameter in operation.get("parameters", ()):
+                yield f"parameter {route} {parameter['name']}{' required' * parameter.get('required', False)}"
+            for media_type in operation["responses"]["200"]["content"]:
+                yield f"reply {route} {media_type}"
+    for name, schema in described["components"]["schemas"].items():
+        yield from (f"field {name}.{field}" for field in schema.get("properties", ()))
+
+
+def tool_names():
+    for tool in asyncio.run(create_server(KnowledgeBase()).list_tools()):
+        yield f"tool {tool.name}"
+        for name in tool.input_schema["properties"]:
+            required = name in tool.input_schema.get("required", ())
+            yield f"tool-argument {tool.name} {name}{' required' * required}"
+
+
 def public_names():
-    return {*command_names(), *library_names(), *term_names()}
+    return {*command_names(), *library_names(), *term_names(), *route_names(), *tool_names()}
 
 
 def pinned_names():

@@ -10,6 +10,8 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from changegraph import KnowledgeBase
+
 
 @dataclass
 class Running:
@@ -58,3 +60,34 @@ def mill_server(serving, mill_folder):
 def runaway():
     """A query that never ends, and needs no memory."""
     return "SELECT (COUNT(*) AS ?n) WHERE { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l . ?m ?o ?p }"
+
+
+@pytest.fixture(scope="session")
+def history(tmp_path_factory):
+    """The workspace of a clone whose branch `stable` has a flawed change (#2) and lacks its fix (#3)."""
+    clone = tmp_path_factory.mktemp("history") / "a folder" / "mill"
+    clone.mkdir(parents=True)
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+    def git(*arguments):
+        miller = ["-c", "user.name=Miller", "-c", "user.email=miller@example.org"]
+        done = subprocess.run(["git", *miller, *arguments], cwd=clone, env=environment, capture_output=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.decode().strip()
+
+    def commit(message, weight):
+        (clone / "scale.py").write_text(f"def weigh(sack):\n    return {weight}\n")
+        git("add", ".")
+        git("commit", "-m", message)
+        return git("rev-parse", "--short=12", "HEAD")
+
+    git("init", "--initial-branch=main")
+    commit("Add a scale (#1)", "sack.mass")
+    flawed = commit("Allow for the tare (#2)", "sack.mass + sack.tare")
+    git("branch", "stable")
+    commit(
+        f'Fix the sign of the tare (#3)\n\nFixes: {flawed} ("Allow for the tare")', "sack.mass - sack.tare"
+    )
+    KnowledgeBase(clone.parent / ".changegraph").ingest(clone, embed=False)
+    return clone.parent / ".changegraph"

@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FOLDERS := answers cli data embeddings graph ingest ontology server
 DEMO := $(BIN)/changegraph --workspace $(VENV)/demo-workspace
 
-.PHONY: setup demo test test-encoders lint links clean
+.PHONY: setup demo test test-browser test-encoders lint links clean
 
 setup: $(VENV)/installed
 
@@ -21,7 +21,12 @@ demo: setup
 	$(DEMO) sparql 'SELECT ?change ?needs WHERE { [] cg:key ?change ; cg:requiresHardware/rdfs:label ?needs } ORDER BY ?change'
 
 test: setup
-	$(BIN)/pytest -m 'not sentence_transformers'
+	$(BIN)/pytest -m 'not sentence_transformers and not browser'
+
+# The explorer's tests drive the Chromium or Chrome that is on PATH.
+test-browser: setup
+	$(INSTALL) playwright
+	$(BIN)/pytest -m browser
 
 # The second encoder brings torch with it, so it is installed only here.
 test-encoders: setup

@@ -4,7 +4,13 @@ const PREFIXED = /^(?<prefix>entry|api|hw|backend|platform|project|component|fil
 const RELEASE = /^[^\s#@:]+@v(?<version>\d\S*)$/;
 const CHANGE = /^[^\s#@:]+(#\d+|@[0-9a-f]{7,64})$/;
 const WITHIN_PROJECT = new Set(["api", "component", "file"]);
-const FAMILY_OF_PREFIX = { entry: "change", api: "api", hw: "hardware", backend: "backend", platform: "backend" };
+const FAMILY_OF_PREFIX = {
+  entry: "change",
+  api: "api",
+  hw: "hardware",
+  backend: "backend",
+  platform: "backend",
+};
 
 export const FAMILIES = {
   change: "Change or issue",
@@ -14,7 +20,8 @@ export const FAMILIES = {
   other: "Release or other",
 };
 
-export const isKey = (words) => !/\s/.test(words) && [PREFIXED, RELEASE, CHANGE].some((form) => form.test(words));
+export const isKey = (words) =>
+  !/\s/.test(words) && [PREFIXED, RELEASE, CHANGE].some((form) => form.test(words));
 
 export function familyOf(key) {
   const prefix = key.match(PREFIXED)?.groups.prefix;
@@ -30,6 +37,8 @@ export function short(key) {
 }
 
 export const versionOf = (key) => key.match(RELEASE)?.groups.version ?? key;
+
+export const versionOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /** One edge's name in an address, and among the graph's elements. */
 export const edgeId = (edge) => [edge.subject, edge.relation, edge.object, edge.basis].join(" ");

@@ -14,7 +14,11 @@ import { tokenForm } from "./parts/token.js";
 import { watchTheme } from "./theme.js";
 
 const PAGES = new Map(Object.entries({ ask, trace, show, upgrade, sparql }));
-const NO_PAGE = { title: () => "No such page", head: () => null, body: () => nothing("There is no such page.") };
+const NO_PAGE = {
+  title: () => "No such page",
+  head: () => null,
+  body: () => nothing("There is no such page."),
+};
 const CONFIRMATION_MILLISECONDS = 2000;
 
 const main = document.querySelector("main");
@@ -57,7 +61,8 @@ async function contentOf(page, params, signal) {
 const searchBox = () => main.querySelector("[data-search]");
 
 function focusSearchOnSlash(event) {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select"))
+    return;
   event.preventDefault();
   searchBox()?.focus();
   searchBox()?.select();
@@ -65,7 +70,10 @@ function focusSearchOnSlash(event) {
 
 async function copyLink({ target: button }) {
   // Browsers give the clipboard only to loopback and HTTPS, and may refuse it there too.
-  const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(location.href).then(
+    () => true,
+    () => false,
+  );
   if (!copied) return void prompt("Copy this link:", location.href);
   announce((button.textContent = "Copied"));
   setTimeout(() => (button.textContent = "Copy link"), CONFIRMATION_MILLISECONDS);

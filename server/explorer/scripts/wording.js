@@ -55,4 +55,5 @@ export function fateOf({ status, type }) {
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export const clipped = (words, longest) => (words.length > longest ? `${words.slice(0, longest - 1)}…` : words);
+export const clipped = (words, longest) =>
+  words.length > longest ? `${words.slice(0, longest - 1)}…` : words;

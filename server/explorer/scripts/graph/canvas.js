@@ -2,13 +2,14 @@
 
 import { edgeId, familyOf, short } from "../keys.js";
 import { basisOf, boundOf, brief, clipped, fateOf, isRepair } from "../wording.js";
+import { arrange } from "./arrangement.js";
 import { graphStyle } from "./style.js";
 
 const LONGEST_LABEL = 30;
 const MOST_LABELLED_EDGES = 30;
 const MARGIN = 22;
 const CLOSEST_FIT = 1.15;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const READABLE = 0.65;
 
 export class Canvas {
   #view;
@@ -19,7 +20,10 @@ export class Canvas {
     this.#view = view;
     view.on("tap", "node", (event) => onNode(event.target.id()));
     view.on("tap", "edge", (event) => onEdge(event.target.data("record")));
-    view.on("mouseover mouseout", "*", (event) => container.classList.toggle("pointing", event.type === "mouseover"));
+    view.on("mouseover mouseout", "*", ({ type, target }) => {
+      container.classList.toggle("pointing", type === "mouseover");
+      container.title = type === "mouseover" ? target.data("tip") : "";
+    });
     // The wheel scrolls the page until the graph has the focus.
     view.userZoomingEnabled(false);
     view.on("tapstart", () => container.focus({ preventScroll: true }));
@@ -36,12 +40,13 @@ export class Canvas {
     const isNew = (element) => !view.hasElementWithId(element.data.id);
     const centre = origin ? view.getElementById(origin).position() : { x: 0, y: 0 };
     const nodes = [...exploration.nodes.values()].map((node) => nodeElement(node, exploration));
-    const added = nodes.filter(isNew).map((node, index) => ({ ...node, position: spiral(centre, index + 1) }));
-    view.add([...added, ...[...exploration.edges.values()].map(edgeElement).filter(isNew)]);
+    const added = view.add(nodes.filter(isNew).map((node) => ({ ...node, position: { ...centre } })));
+    view.add([...exploration.edges.values()].map(edgeElement).filter(isNew));
     for (const { data } of nodes) view.getElementById(data.id).data("label", data.label);
     view.edges().toggleClass("labelled", view.edges().length <= MOST_LABELLED_EDGES);
-    arrange(view);
+    place(view, added);
     this.fit();
+    if (origin && view.zoom() < READABLE) view.zoom(READABLE).center(view.getElementById(origin));
   }
 
   /** Marks a node or an edge by its id, and brings it into view. */
@@ -67,35 +72,47 @@ export class Canvas {
 
 function nodeElement(node, exploration) {
   const hidden = exploration.hiddenAt(node.key);
-  const label = [clipped(short(node.key), LONGEST_LABEL), fateOf(node) && `(${node.status})`, hidden && `+${hidden}`];
-  const classes = [familyOf(node.key), exploration.seeds.includes(node.key) && "seed", fateOf(node) && "unshipped"];
-  const data = { id: node.key, label: label.filter(Boolean).join(" ") };
+  const label = [
+    clipped(short(node.key), LONGEST_LABEL),
+    fateOf(node) && `(${node.status})`,
+    hidden && `+${hidden}`,
+  ];
+  const classes = [
+    familyOf(node.key),
+    exploration.seeds.includes(node.key) && "seed",
+    fateOf(node) && "unshipped",
+  ];
+  const data = { id: node.key, label: label.filter(Boolean).join(" "), tip: node.title };
   return { group: "nodes", data, classes: classes.filter(Boolean) };
 }
 
 function edgeElement(edge) {
   const label = [brief(edge.relation) + boundOf(edge), basisOf(edge)].filter(Boolean).join(" · ");
-  const data = { id: edgeId(edge), source: edge.subject, target: edge.object, label, record: edge };
+  const data = {
+    id: edgeId(edge),
+    source: edge.subject,
+    target: edge.object,
+    label,
+    tip: edge.evidence[0]?.quote ?? label,
+    record: edge,
+  };
   return { group: "edges", data, classes: [edge.basis, isRepair(edge) && "repair"].filter(Boolean) };
 }
 
-/** Distinct starting places, so that the layout needs no chance and a shared link looks the same. */
-function spiral({ x, y }, index) {
-  const [radius, angle] = [70 * Math.sqrt(index), index * GOLDEN_ANGLE];
-  return { x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
-}
-
-function arrange(view) {
-  view
-    .layout({
-      name: "cose",
-      animate: false,
-      fit: false,
-      randomize: false,
-      idealEdgeLength: () => 70,
-      nodeRepulsion: () => 9000,
-      nodeOverlap: 30,
-      componentSpacing: 30,
-    })
-    .run();
+function place(view, added) {
+  const boxOf = (node) => ({
+    ...node.position(),
+    width: node.width(),
+    height: node.height(),
+    isNew: added.has(node),
+    neighbours: [],
+  });
+  const boxes = new Map(view.nodes().map((node) => [node.id(), boxOf(node)]));
+  for (const edge of view.edges().toArray()) {
+    const [subject, object] = ["source", "target"].map((end) => boxes.get(edge.data(end)));
+    subject.neighbours.push(object);
+    object.neighbours.push(subject);
+  }
+  arrange([...boxes.values()], { width: view.width(), height: view.height() });
+  view.nodes().positions((node) => boxes.get(node.id()));
 }

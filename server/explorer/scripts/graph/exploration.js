@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { edgeId } from "../keys.js";
 
-const AT_FIRST = { nodes: 18, neighbours: 12 };
+const AT_FIRST = { nodes: 14, neighbours: 10 };
 const NEIGHBOURS_A_STEP = 10;
 const MOST_NODES = 500; // in one reply
 

@@ -23,7 +23,8 @@ export function nodeDetails(exploration, key, { choose, expand }) {
       standing(node),
       el(
         "span.actions",
-        hidden > 0 && el("button.plain", { type: "button", onclick: () => expand(key) }, `Expand (${hidden} more)`),
+        hidden > 0 &&
+          el("button.plain", { type: "button", onclick: () => expand(key) }, `Expand (${hidden} more)`),
         el("a", { href: href("show", { key }) }, "Open its page"),
       ),
     ),
@@ -33,7 +34,11 @@ export function nodeDetails(exploration, key, { choose, expand }) {
 }
 
 export function nodeList(exploration, choose) {
-  return el("div.chips", { role: "group", "aria-label": "Nodes" }, [...exploration.nodes.keys()].map(chooser(choose)));
+  return el(
+    "div.chips",
+    { role: "group", "aria-label": "Nodes" },
+    [...exploration.nodes.keys()].map(chooser(choose)),
+  );
 }
 
 export function spoken(exploration, key) {

@@ -13,7 +13,7 @@ import { loadCytoscape } from "./library.js";
 
 const ZOOM_STEP = 1.3;
 const MOST_REPLAYED = 50;
-const HELP = "Click a node to expand it, or an edge to read its sentence. By keyboard: arrows choose, Enter expands.";
+const HELP = "Click a node to expand it, or an edge to read its sentence. Keys: arrows and Enter.";
 
 /** `content`, with the graph around `keys` beside it. The text does not wait for the graph. */
 export function besideGraph(content, keys, signal) {
@@ -42,7 +42,8 @@ class Panel {
   constructor(signal) {
     this.#signal = signal;
     this.#exploration = new Exploration(signal);
-    const tool = (words, label, onclick) => el("button.button", { type: "button", "aria-label": label, onclick }, words);
+    const tool = (words, label, onclick) =>
+      el("button.button", { type: "button", "aria-label": label, onclick }, words);
     this.element = el(
       "aside.panel.graph",
       { "aria-label": "Neighbourhood" },
@@ -55,13 +56,13 @@ class Panel {
         tool("Fit", "Fit the graph", () => this.#canvas?.fit()),
       ),
       this.#surface,
+      this.#inspector,
       el(
         "ul.legend",
         Object.entries(FAMILIES).map(([family, name]) => el(`li.swatch.${family}`, name)),
         el("li.stroke.inferred", "Inferred"),
       ),
       el("details.outline", el("summary", "The nodes as a list"), this.#outline),
-      this.#inspector,
     );
   }
 
@@ -94,7 +95,10 @@ class Panel {
     const { nodes, edges } = this.#exploration;
     this.#canvas.draw(this.#exploration, origin);
     this.#size.textContent = `${count(nodes.size, "node")}, ${count(edges.size, "edge")}`;
-    fill(this.#outline, nodeList(this.#exploration, (key) => this.#moveTo(key)));
+    fill(
+      this.#outline,
+      nodeList(this.#exploration, (key) => this.#moveTo(key)),
+    );
   }
 
   async #grow(key) {

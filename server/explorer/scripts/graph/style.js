@@ -8,7 +8,11 @@ const LETTER_WIDTH = FONT_SIZE * 0.6;
 
 export function graphStyle() {
   const page = getComputedStyle(document.body);
-  const line = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name), color: colour(name) });
+  const line = (name) => ({
+    "line-color": colour(name),
+    "target-arrow-color": colour(name),
+    color: colour(name),
+  });
   const rules = {
     node: {
       shape: "round-rectangle",
@@ -23,11 +27,19 @@ export function graphStyle() {
     ...Object.fromEntries(
       Object.keys(FAMILIES).map((family) => [
         `node.${family}`,
-        { color: colour(family), "border-color": colour(family), "background-color": colour(`${family}-wash`) },
+        {
+          color: colour(family),
+          "border-color": colour(family),
+          "background-color": colour(`${family}-wash`),
+        },
       ]),
     ),
     "node.seed": { "border-width": 2, "font-weight": "bold" },
-    "node.unshipped": { color: colour("faint"), "border-color": colour("faint"), "background-color": colour("sunken") },
+    "node.unshipped": {
+      color: colour("faint"),
+      "border-color": colour("faint"),
+      "background-color": colour("sunken"),
+    },
     "node.chosen": { "underlay-color": colour("accent"), "underlay-opacity": 0.25, "underlay-padding": 5 },
     edge: {
       ...line("wire"),

@@ -12,7 +12,17 @@ import { resultList } from "../parts/results.js";
 import { frontPage } from "../parts/starters.js";
 import { count } from "../wording.js";
 
-const FILTERS = ["project", "release", "backend", "hardware", "component", "since", "until", "kind", "status"];
+const FILTERS = [
+  "project",
+  "release",
+  "backend",
+  "hardware",
+  "component",
+  "since",
+  "until",
+  "kind",
+  "status",
+];
 const KINDS = "breaking deprecation feature improvement fix performance docs security maintenance".split(" ");
 const STATUSES = ["merged", "open", "closed"];
 const MOST_SEEDS = 10;
@@ -25,8 +35,15 @@ export function head(params) {
   return [
     question
       ? el("h1.unseen", question)
-      : intro("What changed, and what fixed it?", "Ask in words. Every claim shows the sentence that states it."),
-    pageForm("ask", searchBar(params, { name: "question", label: "Question", placeholder, action: "Ask" }), filters(params)),
+      : intro(
+          "What changed, and what fixed it?",
+          "Ask in words. Every claim shows the sentence that states it.",
+        ),
+    pageForm(
+      "ask",
+      searchBar(params, { name: "question", label: "Question", placeholder, action: "Ask" }),
+      filters(params),
+    ),
   ];
 }
 
@@ -43,17 +60,27 @@ export async function body(params, signal) {
       "div.summary",
       results.length > 0 && el("h2.tally", isCut && `${results.length} of `, count(total, "result")),
       isCut && el("a", { href: hrefWith({ limit: 0 }) }, "Show all"),
-      el("details.why", el("summary", "How it was read"), el("ul", answer.reading.map((line) => el("li", line)))),
+      el(
+        "details.why",
+        el("summary", "How it was read"),
+        el(
+          "ul",
+          answer.reading.map((line) => el("li", line)),
+        ),
+      ),
     ),
     resultList(results),
-    results.length === 0 && near.length > 0 && section("Near misses, which do not answer it", null, resultList(near)),
+    results.length === 0 &&
+      near.length > 0 &&
+      section("Near misses, which do not answer it", null, resultList(near)),
   ];
   return besideGraph(text, results.flatMap((result) => result.keys).slice(0, MOST_SEEDS), signal);
 }
 
 function filters(params) {
   const set = only(params, FILTERS).map(([name, value]) => el("span.badge", `${name}: ${value}`));
-  const named = (name, label, placeholder) => field(params, name, label, { suggests: name, several: true, placeholder });
+  const named = (name, label, placeholder) =>
+    field(params, name, label, { suggests: name, several: true, placeholder });
   return el(
     "details.filters",
     el("summary", "Filters", set),

@@ -17,14 +17,15 @@ import { frequentObjects, starters } from "../parts/starters.js";
 const TYPE_NAMES = { "pull-request": "Pull request", api: "API" };
 const MOST_OFFERS = 6;
 const MOST_VALUES = 12;
-const MOST_SEEDS = 10;
+const MOST_SEEDS = 5;
 
 export const title = (params) => short(params.get("key") || "Look up");
 
 export function head(params) {
   const placeholder = "A PR, hash, release, API or card";
   return [
-    !params.get("key") && intro("Look something up", "A change, an API's history, a release, or what bears on a card."),
+    !params.get("key") &&
+      intro("Look something up", "A change, an API's history, a release, or what bears on a card."),
     pageForm("show", searchBar(params, { name: "key", label: "Name or key", placeholder, action: "Show" })),
   ];
 }
@@ -54,7 +55,10 @@ async function offers(signal) {
     frequentObjects(["requires-hardware", "affects-hardware"], MOST_OFFERS, signal),
   ]);
   const offer = (kind) => (key) => ({ kind, words: short(key), address: href("show", { key }) });
-  return [starters("APIs that changed", apis.map(offer("API"))), starters("Hardware", cards.map(offer("Hardware")))];
+  return [
+    starters("APIs that changed", apis.map(offer("API"))),
+    starters("Hardware", cards.map(offer("Hardware"))),
+  ];
 }
 
 /** A release or a component has few edges of its own, so its graph starts from its first changes. */
@@ -78,7 +82,8 @@ function heading(node) {
       standing(node),
       node.kinds.map((kind) => el(`span.badge.${kind}`, kind)),
       (isChange || node.type === "api") && el("a", { href: href("trace", { topic: key }) }, "Trace it"),
-      node.type === "release" && el("a", { href: href("upgrade", { project, to: version }) }, "Upgrade to it"),
+      node.type === "release" &&
+        el("a", { href: href("upgrade", { project, to: version }) }, "Upgrade to it"),
       webLink(node.url),
     ),
     el(
@@ -96,25 +101,47 @@ function fact(name, values, draw) {
   const drawn = (some) => some.map((value) => [draw(value), " "]);
   const rest = values.slice(MOST_VALUES);
   const folded = rest.length > 0 && el("details", el("summary", `${rest.length} more`), drawn(rest));
-  return values.length > 0 && el("div", el("dt", name), el("dd", drawn(values.slice(0, MOST_VALUES)), folded));
+  return (
+    values.length > 0 && el("div", el("dt", name), el("dd", drawn(values.slice(0, MOST_VALUES)), folded))
+  );
 }
 
 function disagreements(node) {
   const row = (report) => el("li", `${report.field}: ${report.value}`, el("cite", placeOf(report)));
-  return node.disagreements.length > 0 && section("The sources disagree", null, el("ul.panel.rows", node.disagreements.map(row)));
+  return (
+    node.disagreements.length > 0 &&
+    section("The sources disagree", null, el("ul.panel.rows", node.disagreements.map(row)))
+  );
 }
 
 /** The edges that no section has told already. */
 function edgeSections({ node, edges, sections, evidence }) {
   const told = sections.flatMap(({ results }) => results);
-  const [toldEdges, toldKeys] = [new Set(told.flatMap((r) => r.via).map(edgeId)), new Set(told.flatMap((r) => r.keys))];
+  const [toldEdges, toldKeys] = [
+    new Set(told.flatMap((r) => r.via).map(edgeId)),
+    new Set(told.flatMap((r) => r.keys)),
+  ];
   const rest = edges.filter((edge) => !toldEdges.has(edgeId(edge)) && !toldKeys.has(edge.subject));
   const part = (title, chosen) => {
     const items = edgeItems(chosen, { seenFrom: [node.key], quoted: evidence.map((one) => one.quote) });
-    return chosen.length ? [section(title, chosen.length, batched(el("ul.panel.edges"), items, (item) => item))] : [];
+    return chosen.length
+      ? [
+          section(
+            title,
+            chosen.length,
+            batched(el("ul.panel.edges"), items, (item) => item),
+          ),
+        ]
+      : [];
   };
   return [
-    ...part("What others did to it", rest.filter((edge) => edge.subject !== node.key)),
-    ...part("What it does", rest.filter((edge) => edge.subject === node.key)),
+    ...part(
+      "What others did to it",
+      rest.filter((edge) => edge.subject !== node.key),
+    ),
+    ...part(
+      "What it does",
+      rest.filter((edge) => edge.subject === node.key),
+    ),
   ];
 }

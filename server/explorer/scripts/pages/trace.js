@@ -21,7 +21,10 @@ export function head(params) {
   return [
     params.get("topic")
       ? el("h1.unseen", title(params))
-      : intro("Trace a fix chain", "See what fixed, continued, reverted or replaced a change, in order of time."),
+      : intro(
+          "Trace a fix chain",
+          "See what fixed, continued, reverted or replaced a change, in order of time.",
+        ),
     pageForm("trace", searchBar(params, { name: "topic", label: "Topic", placeholder, action: "Trace" })),
   ];
 }
@@ -36,8 +39,12 @@ export async function body(params, signal) {
   const { steps, edges } = thread;
   if (steps.length === 0) return [nothing("The sources hold no thread on this."), notes(thread.notes)];
   // Each edge is told once, under the step that acts.
-  const card = (step) => resultCard({ ...step, via: edges.filter((e) => step.keys.includes(e.subject)), later: [] });
-  const text = [el("div.summary", el("h2.tally", count(steps.length, "step"), ", oldest first")), resultList(steps, card)];
+  const card = (step) =>
+    resultCard({ ...step, via: edges.filter((e) => step.keys.includes(e.subject)), later: [] });
+  const text = [
+    el("div.summary", el("h2.tally", count(steps.length, "step"), ", oldest first")),
+    resultList(steps, card),
+  ];
   return [
     timeline(thread, params.get("edge")),
     notes(thread.notes),

@@ -3,7 +3,7 @@
 import { href } from "../address.js";
 import { get } from "../api.js";
 import { el } from "../dom.js";
-import { versionOf } from "../keys.js";
+import { versionOf, versionOrder } from "../keys.js";
 import { field, intro, only, pageForm } from "../parts/forms.js";
 import { section, sectionIndex } from "../parts/lists.js";
 import { notes, nothing } from "../parts/notices.js";
@@ -21,7 +21,6 @@ const SECTIONS = {
   "open-regression": "Regressions fixed only later",
   "fixed-regression": "Regressions fixed",
 };
-const versionOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 const isComplete = (params) => REQUIRED.every((name) => params.get(name));
 
@@ -31,7 +30,8 @@ export function title(params) {
 }
 
 export function head(params) {
-  const words = "What breaks, behaves differently or is deprecated. A backend or card keeps the changes that name none.";
+  const words =
+    "What breaks, behaves differently or is deprecated. A backend or card keeps the changes that name none.";
   const fields = el(
     "div.panel.fields",
     field(params, "project", "Project", { suggests: "project", required: true, "data-search": true }),
@@ -41,7 +41,10 @@ export function head(params) {
     field(params, "hardware", "Hardware", { suggests: "hardware", several: true, placeholder: "any" }),
     el("button.button.primary", "Compare"),
   );
-  return [isComplete(params) ? el("h1.titled", title(params)) : intro("Plan an upgrade", words), pageForm("upgrade", fields)];
+  return [
+    isComplete(params) ? el("h1.titled.report", title(params)) : intro("Plan an upgrade", words),
+    pageForm("upgrade", fields),
+  ];
 }
 
 export async function body(params, signal) {
@@ -85,7 +88,9 @@ async function offers(signal) {
   const releases = new Set(sources.flatMap((source) => source.releases));
   const offered = [...Map.groupBy(releases, (key) => key.split("@")[0])].flatMap(([project, keys]) => {
     const [from, to] = keys.map(versionOf).toSorted(versionOrder).slice(-2);
-    return to ? [{ kind: project, words: `${from} → ${to}`, address: href("upgrade", { project, from, to }) }] : [];
+    return to
+      ? [{ kind: project, words: `${from} → ${to}`, address: href("upgrade", { project, from, to }) }]
+      : [];
   });
   return starters("The latest steps", offered);
 }

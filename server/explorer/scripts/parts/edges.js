@@ -10,7 +10,7 @@ export function basisBadge(record) {
 }
 
 /** The end that is among `seenFrom` is left out. */
-export function edgePhrase(edge, seenFrom = [], link = keyLink) {
+function edgePhrase(edge, seenFrom = [], link = keyLink) {
   const verb = (words) => el(isRepair(edge) ? "span.verb.repair" : "span.verb", words);
   const forwards = () => [verb(active(edge.relation)), " ", link(edge.object), boundOf(edge)];
   let pieces;
@@ -26,7 +26,11 @@ export function edgeItems(edges, { seenFrom = [], quoted = [], link = keyLink } 
   const bySentence = Map.groupBy(edges, (edge) => `${edge.basis} ${edge.evidence[0]?.quote}`);
   return [...bySentence.values()].map((sharing) => {
     const [{ basis, evidence }] = sharing;
-    const phrases = sharing.map((edge) => edgePhrase(edge, seenFrom, link));
+    // Beside a phrase about two other nodes, one with an end left out would be misread.
+    const isAboutIt = sharing.every(
+      (edge) => seenFrom.includes(edge.subject) || seenFrom.includes(edge.object),
+    );
+    const phrases = sharing.map((edge) => edgePhrase(edge, isAboutIt ? seenFrom : [], link));
     const distinct = new Map(phrases.map((phrase) => [phrase.textContent, phrase]));
     const isNew = evidence[0] && !quoted.some((shown) => shown.includes(evidence[0].quote));
     return el(`li.edge.${basis}`, el("p.phrases", [...distinct.values()]), isNew && quote(evidence[0]));

@@ -58,7 +58,10 @@ async function suggest(list, type) {
   try {
     const { nodes } = await get("list", { type, limit: MOST_SUGGESTIONS });
     const names = new Set(nodes.map(({ key }) => (type === "release" ? versionOf(key) : short(key))));
-    fill(list, [...names].map((value) => el("option", { value })));
+    fill(
+      list,
+      [...names].map((value) => el("option", { value })),
+    );
   } catch (error) {
     // The field works without suggestions, and submitting it reports the fault.
     if (!(error instanceof ServerError)) throw error;

@@ -16,5 +16,10 @@ export const nothing = (words) => el("p.verdict.empty", words);
 export function failure({ message, candidates = [] }) {
   const link = (key) => el("a.key", { href: hrefWith({ topic: key }) }, key);
   const choices = candidates.map((key) => (current().page === "trace" ? link(key) : keyLink(key, key)));
-  return el("div.failure", { role: "alert" }, el("p", prose(message)), choices.length > 0 && el("p.chips", choices));
+  return el(
+    "div.failure",
+    { role: "alert" },
+    el("p", prose(message)),
+    choices.length > 0 && el("p.chips", choices),
+  );
 }

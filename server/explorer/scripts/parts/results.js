@@ -26,7 +26,8 @@ export function standing(record) {
 /** `extra` stands under the quote. */
 export function resultCard(result, extra = null) {
   const [key] = result.keys;
-  const evidence = result.evidence.slice(0, MOST_QUOTES);
+  const isFresh = (one, index) => index === 0 || !result.evidence[0].quote.includes(one.quote);
+  const evidence = result.evidence.filter(isFresh).slice(0, MOST_QUOTES);
   const view = { seenFrom: result.keys, quoted: evidence.map((one) => one.quote) };
   const later = new Set(result.later.map(edgeId));
   const via = distinctEdges(result.via).filter((edge) => !later.has(edgeId(edge)));
@@ -51,7 +52,14 @@ export function resultCard(result, extra = null) {
     via.length > 0 && el("ul.edges", edgeItems(via, view)),
     later.size > 0 && el("div.later", el("h4", "Afterwards"), el("ul.edges", edgeItems(result.later, view))),
     result.why.length > 0 &&
-      el("details.why", el("summary", "Why it is here"), el("ul", result.why.map((why) => el("li", why)))),
+      el(
+        "details.why",
+        el("summary", "Why it is here"),
+        el(
+          "ul",
+          result.why.map((why) => el("li", why)),
+        ),
+      ),
   );
 }
 

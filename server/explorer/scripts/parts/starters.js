@@ -3,7 +3,7 @@
 import { href } from "../address.js";
 import { get } from "../api.js";
 import { el } from "../dom.js";
-import { short } from "../keys.js";
+import { familyOf, short, versionOf, versionOrder } from "../keys.js";
 import { count } from "../wording.js";
 import { section } from "./lists.js";
 
@@ -13,50 +13,82 @@ const EDGES_SAMPLED = 200;
 export async function frequentObjects(relation, most, signal) {
   const { edges } = await get("edges", { relation, limit: EDGES_SAMPLED }, signal);
   const groups = [...Map.groupBy(edges, (edge) => edge.object)];
-  return groups.toSorted(([, a], [, b]) => b.length - a.length).slice(0, most).map(([key]) => key);
+  return groups
+    .toSorted(([, a], [, b]) => b.length - a.length)
+    .slice(0, most)
+    .map(([key]) => key);
 }
 
 /** `offers` are `{kind, words, address}`. */
 export function starters(title, offers) {
-  const card = ({ kind, words, address }) => el("li", el("a.starter", { href: address }, el("small", kind), words));
+  const card = ({ kind, words, address }) =>
+    el("li", el("a.starter", { href: address }, el("small", kind), words));
   return offers.length > 0 && section(title, null, el("ul.starters", offers.map(card)));
 }
+
+const isQualifiedApi = (key) => familyOf(key) === "api" && /\.|::/.test(short(key));
 
 export async function frontPage(signal) {
   const [stats, { sources }, apis, faults, cards] = await Promise.all([
     get("stats", {}, signal),
     get("sources", {}, signal),
-    frequentObjects("removes", 2, signal),
+    frequentObjects("supersedes", EDGES_SAMPLED, signal),
     frequentObjects(["fixes-regression-of", "reverts"], 2, signal),
     frequentObjects("requires-hardware", 2, signal),
   ]);
   const asking = (question) => ({ kind: "Ask", words: question, address: href("ask", { question }) });
   const offers = [
-    ...apis.map((key) => asking(`What replaced ${short(key)}?`)),
-    ...faults.map((topic) => ({ kind: "Trace", words: `The fixes of ${topic}`, address: href("trace", { topic }) })),
-    ...cards.map((key) => ({ kind: "Look up", words: `What needs ${short(key)}`, address: href("show", { key }) })),
+    ...apis
+      .filter(isQualifiedApi)
+      .slice(0, 2)
+      .map((key) => asking(`What replaced ${short(key)}?`)),
+    ...faults.map((topic) => ({
+      kind: "Trace",
+      words: `The fixes of ${topic}`,
+      address: href("trace", { topic }),
+    })),
+    ...cards.map((key) => ({
+      kind: "Look up",
+      words: `What needs ${short(key)}`,
+      address: href("show", { key }),
+    })),
   ];
   const total = (counts) => Object.values(counts).reduce((sum, one) => sum + one, 0);
   const size = `${count(total(stats.nodes), "node")} and ${count(total(stats.edges), "edge")}`;
   return [
     starters("Places to start", offers),
-    section("What it knows", null, el("p.faint", `${size}, from ${count(sources.length, "source")}.`), coverage(sources)),
+    section(
+      "What it knows",
+      null,
+      el("p.faint", `${size}, from ${count(sources.length, "source")}.`),
+      coverage(sources),
+    ),
   ];
 }
 
 function coverage(sources) {
   const rows = sources.flatMap((source) => source.projects.map((project) => ({ project, ...source })));
   const row = ([project, own]) => {
-    const releases = new Set(own.flatMap((one) => one.releases).filter((key) => key.startsWith(`${project}@`)));
-    const until = own.map((one) => one.known_until ?? "").toSorted().at(-1);
+    const releases = new Set(
+      own.flatMap((one) => one.releases).filter((key) => key.startsWith(`${project}@`)),
+    );
+    const until = own
+      .map((one) => one.known_until ?? "")
+      .toSorted()
+      .at(-1);
+    const newest = [...releases].map(versionOf).sort(versionOrder).at(-1);
     const facts = [
       count(own.length, "source"),
       releases.size > 0 && count(releases.size, "release"),
-      until && `latest date ${until}`,
+      (newest || until) && `known up to ${newest || until}`,
       own.some((one) => one.cut_off) && "partly cut off",
     ];
     const address = href("show", { key: `project:${project}` });
-    return el("li", el("a.key", { href: address }, project), el("span.faint", facts.filter(Boolean).join(" · ")));
+    return el(
+      "li",
+      el("a.key", { href: address }, project),
+      el("span.faint", facts.filter(Boolean).join(" · ")),
+    );
   };
   return el("ul.panel.rows", [...Map.groupBy(rows, (one) => one.project)].map(row));
 }

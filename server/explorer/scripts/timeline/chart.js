@@ -32,24 +32,40 @@ export function timeline(thread, chosenId) {
     amend({ edge: edgeId(chosen.edge) });
   }
 
-  const first = wires.find(({ edge }) => edgeId(edge) === chosenId) ?? wires.find(({ edge }) => isRepair(edge));
+  const first =
+    wires.find(({ edge }) => edgeId(edge) === chosenId) ?? wires.find(({ edge }) => isRepair(edge));
   if (wires.length) choose(first ?? wires[0]);
   const chart = el(
     "div.chart",
     { style: px(size) },
     layout.moments.map((moment, index) => tick(moment, layout.moments[index - 1])),
-    svg("svg", { ...size, "aria-hidden": "true" }, wires.map((one) => one.line)),
+    svg(
+      "svg",
+      { ...size, "aria-hidden": "true" },
+      wires.map((one) => one.line),
+    ),
     // In this order the Tab key goes through time, and meets a step's edges right after it.
     layout.places.map((place) => [card(place), leading.get(place)?.map((one) => one.label)]),
   );
   const scroller = el("div.scroller", chart);
-  return el("section.panel.timeline", { "aria-label": "Time axis" }, scroller, legend(), wires.length > 0 && sentence);
+  // Once it is on the page, a wide chart scrolls to the chosen edge.
+  requestAnimationFrame(() => {
+    const label = chart.querySelector("[aria-pressed=true]");
+    if (label) scroller.scrollLeft = label.offsetLeft - scroller.clientWidth / 2;
+  });
+  return el(
+    "section.panel.timeline",
+    { "aria-label": "Time axis" },
+    scroller,
+    legend(),
+    wires.length > 0 && sentence,
+  );
 }
 
 function tick({ label, date, column, span }, previous) {
   const start = Math.max(left(column) - GAP.across / 2, 0);
   const days = date && previous?.date ? Math.round((Date.parse(date) - Date.parse(previous.date)) / DAY) : 0;
-  const style = px({ left: start, width: left(column + span) - GAP.across / 2 - start });
+  const style = px({ left: start, minWidth: left(column + span) - GAP.across / 2 - start });
   return el(
     label === UNDATED ? "div.moment.undated" : "div.moment",
     { style },
@@ -64,7 +80,7 @@ function tick({ label, date, column, span }, previous) {
 
 function card({ step, column, lane }) {
   const [key] = step.keys;
-  const remark = [fateOf(step), basisOf(step)].filter(Boolean).join(" · ");
+  const remark = fateOf(step) || basisOf(step);
   const title = step.title === key ? "Cited, but not described" : step.title;
   return el(
     `a.step.${step.basis ?? ""}.${fateOf(step) && "unshipped"}`,
@@ -88,7 +104,9 @@ function wire({ edge, early, late, pointsBack }, { path, x, y }, pick) {
     svg("path.line", { d: path }),
     svg("path.head", { d: `M${tip + way},${top(lane) + CARD.height / 2} l${7 * way},-4 v8 z` }),
   );
-  const words = [short(edge.subject), active(edge.relation), short(edge.object), basisOf(edge)].join(" ").trim();
+  const words = [short(edge.subject), active(edge.relation), short(edge.object), basisOf(edge)]
+    .join(" ")
+    .trim();
   const label = el(
     `button.relation.${look}`,
     { type: "button", onclick, "aria-label": words, style: px({ left: x, top: y }) },
@@ -104,7 +122,7 @@ function legend() {
     "ul.legend",
     el("li.stroke.repair", "Fixes or reverts"),
     el("li.stroke", "Other stated edge"),
-    el("li.stroke.inferred", "Inferred edge or step"),
+    el("li.stroke.inferred", "Inferred: an edge, or a step's place in this thread"),
     el("li.hint", "An arrow points at what was fixed or continued. Choose its label to read the sentence."),
   );
 }

@@ -2,7 +2,7 @@
 
 export const CARD = { width: 144, height: 84 };
 export const AXIS_HEIGHT = 52;
-export const GAP = { across: 76, down: 22 };
+export const GAP = { across: 88, down: 22 };
 const SIDE = 18;
 const LABEL_HEIGHT = 22;
 
@@ -11,7 +11,8 @@ export const top = (lane) => AXIS_HEIGHT + GAP.down + lane * (CARD.height + GAP.
 export const widthOf = (columns) => left(columns) - GAP.across + SIDE;
 
 const middle = (lane) => top(lane) + CARD.height / 2;
-const bend = (x, from, to) => `C${x + GAP.across / 2},${from} ${x + GAP.across / 2},${to} ${x + GAP.across},${to}`;
+const bend = (x, from, to) =>
+  `C${x + GAP.across / 2},${from} ${x + GAP.across / 2},${to} ${x + GAP.across},${to}`;
 
 /** For each link, its SVG path from early to late, and a place for its label that no other label has. */
 export function routesOf({ places, links }) {
@@ -20,7 +21,8 @@ export function routesOf({ places, links }) {
   return links.map(({ early, late }) => {
     const [start, end] = [left(early.column) + CARD.width, left(late.column)];
     const [from, to] = [middle(early.lane), middle(late.lane)];
-    const isClear = (lane) => !byLane.get(lane).some(({ column }) => early.column < column && column < late.column);
+    const isClear = (lane) =>
+      !byLane.get(lane).some(({ column }) => early.column < column && column < late.column);
     let path = `M${start},${from} ${bend(start, from, to)}`;
     let y = (from + to) / 2;
     if (late.column > early.column + 1) {

@@ -86,9 +86,7 @@ def _narrowed_to_code(report: Upgrade, *, everything: bool) -> Upgrade:
     hidden = 0 if everything else len(report.changes) - len(touching) - len(unchecked)
     notes = [f"Skipped {skipped.file}: {skipped.reason}." for skipped in report.skipped]
     if unchecked:
-        notes.append(
-            f"Unchecked, as they name no API to look for: {count(len(unchecked))}. They may affect you."
-        )
+        notes.append(f"Unchecked, for want of a definite API to look for: {count(len(unchecked))}.")
     if hidden:
         notes.append(f"Hidden: {count(hidden)} that your code does not name (--all).")
     return replace(

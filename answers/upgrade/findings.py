@@ -16,7 +16,7 @@ from changegraph.ontology import keys
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.results import Result
 from changegraph.ontology.upgrades import Impact, UpgradeChange
-from changegraph.ontology.vocabulary import Kind
+from changegraph.ontology.vocabulary import Kind, Role
 
 _SHORTEST_TELLING_TITLE = 30
 
@@ -67,7 +67,7 @@ def _joined(found: list[Finding]) -> list[Finding]:
 def _account(span: Span, key: str) -> Account:
     excerpts = tuple(span.catalog.describing(key))
     edges = tuple(span.catalog.edges_from([key]))
-    return Account(span.changes[key], excerpts, tuple(wording.sentences(excerpts)), edges)
+    return Account(span.changes[key], excerpts, tuple(wording.sentences(excerpts, key)), edges)
 
 
 def _verdicts(span: Span, history: History) -> Iterator[tuple[Account, Verdict]]:
@@ -123,7 +123,10 @@ def _finding(
         checkable=any(is_conclusive(target, packages) for target in wanted),
     )
     evidence = list(result.evidence)
-    for more in (*verdict.evidence, *stating):
+    # A table's row says little; the fullest paragraph on the change alone says what it means.
+    prose = [e.evidence for e in account.excerpts if e.role is Role.PROSE and len(e.keys) == 1]
+    fullest = sorted(prose, key=lambda paragraph: len(paragraph.quote))[-1:]
+    for more in (*(verdict.evidence or fullest), *stating):
         if not any(more.quote == known.quote for known in evidence):
             evidence.append(more)
     # A change listed for a stable branch too goes by its release within the span.

@@ -108,7 +108,7 @@ def _breaking(account: Account) -> Verdict | None:
         behaviour = next(wording.behaviours(account.sentences), None)
         evidence = _first_evidence(removals) or (_cited(behaviour[1], "behaviour") if behaviour else ())
         return Verdict(Impact.BREAKING, "", evidence, tuple(account.having(*_NEEDS)))
-    if removals or (_retires(account) and not account.is_only_a_commit):
+    if removals or _retires(account):
         return Verdict(Impact.BREAKING, "a removal that is not marked as breaking", _first_evidence(removals))
     return None
 

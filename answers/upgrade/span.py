@@ -96,8 +96,10 @@ class Span:
             return True
         # A release's own notes or commits outrank the calendar, except in telling what is long past.
         cut = self.date_of(version)
-        by_date = version == self.after or not self.is_covered(version)
-        return bool(by_date and cut and node.date and node.date < cut)
+        if not (cut and node.date):
+            return False
+        # What landed on the day of either release may be in the span, and so is counted in.
+        return node.date < cut if version == self.after else node.date <= cut and not self.is_covered(version)
 
     def _descends(self, version: str, release: str) -> bool:
         if version == UNRELEASED:

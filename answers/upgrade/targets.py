@@ -12,12 +12,13 @@ from changegraph.answers.upgrade.uses.records import Name, Target, name_of
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
 from changegraph.ontology.upgrades import Replacement
-from changegraph.ontology.vocabulary import NodeType, Relation
+from changegraph.ontology.vocabulary import Kind, NodeType, Relation
 
 _QUALIFIED = re.compile(r"(?<![\w.:])[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)++")
 _TOKEN = re.compile(r"[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)*+")
 _SETTING = re.compile(r"""\b(?P<keyword>[A-Za-z_]\w*+)=(?P<value>"[^"]{0,80}"|'[^']{0,80}'|[\w.-]++)""")
 _CALL = re.compile(rf"(?<![\w.:])(?P<callee>{_TOKEN.pattern})\((?P<arguments>[^()]{{1,200}})\)")
+_FAMILY = re.compile(r"\b(?P<first>[a-z]++), (?P=first)_\w++(?:,| and| or) ")
 _IDENTIFIER = re.compile(r"-{0,2}[A-Za-z_][\w-]*")
 _EXCEPTION = re.compile(r"\w*(?:Error|Warning|Exception)")
 _ARGUMENT_WORDS = {"argument", "arguments", "arg", "args", "kwarg", "kwargs", "keyword", "parameter"}
@@ -65,12 +66,18 @@ class _Reading:
         self._new = {name_of(name) for step in steps for name in (step.new, *step.through)}
         self._retired = self._named(Relation.REMOVES, Relation.DEPRECATES)
         self._retired += [name_of(step.old) for step in steps if name_of(step.old) not in self._retired]
+        self._retired = self._retired or self._taken_out()
         self._added = self._named(Relation.INTRODUCES)
 
     def targets(self) -> list[Target]:
         modified, mentioned = self._named(Relation.MODIFIES), self._named(Relation.MENTIONS)
         stated = [*self._retired, *modified, *self._spelled_in_title()]
         leading = [name for name in mentioned if self._is_subject(name, self._lead)]
+        if not self._retired:  # a title's "sift" for the `Sieve::sift` of the text
+            titled = set(_TOKEN.findall(self._title))
+            leading += [
+                n for n in mentioned if n[0].istitle() and n[-1] in titled and self._is_subject(n, self._text)
+            ]
         central = stated + leading or [name for name in mentioned if self._is_subject(name, self._text)]
         arguments = [name for name in dict.fromkeys(central) if self._is_argument(name)]
         callables = [name for name in dict.fromkeys(central) if name not in arguments]
@@ -117,6 +124,13 @@ class _Reading:
             or (is_borrowed and Relation.REMOVES not in relations)
         )
 
+    def _taken_out(self) -> list[Name]:
+        """Only where it is marked as breaking does "Remove `Chute` from `mill.core`" take away an API."""
+        verb, name, preposition, *_ = (*_TOKEN.findall(self._title), "", "", "")
+        is_removal = verb.lower().startswith(("remove", "drop")) and preposition == "from"
+        is_api = name_of(name) in self._named(Relation.MENTIONS)
+        return [name_of(name)] if is_removal and is_api and Kind.BREAKING in self._account.node.kinds else []
+
     def _heads_title(self, name: Name) -> bool:
         """Whether the title is about it, as in "`grind` is slower" or "Round the totals of `weigh`"."""
         words = ["", "", *_TOKEN.findall(self._title)]
@@ -144,7 +158,8 @@ class _Reading:
         edges = self._account.having(Relation.MODIFIES)
         said = " ".join(edge.evidence[0].quote for edge in edges if edge.evidence)
         stems = {_name(edge.object)[-1].partition("_")[0] for edge in edges}
-        yield from ((stem,) for stem in sorted(stems) if f" {stem}, {stem}_" in said.replace("`", ""))
+        listed = {match["first"] for match in _FAMILY.finditer(said.replace("`", ""))}
+        yield from ((stem,) for stem in sorted(stems) if stem in listed)
         yield from (
             name for name in mentioned if self._is_subject(name, said) and not self._is_argument(name)
         )
@@ -179,7 +194,7 @@ class _Reading:
             name for name in (*standing, *mentioned) if name[0] in self._roots and name not in self._new
         ][:1]
         values = {match["keyword"]: match["value"] for match in _SETTING.finditer(self._title)}
-        is_default = "default" in self._title.lower()
+        is_default = any(word.lower() in ("default", "defaults") for word in _TOKEN.findall(self._title))
         for *parent, keyword in arguments:
             is_retired = (*parent, keyword) in self._retired
             owners = [tuple(parent)] * bool(parent) + standing or self._holders() or [()]

@@ -8,12 +8,14 @@ from functools import cache
 from importlib.resources import files
 
 from changegraph.ontology.records import Evidence, Excerpt
+from changegraph.ontology.vocabulary import Role
 
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^a-z]|\w+[._(])|(?<=\d\))\s(?=[A-Z`]|\w+[_=.(])|\n"
 )
 _MARKUP = re.compile(r"[`*]|(?<=\])\(https?://[^\s()]{1,300}\)")
 _LABEL = re.compile(r"^[\w#/()\[\]-]{1,30}: ")  # as in "ledger: rename ..."
+_NUMBER = re.compile(r"#(\d+)")
 _WORD = re.compile(r"\w+(?:[.'-]\w+)*")
 _VERSION = r"(?:[a-z+]{0,12}\d+\.\d\S{0,20}|v?\d{1,2}|(?:sm|gfx)_?\d\S{0,8})"
 _WHEN = re.compile(r"(?:[^.,;:()]|\.(?=\w)){1,60}")
@@ -45,12 +47,18 @@ def sentence_of(quote: str, place: Evidence) -> Sentence:
     return Sentence(text, f" {words} ", replace(place, quote=quote))
 
 
-def sentences(excerpts: Iterable[Excerpt]) -> list[Sentence]:
+def sentences(excerpts: Iterable[Excerpt], key: str) -> list[Sentence]:
+    """Those on one change. Prose that describes several has sentences on each of the others."""
+
+    def is_own(excerpt: Excerpt, quote: str) -> bool:
+        numbers = _NUMBER.findall(quote)
+        return excerpt.role is Role.ENTRY or not numbers or key.rpartition("#")[2] in numbers
+
     return [
         sentence_of(quote.strip(), excerpt.evidence)
         for excerpt in excerpts
         for quote in _SENTENCE_END.split(excerpt.evidence.quote)
-        if quote.strip()
+        if quote.strip() and is_own(excerpt, quote)
     ]
 
 

@@ -77,7 +77,7 @@ def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief
         say(text(f"{len(shown)} of {len(change.uses)} places (--all)", FAINT), indent=_INDENT)
     if report.files_read is not None and not change.uses:
         say(
-            text("Not named in your code" if change.checkable else "Unchecked: names no API", FAINT),
+            text("Not named in your code" if change.checkable else "Unchecked: look by hand", FAINT),
             indent=_INDENT,
         )
     if is_brief:

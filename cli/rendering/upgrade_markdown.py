@@ -97,7 +97,7 @@ def _change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief: bo
     if len(shown) < len(change.uses):
         yield f"  - Showing {len(shown)} of {len(change.uses)} places (`--all`)"
     if report.files_read is not None and not change.uses:
-        yield "  - Not named in your code" if change.checkable else "  - Unchecked: names no API"
+        yield "  - Not named in your code" if change.checkable else "  - Unchecked: look by hand"
     if is_brief:
         return
     for evidence in parts.quotes(change, whole=whole):

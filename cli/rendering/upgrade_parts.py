@@ -19,7 +19,7 @@ _HEADINGS = {
     Impact.BEHAVIOUR: "Changes in behaviour that the notes do not mark",
     Impact.DEPRECATED: "Deprecations",
     Impact.REQUIREMENT: "Raised requirements",
-    Impact.OPEN_REGRESSION: "Regressions still open at {}",
+    Impact.OPEN_REGRESSION: "Regressions still open at {}, listed by their fixes",
     Impact.FIXED_REGRESSION: "Regressions fixed",
 }
 
@@ -55,7 +55,7 @@ def unchecked(report: Upgrade, *, whole: bool) -> Iterator[tuple[str, Sequence[U
     """With --all they stand in their sections. A fixed regression asks nothing of the reader."""
     members = [change for change in report.unchecked if change.section is not Impact.FIXED_REGRESSION]
     if members and not whole:
-        yield _counted("Check by hand: these name no API to look for", members, None)
+        yield _counted("Check by hand: your code cannot rule these out", members, None)
 
 
 def _counted(
@@ -89,9 +89,8 @@ def source(result: Result) -> list[str]:
 
 def remarks(change: UpgradeChange) -> Iterator[str]:
     yield from (why[0].upper() + why[1:] for why in change.why)
-    if change.section is Impact.OPEN_REGRESSION:
-        state = fate(change) or (f"in {when(change)}" if change.releases else "not released")
-        yield f"This fix is {state}" if state != "never merged" else "This fix was never merged"
+    if change.section is Impact.OPEN_REGRESSION and not change.releases and not fate(change):
+        yield "This fix is in no known release"
     if change.deadline:
         yield f"Deadline: {change.deadline}"
     if lineage := [edge_text(edge, seen_from=change.keys).plain for edge in (*change.via, *change.later)]:

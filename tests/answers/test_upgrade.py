@@ -134,11 +134,14 @@ def test_a_patch_of_a_stable_branch_is_not_in_the_next_series(graph_of):
 
 def test_unreleased_holds_what_was_merged_and_nothing_else(graph_of):
     table = (
-        "# Review of https://github.com/example/mill\n\n| PR | Title | Status |\n|---|---|---|\n"
+        "# Review\n\n| PR | Title | Status |\n|---|---|---|\n"
         "| #11 | feat!: weigh in grams | merged |\n| #12 | feat!: weigh in ounces | open |\n"
         "| #13 | feat!: weigh in stones | closed |\n"
     )
-    mill = graph_of({"review.md": table} | changelog(release("1.1.0", removed=["Remove `mill.soak` (#1)"])))
+    mill = graph_of(
+        {"review.md": table} | changelog(release("1.1.0", removed=["Remove `mill.soak` (#1)"])),
+        project="mill",
+    )
     report = mill.upgrade("mill", "1.1", "unreleased")
     assert sections(report) == {"11": "breaking"}
     assert "Breaking but still open, so not listed: mill#12." in report.notes
@@ -198,3 +201,24 @@ def test_filters_keep_what_names_no_backend_or_card(graph_of, options, kept):
 def test_bad_input_names_its_remedy(mill, arguments, message):
     with pytest.raises(InputError, match=message):
         mill.upgrade(*arguments)
+
+
+def test_a_package_of_a_monorepo_has_its_own_releases(graph_of):
+    notes = "".join(
+        release(heading, removed=[f"Remove `mill.part{number}` (#{number})"]) + "\n"
+        for number, heading in enumerate(["mill-core@1.2.0", "mill-cli@1.2.0"], 1)
+    )
+    mill = graph_of(changelog(notes))
+    package = mill.show("mill#1").node.releases[0].partition("@")[0]
+    assert sections(mill.upgrade(package, "1.1", "1.2")) == {"1": "breaking"}
+
+
+def test_a_release_without_notes_takes_changes_by_their_dates(graph_of):
+    review = (
+        "# Review\n\nThe v1.2.0 tag of 10 March 2026 is the latest.\n\n| PR | Merged | Title |\n|---|---|---|\n"
+        "| #11 | 2026-03-09 | feat!: weigh in grams |\n| #12 | 2026-03-10 | feat!: sift twice |\n"
+        "| #13 | 2026-03-11 | feat!: bake longer |\n"
+    )
+    mill = graph_of({"review.md": review}, project="mill")
+    assert set(sections(mill.upgrade("mill", "1.1", "1.2"))) == {"11", "12"}
+    assert set(sections(mill.upgrade("mill", "1.2", "unreleased"))) == {"12", "13"}

@@ -93,6 +93,7 @@ def found(report):
         ("from mill import weigh\nweigh(a, strict=False)", ""),
         ("from mill.feed import Feeder\nclass A(Feeder):\n def f(s): super().__init__(grain_source=1)", "9"),
         ("from mill import Feeder\nFeeder(grain_source)", "9?"),
+        ("import mill\nw = mill.weigh\nclass A:\n def f(s):\n  def g(): w(a)", "7"),
         ("from mill.core import Chute", "10"),
         ("from mill.extend import Chute", ""),
         ("a = a.soak\nb = c\nc = b\nb.stir()", "1?"),

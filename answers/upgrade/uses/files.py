@@ -62,9 +62,9 @@ def read(file: Path, words: frozenset[str], skipped: list[SkippedFile]) -> Readi
             return _notebook(file, data, words, skipped)
         if file.suffix in _PYTHON or (data.startswith(b"#!") and b"python" in data.partition(b"\n")[0]):
             text = decode_source(data)
-            tree = _parse(text)
+            tree, lines = _parse(text), text.split("\n")
             is_relevant = any(word in text for word in words)
-            return Reading(list(python.references(tree, words)) if is_relevant else [], text.split("\n"))
+            return Reading(list(python.references(tree, lines, words)) if is_relevant else [], lines)
     except _UNREADABLE as error:
         skipped.append(SkippedFile(str(file), _reason(error)))
         return None
@@ -117,7 +117,7 @@ def _notebook(file: Path, data: bytes, words: frozenset[str], skipped: list[Skip
         module.body += ast.increment_lineno(tree, len(lines)).body
         lines += own
         places += [(number, line) for line in range(1, len(own) + 1)]
-    return Reading(list(python.references(module, words)), lines, places)
+    return Reading(list(python.references(module, lines, words)), lines, places)
 
 
 def _without_magic(line: str) -> str:

@@ -35,6 +35,8 @@ def match(
 
 def _imported(target: Target, reference: Reference, packages: frozenset[str]) -> Certainty | None:
     wanted, name = target.name, reference.name
+    if name[-2:] == wanted[-1:] * 2 != wanted[-2:]:  # `sift.sift`, which the notes call `sift`
+        name = name[:-1]
     takes_members = target.is_retired and target.keyword is None
     is_same = _starts(name, wanted) if takes_members else name == wanted
     if wanted and is_same and (wanted[0] in packages or (target.is_retired and len(wanted) > 1)):

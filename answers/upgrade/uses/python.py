@@ -1,17 +1,18 @@
 """The names that a Python module refers to, resolved through its imports. Nothing is run."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from changegraph.answers.upgrade.uses.records import Call, Name, Origin, Reference
-from changegraph.answers.upgrade.uses.scopes import Scope, scopes_of
+from changegraph.answers.upgrade.uses.scopes import Scope
+from changegraph.answers.upgrade.uses.walking import scopes_of
 
 _ENVIRONMENT = {("os", "getenv"), ("os", "putenv"), ("os", "environ")}
 
 
-def references(tree: ast.Module, words: frozenset[str]) -> Iterator[Reference]:
-    """Every import, and each reference whose name or keywords hold one of `words`."""
-    for scope in scopes_of(tree):
+def references(tree: ast.Module, lines: Sequence[str], words: frozenset[str]) -> Iterator[Reference]:
+    """The imports, and each reference whose name or keywords hold one of `words`."""
+    for scope in scopes_of(tree, lines, words):
         for name, line in scope.imports:
             yield Reference(name, Origin.IMPORTED, line, is_import=True)
         for base, attributes, node, call in scope.chains:

@@ -1,14 +1,12 @@
 """Python's scopes: what each binds, and what its names stand for."""
 
 import ast
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from changegraph.answers.upgrade.uses.records import Name, Origin
 
 _DEEPEST_ALIAS = 8
 _MOST_BINDINGS = 8  # a name that is bound more often is a working variable
-_LEAVES = frozenset({ast.Constant, ast.Load, ast.Store, str, type(None)})
 
 
 class Binding(NamedTuple):
@@ -64,6 +62,15 @@ class Scope:
         plain = (base.value if isinstance(base, ast.Subscript) else base for base in scope.node.bases)
         return [item for base in plain for item in scope.parent.resolve(base)]
 
+    def leading_to(self, words: frozenset[str]) -> set[str]:
+        """The names bound here that stand for something with one of `words` in its full name."""
+        meanings = {name: self._meanings(bindings, 0) for name, bindings in self.bindings.items()}
+        if isinstance(self.node, ast.ClassDef):
+            meanings["super"] = self.bases()
+        return {
+            name for name, found in meanings.items() if any(words.intersection(full) for full, _ in found)
+        }
+
     def _owner(self, name: str) -> "Scope | None":
         scope: Scope | None = self
         while scope and not (
@@ -104,128 +111,3 @@ class Scope:
                 found.update(meanings)
                 is_open |= not meanings
         return [(name, Origin.GUESSED if is_open or len(found) > 1 else how) for name, how in found.items()]
-
-
-def scopes_of(tree: ast.Module) -> list[Scope]:
-    scopes = [Scope(None, tree)]
-    for scope in scopes:
-        _Walk(scope, scopes).run()
-    return scopes
-
-
-class _Walk:
-    """One pass over a scope, without recursion. It runs for every node, so it is kept lean."""
-
-    def __init__(self, scope: Scope, scopes: list[Scope]) -> None:
-        self._scope, self._scopes = scope, scopes
-        body = getattr(scope.node, "body", [])
-        self._pending: list[Any] = list(body) if isinstance(body, list) else [body]
-        self._unconditional = set(self._pending)
-        if isinstance(scope.node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
-            self._pending = list(ast.iter_child_nodes(scope.node))
-
-    def run(self) -> None:
-        pending = self._pending
-        while pending:
-            node = pending.pop()
-            kind = type(node)
-            if kind in _LEAVES:
-                continue
-            if visit := _VISITS.get(kind):
-                visit(self, node)
-                continue
-            for field in kind._fields:
-                child = getattr(node, field, None)
-                if type(child) is list:
-                    pending += child
-                elif isinstance(child, ast.AST):
-                    pending.append(child)
-
-    def chain(self, node: ast.expr, call: ast.Call | None = None) -> None:
-        base: ast.expr = node
-        attributes: Name = ()
-        while type(base) is ast.Attribute:
-            attributes = (base.attr, *attributes)
-            base = base.value
-        if type(base) is not ast.Name:
-            self._pending.append(base)
-        if attributes or type(base) is ast.Name:
-            self._scope.chains.append((base, attributes, node, call))
-
-    def name(self, node: ast.Name) -> None:
-        if type(node.ctx) is ast.Store:
-            self._scope.bind(node.id, Binding(node.lineno, None))
-        else:
-            self._scope.chains.append((node, (), node, None))
-
-    def call(self, node: ast.Call) -> None:
-        self.chain(node.func, node)
-        self._pending += node.args
-        self._pending += [keyword.value for keyword in node.keywords]
-
-    def subscript(self, node: ast.Subscript) -> None:
-        if type(node.slice) is ast.Constant and type(node.slice.value) is str:
-            self._scope.subscripts.append(node)
-        self._pending += (node.value, node.slice)
-
-    def assignment(self, node: ast.Assign | ast.AnnAssign) -> None:
-        meaning = node.value
-        if isinstance(node, ast.AnnAssign):
-            self._pending.append(node.annotation)
-            meaning = node.value if isinstance(node.value, ast.Constant) else node.annotation
-        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-            if isinstance(target, ast.Name):
-                line = node.end_lineno or node.lineno
-                self._scope.bind(target.id, Binding(line, meaning, node in self._unconditional))
-            else:
-                self._pending.append(target)
-        self._pending.append(node.value)
-
-    def imported(self, node: ast.Import | ast.ImportFrom) -> None:
-        module: Name = ()
-        if isinstance(node, ast.ImportFrom):  # a relative import is the user's own, and matches nothing
-            module = (".",) * bool(node.level) + tuple(filter(None, (node.module or "").split(".")))
-        for alias in node.names:
-            if alias.name == "*":
-                self._scope.stars.append(module)
-                self._scope.imports.append((module, node.lineno))
-                continue
-            name = (*module, *alias.name.split("."))
-            bound = name if module or alias.asname else name[:1]
-            self._scope.imports.append((name, alias.lineno))
-            binding = Binding(node.lineno - 1, bound, node in self._unconditional)
-            if all(b.value != bound for b in self._scope.bindings.get(alias.asname or bound[-1], [])[-1:]):
-                self._scope.bind(alias.asname or bound[-1], binding)
-
-    def function(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
-        inner, given = self.nested(node), node.args
-        for argument in (*given.posonlyargs, *given.args, *given.kwonlyargs, given.vararg, given.kwarg):
-            if argument:
-                inner.bind(argument.arg, Binding(0, argument.annotation))
-                self._pending.append(argument.annotation)
-        self._pending += (*given.defaults, *given.kw_defaults)
-        if not isinstance(node, ast.Lambda):
-            self._scope.bind(node.name, Binding(node.lineno, None, node in self._unconditional))
-            self._pending += (*node.decorator_list, node.returns)
-
-    def class_(self, node: ast.ClassDef) -> None:
-        self.nested(node)
-        self._scope.bind(node.name, Binding(node.lineno, None, node in self._unconditional))
-        self._pending += (*node.decorator_list, *node.bases, *node.keywords)
-
-    def nested(self, node: ast.AST) -> Scope:
-        self._scopes.append(Scope(self._scope, node))
-        return self._scopes[-1]
-
-
-_VISITS: dict[type, Callable[[_Walk, Any], object]] = {
-    ast.Name: _Walk.name,
-    ast.Attribute: _Walk.chain,
-    ast.Call: _Walk.call,
-    ast.Subscript: _Walk.subscript,
-    ast.ClassDef: _Walk.class_,
-    **dict.fromkeys((ast.Assign, ast.AnnAssign), _Walk.assignment),
-    **dict.fromkeys((ast.Import, ast.ImportFrom), _Walk.imported),
-    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda), _Walk.function),
-    **dict.fromkeys((ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), _Walk.nested),
-}

@@ -13,7 +13,7 @@ from changegraph.errors import WorkspaceError
 
 MOST_EXACT = 20_000
 MOST_SCANNED = 400_000
-PROBED_SHARE = 4  # one partition in so many is searched
+PROBED_SHARE = 3  # one partition in so many is searched
 TRAINING_ROWS_PER_PARTITION = 50
 HITS_PER_EXCERPT = 3  # an excerpt has several vectors, so more are fetched than asked for
 

@@ -165,8 +165,10 @@ def main() -> int:
         folder = Path(name)
         KnowledgeBase(folder / ".changegraph").ingest(sample=True)
         with serving(folder) as url:
-            passed = [under_load(url, folder, given.clients, given.seconds), beside_a_runaway(url)]
-    return 0 if all(passed) else 1
+            steady = under_load(url, folder, given.clients, given.seconds)
+        with serving(folder) as url:  # a new one, with no spare query processes left from the load
+            fair = beside_a_runaway(url)
+    return 0 if steady and fair else 1
 
 
 if __name__ == "__main__":

@@ -1,24 +1,17 @@
 """Runs a query in a child process, because Oxigraph has no timeout and ignores Ctrl-C."""
 
-import json
-import subprocess
-import sys
-import tempfile
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from changegraph.errors import ChangegraphError, FormatError, QueryError, QueryTimeoutError, WorkspaceError
+from changegraph.graph.sparql.children import borrowed
 from changegraph.ontology.results import QueryResult
 
 MOST_BYTES = 256 * 1024 * 1024
 
 _LONGEST_WAIT = 7 * 24 * 3600  # operating systems refuse much longer ones
-_GLANCE_SECONDS = 0.1
 _ERRORS = {error.__name__: error for error in (FormatError, QueryError, WorkspaceError)}
-# -P keeps the user's current folder off the import path.
-_COMMAND = (sys.executable, "-P", "-m", "changegraph.graph.sparql.worker")
 
 
 def run_query(
@@ -42,47 +35,33 @@ def run_query(
         raise QueryError(f"The timeout is {timeout:g}. Give a number of seconds above 0.")
     timeout = min(timeout, _LONGEST_WAIT)
     request = {
-        "folder": str(store_folder),
+        "folder": str(store_folder.absolute()),
         "query": query,
         "format": format,
         "timeout": timeout,
         "most_bytes": most_bytes,
         "most_memory": most_memory,
     }
-    child = _run_worker(json.dumps(request).encode(), timeout, stop or threading.Event())
-    if child.returncode:
-        if b"memory allocation" in child.stderr or b"MemoryError" in child.stderr:
-            raise QueryError(
-                "The query needs too much memory. Join its patterns on a variable, or sort fewer rows."
-            )
-        last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
-        raise ChangegraphError(
-            f"The query engine stopped ({last_words or f'status {child.returncode}'}). Narrow the query."
-        )
-    first_line, _, text = child.stdout.partition(b"\n")
-    header = json.loads(first_line)
+    deadline, stop = time.monotonic() + timeout, stop or threading.Event()
+    with borrowed(most_memory) as child:
+        if not (reply := child.ask(request, deadline, stop)):
+            if stop.is_set():
+                raise QueryTimeoutError("The query was stopped on request.")
+            if time.monotonic() >= deadline:
+                raise QueryTimeoutError(
+                    f"The query was stopped after {timeout:g} seconds. Narrow it, or raise --timeout."
+                )
+            raise _crash(child.last_words())
+    header, text = reply
     if "error" in header:
         raise _ERRORS[header["error"]](header["message"])
     return QueryResult(**header, text=text.decode())
 
 
-def _run_worker(request: bytes, timeout: float, stop: threading.Event) -> subprocess.CompletedProcess[bytes]:
-    deadline = time.monotonic() + timeout
-    # A file, because `communicate` forgets unsent input when it is called again.
-    with tempfile.TemporaryFile() as given:
-        given.write(request)
-        given.seek(0)
-        child = subprocess.Popen(_COMMAND, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    with child:
-        try:
-            while not stop.is_set() and (left := deadline - time.monotonic()) > 0:
-                with suppress(subprocess.TimeoutExpired):
-                    output, complaints = child.communicate(timeout=min(left, _GLANCE_SECONDS))
-                    return subprocess.CompletedProcess(_COMMAND, child.returncode, output, complaints)
-        finally:
-            child.kill()  # on Ctrl-C too
-    if stop.is_set():
-        raise QueryTimeoutError("The query was stopped on request.")
-    raise QueryTimeoutError(
-        f"The query was stopped after {timeout:g} seconds. Narrow it, or raise --timeout."
-    )
+def _crash(complaints: str) -> ChangegraphError:
+    if "memory allocation" in complaints or "MemoryError" in complaints:
+        return QueryError(
+            "The query needs too much memory. Join its patterns on a variable, or sort fewer rows."
+        )
+    last_line = complaints.rpartition("\n")[2][:200]
+    return ChangegraphError(f"The query engine stopped ({last_line}). Narrow the query.")

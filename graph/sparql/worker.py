@@ -1,13 +1,15 @@
-"""The child process of `run_query`. It reads a JSON request; it writes a line of JSON, then the result."""
+"""The child process of `run_query`. For each line of JSON it writes a line of JSON, then the result."""
 
 import faulthandler
 import json
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 from changegraph.errors import QueryError, WorkspaceError
 from changegraph.graph.sparql import formats
+from changegraph.graph.sparql.children import IDLE_SECONDS
 from changegraph.graph.sparql.guard import check_query, normalised, syntax_error
 from changegraph.graph.store import damaged, open_store
 from changegraph.ontology.results import QueryResult
@@ -45,20 +47,26 @@ def _limit_memory(most_memory: int | None) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # Oxigraph aborts when it gets no more
 
 
-def main() -> None:
-    request = json.load(sys.stdin.buffer)
+def _reply_to(request: dict[str, Any]) -> None:
     # If the parent is killed, nobody else stops this. The watchdog is a C thread, so it needs no GIL.
     faulthandler.dump_traceback_later(request["timeout"] + _GRACE_SECONDS, exit=True)
     _limit_memory(request["most_memory"])
-    sys.setrecursionlimit(_PARSER_DEPTH)
     try:
         result = answer(Path(request["folder"]), request["query"], request["format"], request["most_bytes"])
     except (QueryError, WorkspaceError) as error:
-        header, text = {"error": type(error).__name__, "message": str(error)}, ""
+        header, text = {"error": type(error).__name__, "message": str(error)}, b""
     else:
         header = {"form": result.form, "format": result.format, "media_type": result.media_type}
-        text = result.text
-    sys.stdout.buffer.write(f"{json.dumps(header)}\n{text}".encode())
+        text = result.text.encode()
+    sys.stdout.buffer.writelines((json.dumps(header | {"bytes": len(text)}).encode(), b"\n", text))
+    sys.stdout.buffer.flush()
+
+
+def main() -> None:
+    sys.setrecursionlimit(_PARSER_DEPTH)
+    for line in sys.stdin.buffer:
+        _reply_to(json.loads(line))
+        faulthandler.dump_traceback_later(IDLE_SECONDS, exit=True)
 
 
 if __name__ == "__main__":

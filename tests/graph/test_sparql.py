@@ -103,10 +103,37 @@ def test_ctrl_c_ends_the_child(mill_store, monkeypatch):
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     try:
         with pytest.raises(KeyboardInterrupt):
-            run_query(mill_store, ENDLESS)
+            run_query(mill_store, ENDLESS, most_memory=2**31)  # no idle child has this limit
     finally:
         signal.signal(signal.SIGINT, previous)
     assert children[0].wait(timeout=20) == -signal.SIGKILL
+
+
+def test_a_child_is_used_again_until_it_is_stopped_or_dies(mill_store, monkeypatch):
+    children, stop = [], threading.Event()
+
+    class Watched(subprocess.Popen):
+        def __enter__(self):
+            children.append(self)
+            return self
+
+    def run(query, **options):
+        return run_query(mill_store, query, most_memory=2**31 + 1, **options).text
+
+    monkeypatch.setattr(subprocess, "Popen", Watched)
+    first = run(FIXES)
+    with pytest.raises(QueryError, match="SERVICE"):
+        run("ASK { SERVICE <urn:x:s> { ?s ?p ?o } }")
+    assert (run(FIXES), len(children)) == (first, 1)
+
+    stop.set()
+    with pytest.raises(QueryTimeoutError, match="on request"):
+        run(ENDLESS, stop=stop)
+    assert (run(FIXES), len(children), children[0].poll()) == (first, 2, -signal.SIGKILL)
+
+    children[1].kill()
+    children[1].wait()
+    assert (run(FIXES), len(children)) == (first, 3)
 
 
 def test_a_missing_store_is_a_workspace_error(tmp_path):

@@ -8,35 +8,31 @@ from changegraph.embeddings.encoders import DEFAULT_MODEL
 from changegraph.ingest.gathered import Gathered, Progress
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.reports import Update
-from changegraph.ontology.sources import Source
 from changegraph.workspace import corrections, stored_sources
 from changegraph.workspace.building import build_graph, fill_vectors
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.inspection import stats
 from changegraph.workspace.location import Layout
-from changegraph.workspace.manifest import DamageError, pipeline_fingerprint
+from changegraph.workspace.manifest import pipeline_fingerprint
 from changegraph.workspace.publishing import replace_text, writing
+from changegraph.workspace.recovery import last_state
 from changegraph.workspace.stored_sources import listed_name
 
 
 @contextmanager
 def editing(layout: Layout, progress: Progress) -> Iterator["Edit"]:
-    """If the edit fails before a first generation, the folders that it made go again."""
-    made = [path for path in (layout.root, *layout.root.parents) if not path.exists()]
-    try:
-        with writing(layout, lambda: progress("Waiting for another writer", 0, 0)):
-            yield Edit(layout, progress)
-    finally:
-        if made and not layout.published() and not any(layout.downloads.rglob("*")):
-            _remove_unused(layout, len(made))
+    with writing(layout, lambda: progress("Waiting for another writer", 0, 0)):
+        yield Edit(layout, progress)
 
 
 class Edit:
     def __init__(self, layout: Layout, progress: Progress) -> None:
         self._layout = layout
         self._progress = progress
-        self._warnings: list[str] = []
-        self._generation, self._before = self._last_sources()
+        last = last_state(layout)
+        self._warnings = list(last.warnings)
+        self._generation, self._model = last.generation, last.model
+        self._before = stored_sources.StoredSources(last.sources).all() if last.sources else {}
         self._spent: list[Path] = []
         self._named: set[str] = set()
         self._saved_corrections = self._corrections = corrections.read_text(layout.corrections)
@@ -61,7 +57,7 @@ class Edit:
     def commit(self, *, embed: bool, model: str | None = None, force: bool = False) -> Update:
         """Publish what changed. The graph comes first, so that it answers while the vectors fill in."""
         generation = self._generation
-        model = model or (generation.manifest.model if generation else DEFAULT_MODEL)
+        model = model or self._model or DEFAULT_MODEL
         names = self._before.keys() | self.sources.keys()
         changed = {name for name in names if self._before.get(name) != self.sources.get(name)}
         if force or changed or not generation or not self._is_current(generation, model):
@@ -88,31 +84,7 @@ class Edit:
     def _is_current(self, generation: Generation, model: str) -> bool:
         built = generation.manifest
         wanted = (pipeline_fingerprint(), model, corrections.checksum(self._corrections))
-        is_newest = generation.folder == self._layout.published()[0]
-        return (
-            is_newest
-            and (built.pipeline, built.model, built.corrections) == wanted
-            and not generation.damage()
-        )
-
-    def _last_sources(self) -> tuple[Generation | None, dict[str, Source]]:
-        """The newest generation whose stored sources are whole."""
-        for folder in self._layout.published():
-            try:
-                generation = Generation(folder)
-            except DamageError:
-                generation = None
-            try:
-                if generation and generation.damage(stored_sources.FILE_NAME):
-                    raise DamageError(stored_sources.FILE_NAME, "is damaged")
-                return generation, stored_sources.StoredSources(folder).all()
-            except DamageError:
-                self._warnings.append(
-                    f"The stored sources of generation {int(folder.name)} are damaged; "
-                    "an earlier state is used. "
-                    "Compare `changegraph sources`, and ingest again what is missing."
-                )
-        return None, {}
+        return (built.pipeline, built.model, built.corrections) == wanted and not generation.damage()
 
     def _report(self, generation: Generation, changed: set[str]) -> Update:
         before = set(map(listed_name, self._before.values()))
@@ -126,12 +98,3 @@ class Edit:
             removed=tuple(sorted(before - after)),
             warnings=tuple(dict.fromkeys(self._warnings)),
         )
-
-
-def _remove_unused(layout: Layout, depth: int) -> None:
-    with suppress(OSError):  # another writer has begun to use it
-        layout.generations.rmdir()
-        for name in (".gitignore", layout.lock.name, layout.vector_cache.name):
-            (layout.root / name).unlink(missing_ok=True)
-        for folder in (layout.root, *layout.root.parents)[:depth]:
-            folder.rmdir()

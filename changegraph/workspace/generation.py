@@ -1,17 +1,20 @@
 """One finished generation, open for reading. Its files never change."""
 
+import os
 import sys
 import weakref
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 from changegraph.errors import MissingWorkspaceError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import FILE_NAME as CATALOG_FILE
-from changegraph.workspace import manifest, stored_sources
+from changegraph.workspace import stored_sources
 from changegraph.workspace.location import Layout
-from changegraph.workspace.manifest import DamageError, Manifest
+from changegraph.workspace.manifest import FILE_NAME as MANIFEST_FILE
+from changegraph.workspace.manifest import SPARE_FOLDER, DamageError, Manifest
 
 if TYPE_CHECKING:
     from changegraph.embeddings.search import SearchIndex
@@ -25,8 +28,8 @@ class Generation:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.number = int(folder.name)
+        self._pin_for(self)  # first, so that a manifest that can be read shows the folder to be safe
         self.manifest = Manifest.read(folder)
-        self._pin_for(self)
 
     @classmethod
     def newest(cls, layout: Layout) -> "Generation":
@@ -62,22 +65,37 @@ class Generation:
     @cached_property
     def sources(self) -> stored_sources.StoredSources:
         self._check(stored_sources.FILE_NAME)
-        return stored_sources.StoredSources(self.folder)
+        sources = stored_sources.StoredSources(self.folder)
+        self._pin_for(sources)
+        return sources
 
     def damage(self, *prefixes: str, thorough: bool = False) -> list[DamageError]:
         """The faults of the files whose names start so, or of all."""
-        return [
+        faults = [
             DamageError(name, fault)
             for name, seal in self.manifest.files.items()
             if name.startswith(prefixes or "")
             and (fault := seal.fault(self.folder / name, thorough=thorough))
         ]
+        if not prefixes and not self._has_spare_manifest():
+            faults.append(DamageError(f"{SPARE_FOLDER}/{MANIFEST_FILE}", f"differs from {MANIFEST_FILE}"))
+        return faults
+
+    def _has_spare_manifest(self) -> bool:
+        try:
+            return Manifest.read(self.folder / SPARE_FOLDER) == self.manifest
+        except DamageError:
+            return False
 
     def _pin_for(self, user: object) -> None:
         """Each part has its own pin: a thread may still use one when the others have moved on."""
-        pin = (self.folder / manifest.FILE_NAME).open("rb")
-        weakref.finalize(user, pin.close)
-        _lock(pin, shared=True)
+        if sys.platform != "win32":  # which refuses to move a folder with open files anyway
+            import fcntl
+
+            pin = os.open(self.folder, os.O_RDONLY)
+            weakref.finalize(user, os.close, pin)
+            with suppress(OSError):  # a file system without locks
+                fcntl.flock(pin, fcntl.LOCK_SH)
 
     def _check(self, *prefixes: str) -> None:
         if faults := self.damage(*prefixes):
@@ -94,23 +112,20 @@ def require_workspace(layout: Layout) -> Path:
     )
 
 
-def is_in_use(folder: Path) -> bool:
-    try:
-        with (folder / manifest.FILE_NAME).open("rb") as pin:
-            return not _lock(pin, shared=False)
-    except FileNotFoundError:
-        return False
-
-
-def _lock(file: IO[bytes], *, shared: bool) -> bool:
-    if sys.platform == "win32":  # which refuses to move a folder with open files anyway
-        return True
+def move_unless_in_use(folder: Path, target: Path) -> None:
+    """The folder stays locked until it has moved, so that no reader pins it in between."""
+    if sys.platform == "win32":
+        folder.rename(target)
+        return
     import fcntl
 
+    pin = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    except OSError:  # a file system without locks
-        return True
-    return True
+        try:
+            fcntl.flock(pin, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            if isinstance(error, BlockingIOError):  # any other comes from a file system without locks
+                return
+        folder.rename(target)
+    finally:
+        os.close(pin)

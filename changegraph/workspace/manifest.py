@@ -11,6 +11,7 @@ from changegraph.errors import WorkspaceError
 
 FORMAT = 1
 FILE_NAME = "manifest.json"
+SPARE_FOLDER = "spare"  # second copies of what no rebuild can make again: the manifest and the sources
 
 _CHUNK = 1 << 20
 
@@ -55,7 +56,8 @@ class Manifest:
     files: dict[str, Seal]
 
     def write(self, folder: Path) -> None:
-        (folder / FILE_NAME).write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+        for copy in (folder, folder / SPARE_FOLDER):
+            (copy / FILE_NAME).write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

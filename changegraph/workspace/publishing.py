@@ -6,38 +6,50 @@ import shutil
 import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from changegraph.errors import InputError, WorkspaceError
-from changegraph.workspace.generation import Generation, is_in_use
+from changegraph.workspace.generation import Generation, move_unless_in_use
 from changegraph.workspace.location import Layout
-from changegraph.workspace.manifest import Manifest, Seal
+from changegraph.workspace.manifest import SPARE_FOLDER, Manifest, Seal
+from changegraph.workspace.recovery import check_format, last_state
+from changegraph.workspace.stored_sources import FILE_NAME as SOURCES_FILE
 
 _DRAFT = "draft"
-_KEPT_GENERATIONS = 2  # the one before the newest is a spare copy of the sources
+_KEPT_GENERATIONS = 2  # the one before the newest is there to go back to
 _GIT_IGNORE = "# Only the corrections belong under version control.\n*\n!.gitignore\n!corrections.txt\n"
 
 
 @contextmanager
-def writing(layout: Layout, on_wait: Callable[[], None]) -> Iterator[None]:
-    """Be the workspace's one writer, after any other has finished. Disk faults become `WorkspaceError`."""
+def writing(layout: Layout, on_wait: Callable[[], None], *, disposable: bool = False) -> Iterator[None]:
+    """Be the workspace's one writer, after any other has finished. Disk faults become `WorkspaceError`.
+
+    If the writer fails before a first generation, the folders that it made go again. A `disposable`
+    workspace holds nothing of the user's, so generations that cannot be built on are dropped.
+    """
     from filelock import FileLock, Timeout
 
     try:
-        _prepare(layout)
+        made = [path for path in (layout.root, *layout.root.parents) if not path.exists()]
+        _check_is_workspace(layout)
+        layout.root.mkdir(parents=True, exist_ok=True)
         lock = FileLock(layout.lock)
         try:
             lock.acquire(blocking=False)
         except Timeout:
             on_wait()
             lock.acquire()
-        try:
+        with ExitStack() as afterwards:
+            afterwards.callback(lock.release)
+            afterwards.callback(_remove_if_unused, layout, made)
+            if disposable:
+                _drop_if_unusable(layout)
+            check_format(layout)
+            afterwards.callback(_clear_away, layout)
             _clear_away(layout)
+            _prepare(layout)
             yield
-        finally:
-            _clear_away(layout)
-            lock.release()
     except (OSError, sqlite3.OperationalError) as error:
         raise _unwritable(layout, error) from error
 
@@ -63,6 +75,11 @@ class Draft:
             self._inherited[name] = generation.manifest.files[name]
 
     def seal(self) -> dict[str, Seal]:
+        """Add the spare of the sources, which is no link and so no victim of the same damage."""
+        spare = self.folder / SPARE_FOLDER / SOURCES_FILE
+        if not spare.exists():
+            spare.parent.mkdir(exist_ok=True)
+            shutil.copyfile(self.folder / SOURCES_FILE, spare)
         seals = {}
         for path in sorted(self.folder.rglob("*")):
             if path.is_file():
@@ -82,30 +99,60 @@ class Draft:
 
 def replace_text(path: Path, text: str) -> None:
     """Rewrite a file so that a crash leaves the old text or the new."""
+    path = path.resolve()  # it may be a link into the user's repository
     draft = path.with_name(f"{path.name}.{_DRAFT}")
-    draft.write_text(text, encoding="utf-8")
-    _flush(draft)
-    draft.replace(path)
+    try:
+        draft.write_text(text, encoding="utf-8")
+        _flush(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    _flush(path.parent)
+
+
+def _check_is_workspace(layout: Layout) -> None:
+    root = layout.root
+    own = {".gitignore", layout.corrections.name, layout.lock.name, layout.vector_cache.name}
+    held = {path.name for path in root.iterdir()} if root.is_dir() else set()
+    if root.is_file() or (held - own and layout.generations.name not in held):
+        raise InputError(f"{root} holds other files. Name a new or empty folder as the workspace.")
 
 
 def _prepare(layout: Layout) -> None:
-    root = layout.root
-    own = {".gitignore", layout.corrections.name, layout.lock.name, layout.generations.name}
-    is_new = root.exists() and not layout.generations.exists()
-    if is_new and (not root.is_dir() or any(path.name not in own for path in root.iterdir())):
-        raise InputError(f"{root} holds other files. Name a new or empty folder as the workspace.")
-    layout.generations.mkdir(parents=True, exist_ok=True)
-    if not (root / ".gitignore").exists():
-        (root / ".gitignore").write_text(_GIT_IGNORE, encoding="utf-8")
+    layout.generations.mkdir(exist_ok=True)
+    if not (layout.root / ".gitignore").exists():
+        replace_text(layout.root / ".gitignore", _GIT_IGNORE)
+
+
+def _drop_if_unusable(layout: Layout) -> None:
+    try:
+        last_state(layout)
+    except WorkspaceError:
+        shutil.rmtree(layout.generations)
 
 
 def _clear_away(layout: Layout) -> None:
+    """What cannot be removed now is left to the next writer."""
     for folder in layout.published()[_KEPT_GENERATIONS:]:
-        if not is_in_use(folder):
-            with suppress(OSError):  # the next writer tries again
-                folder.rename(folder.with_name(f"{_DRAFT}-{folder.name}"))
+        with suppress(OSError):
+            move_unless_in_use(folder, folder.with_name(f"{_DRAFT}-{folder.name}"))
     for leftover in layout.generations.glob(f"{_DRAFT}*"):
         shutil.rmtree(leftover, ignore_errors=True)
+    for leftover in layout.root.glob(f"*.{_DRAFT}"):
+        with suppress(OSError):
+            leftover.unlink()
+
+
+def _remove_if_unused(layout: Layout, made: list[Path]) -> None:
+    """This runs under the lock, whose file goes last: a waiting writer then makes the folder anew."""
+    if made and not layout.published() and not any(layout.downloads.rglob("*")):
+        with suppress(OSError):
+            for folder in filter(Path.exists, (layout.generations, layout.downloads)):
+                folder.rmdir()
+            for path in (layout.root / ".gitignore", layout.vector_cache, layout.lock):
+                path.unlink(missing_ok=True)
+            for folder in made:
+                folder.rmdir()
 
 
 def _flush(path: Path) -> None:
@@ -125,5 +172,5 @@ def _unwritable(layout: Layout, error: Exception) -> WorkspaceError:
         remedy = "Check that the disk has room, then run the command again."
     reason = getattr(error, "strerror", None) or error
     return WorkspaceError(
-        f"Cannot write to the workspace {layout.root} ({reason}); it still answers as before. {remedy}"
+        f"Cannot write to the workspace {layout.root} ({reason}); its last finished state stands. {remedy}"
     )

@@ -10,18 +10,23 @@ from changegraph.workspace.manifest import pipeline_fingerprint
 
 
 def prepare_sample(layout: Layout, progress: Callable[[str, int, int], None], *, vectors: bool) -> None:
-    """Only a command that searches waits for the model."""
-    if not _is_ready(layout, vectors=vectors):
-        from changegraph.workspace.editing import editing
+    """Only a command that searches waits for the model. A damaged copy is built again."""
+    if _is_ready(layout, vectors=vectors):
+        return
+    from changegraph.workspace.editing import Edit
+    from changegraph.workspace.publishing import writing
 
-        with editing(layout, progress) as edit:
-            edit.add(gather_sample(edit.sources))
-            edit.commit(embed=vectors)
+    with writing(layout, lambda: progress("Waiting for another writer", 0, 0), disposable=True):
+        edit = Edit(layout, progress)
+        edit.add(gather_sample(edit.sources))
+        edit.commit(embed=vectors)
 
 
 def _is_ready(layout: Layout, *, vectors: bool) -> bool:
     try:
-        manifest = Generation.newest(layout).manifest
+        generation = Generation.newest(layout)
     except WorkspaceError:
         return False
-    return manifest.pipeline == pipeline_fingerprint() and not (vectors and manifest.pending)
+    manifest = generation.manifest
+    is_current = manifest.pipeline == pipeline_fingerprint() and not (vectors and manifest.pending)
+    return is_current and not generation.damage()

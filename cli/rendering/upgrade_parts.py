@@ -31,8 +31,8 @@ def title(report: Upgrade) -> str:
 def summary(report: Upgrade) -> str:
     if report.files_read is None:
         counts = [(sum(c.section is section for c in report.changes), section) for section in Impact]
-        listed = ", ".join(f"{number} {section.replace('-', ' ')}" for number, section in counts if number)
-        return f"{listed}." if listed else "The sources record nothing to act on in this range."
+        listed = ", ".join(f"{section.replace('-', ' ')}: {number}" for number, section in counts if number)
+        return f"{listed.capitalize()}." if listed else "The sources record nothing to act on in this range."
     touching = [change for change in report.changes if change.uses]
     certain = [change for change in touching if change.uses[0].certainty is Certainty.CERTAIN]
     breaking = sum(change.section is Impact.BREAKING for change in certain)
@@ -48,21 +48,19 @@ def sections(report: Upgrade, *, whole: bool) -> Iterator[tuple[str, Sequence[Up
     for section, heading in _HEADINGS.items():
         if members := [change for change in report.changes if change.section is section]:
             is_cut = section is Impact.FIXED_REGRESSION and not whole
-            yield _counted(heading.format(report.to_version), members, _MOST_REGRESSIONS if is_cut else None)
+            shown = members[:_MOST_REGRESSIONS] if is_cut else members
+            yield _counted(heading.format(report.to_version), shown, len(members))
 
 
 def unchecked(report: Upgrade, *, whole: bool) -> Iterator[tuple[str, Sequence[UpgradeChange]]]:
     """With --all they stand in their sections. A fixed regression asks nothing of the reader."""
     members = [change for change in report.unchecked if change.section is not Impact.FIXED_REGRESSION]
     if members and not whole:
-        yield _counted("Check by hand: your code cannot rule these out", members, None)
+        yield _counted("Check by hand: your code cannot rule these out", members, len(report.unchecked))
 
 
-def _counted(
-    heading: str, members: Sequence[UpgradeChange], most: int | None
-) -> tuple[str, Sequence[UpgradeChange]]:
-    shown = members[:most]
-    cut = f"{len(shown)} of {len(members)}; --all shows all" if len(shown) < len(members) else len(members)
+def _counted(heading: str, shown: Sequence[UpgradeChange], total: int) -> tuple[str, Sequence[UpgradeChange]]:
+    cut = f"{len(shown)} of {total}; --all shows all" if len(shown) < total else total
     return f"{heading} ({cut})", shown
 
 

@@ -215,7 +215,8 @@ def test_a_package_of_a_monorepo_has_its_own_releases(graph_of):
 
 def test_a_release_without_notes_takes_changes_by_their_dates(graph_of):
     review = (
-        "# Review\n\nThe v1.2.0 tag of 10 March 2026 is the latest.\n\n| PR | Merged | Title |\n|---|---|---|\n"
+        "# Review\n\nThe v1.2.0 tag of 10 March 2026 is the latest.\n\n"
+        "| PR | Merged | Title |\n|---|---|---|\n"
         "| #11 | 2026-03-09 | feat!: weigh in grams |\n| #12 | 2026-03-10 | feat!: sift twice |\n"
         "| #13 | 2026-03-11 | feat!: bake longer |\n"
     )

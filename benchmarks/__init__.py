@@ -1,0 +1,1 @@
+"""Timings beside peers and floors. `python -m benchmarks.run` runs them all."""

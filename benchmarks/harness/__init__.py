@@ -1,0 +1,1 @@
+"""What the parts share: timing processes, the peers' environment, and tables."""

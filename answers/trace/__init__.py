@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from changegraph.answers.coverage import coverage_notes
 from changegraph.answers.presentation import each_entry_once, result_for
-from changegraph.answers.trace.kin import Kin, kin_of
+from changegraph.answers.trace.kin import Kin, kin_of, likely_sequels
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import Chain, oldest_first, walk
@@ -30,19 +30,20 @@ def trace(
     if not topic or len(topic) > _LONGEST_TOPIC:
         raise InputError(f"Give a key, or a topic of a few words (at most {_LONGEST_TOPIC:,} characters).")
     notes: list[str] = []
-    inferred: dict[str, Kin] = {}
+    found: dict[str, Kin] = {}
     start = _named_changes(catalog, topic)
     if not start:
         from changegraph.answers.trace.topics import changes_on
 
         search = index()
         found = changes_on(catalog, search, topic)
-        start, inferred = list(found)[:1], dict(list(found.items())[1:])
+        start = list(found)[:1]
         notes += filter(None, [search.note])
     if not start:
         return Trace(notes=(*notes, *coverage_notes(catalog, catalog.projects)))
 
     stated = walk(catalog, start, depth)
+    inferred = {key: kin for key, kin in found.items() if key not in start}
     if depth != 0:
         inferred = kin_of(catalog, stated.paths.keys()) | inferred
     chain = walk(catalog, [*start, *inferred], depth) if inferred else stated
@@ -52,7 +53,8 @@ def trace(
     projects = {node.project or "" for node in nodes.values()} & set(catalog.projects)
     releases = {release for node in nodes.values() for release in node.releases}
     notes += [*_remarks(chain, ordered), *coverage_notes(catalog, projects, releases)]
-    return Trace(steps, tuple(chain.edges), tuple(notes))
+    on_topic = [node for node in ordered if node.key in found and found[node.key].on_topic]
+    return Trace(steps, (*chain.edges, *likely_sequels(catalog, on_topic, chain.edges)), tuple(notes))
 
 
 def _named_changes(catalog: Catalog, typed: str) -> list[str]:

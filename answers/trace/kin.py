@@ -1,14 +1,14 @@
 """Changes that no text ties to a chain, but which act on the same rare API or the same few files."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.lookup import api_spellings
 from changegraph.ontology import keys
-from changegraph.ontology.records import Node
-from changegraph.ontology.vocabulary import Relation
+from changegraph.ontology.records import Edge, Node
+from changegraph.ontology.vocabulary import LINEAGE, Basis, Relation, Role
 
 _LIFE_OF_AN_API = (Relation.INTRODUCES, Relation.DEPRECATES, Relation.REMOVES)
 _RARELY_TOUCHED = 6  # changes to one file, in the whole history
@@ -20,6 +20,7 @@ _SAME_SPELL = 30  # days
 class Kin:
     confidence: float
     reason: str
+    on_topic: bool = False  # its own words match, and not only its surroundings
 
 
 def kin_of(catalog: Catalog, members: Collection[str]) -> dict[str, Kin]:
@@ -28,6 +29,34 @@ def kin_of(catalog: Catalog, members: Collection[str]) -> dict[str, Kin]:
         found.update(_by_files(catalog, node))
     found.update(_by_api(catalog, members))
     return {key: kin for key, kin in found.items() if key not in members}
+
+
+def likely_sequels(catalog: Catalog, on_topic: Sequence[Node], stated: Collection[Edge]) -> Iterator[Edge]:
+    """Tie each dated change that continues nothing to the latest earlier one in its passage or component."""
+    tied = {edge.subject for edge in stated if edge.relation in LINEAGE}
+    for position, node in enumerate(on_topic):
+        if node.key in tied or not node.date or not (excerpts := catalog.describing(node.key)):
+            continue
+        for earlier in reversed(on_topic[:position]):
+            shared = next((e for e in excerpts if e.role is Role.PROSE and earlier.key in e.keys), None)
+            if (
+                earlier.date
+                and earlier.date < node.date
+                and (shared or {*node.components} & {*earlier.components})
+            ):
+                evidence = replace(
+                    (shared or excerpts[0]).evidence, rule="same-passage" if shared else "same-component"
+                )
+                yield Edge(
+                    node.key,
+                    Relation.FOLLOWS_UP,
+                    earlier.key,
+                    Basis.INFERRED,
+                    0.6 if shared else 0.4,
+                    None,
+                    (evidence,),
+                )
+                break
 
 
 def _by_api(catalog: Catalog, members: Collection[str]) -> Iterator[tuple[str, Kin]]:

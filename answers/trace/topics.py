@@ -39,7 +39,9 @@ def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Ki
     equals = [match for match in matches if _is_equal(match.hit, best.hit)]
     found: dict[str, Kin] = {}
     for match in equals:
-        found.setdefault(match.node.key, Kin(0.9 * match.hit.score / best.hit.score, "on the topic"))
+        found.setdefault(
+            match.node.key, Kin(0.9 * match.hit.score / best.hit.score, "on the topic", on_topic=True)
+        )
     for match in matches:
         share = match.hit.score / best.hit.score
         if share >= _CLOSE and _is_beside(match.excerpt, equals):

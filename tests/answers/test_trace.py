@@ -53,3 +53,15 @@ def test_a_hub_is_reached_but_not_walked_through(graph_of):
     knowledge = graph_of({"a.md": f"# mill 1.0.0\n\n- Rewrite it all (#1)\n{fixes}"})
     assert steps(knowledge.trace("7")) == ["mill#1", "mill#7"]
     assert len(knowledge.trace("1").steps) == 21
+
+
+def test_matches_of_one_component_are_joined_by_inferred_edges(graph_of):
+    rows = [
+        "perf(sieve): shake the mesh sideways",
+        "fix(oven): bake evenly",
+        "fix(sieve): shake the mesh gently",
+    ]
+    table = "".join(f"| #{day} | 2026-05-0{day} | {row} |\n" for day, row in enumerate(rows, 1))
+    knowledge = graph_of({"a.md": f"| PR | Merged | Summary |\n|---|---|---|\n{table}"}, project="mill")
+    (edge,) = knowledge.trace("shaking the mesh").edges
+    assert (edge.subject, edge.object, edge.basis) == ("mill#3", "mill#1", "inferred")

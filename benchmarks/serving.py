@@ -14,6 +14,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ COMMAND = (sys.executable, "-m", "changegraph")
 RUNAWAY = "SELECT (COUNT(*) AS ?n) WHERE { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
 RUNAWAY_SECONDS = 8
 ROUNDS = 3
+FEWEST_GENERATIONS = 3  # on a slow machine the load goes on until then, so that an old one is cleared away
 LONGEST_DELAY = 1.0
 
 
@@ -86,25 +88,24 @@ def serving(folder: Path) -> Iterator[str]:
             server.terminate()
 
 
-def keep_calling(url: str, first: int, end: float) -> list[Outcome]:
+def keep_calling(url: str, first: int, done: threading.Event) -> list[Outcome]:
     with connect(url) as client:
         calls = itertools.islice(itertools.cycle(CALLS), first, None)
-        return [timed(client, call) for call in itertools.takewhile(lambda _: time.monotonic() < end, calls)]
+        return [timed(client, call) for call in itertools.takewhile(lambda _: not done.is_set(), calls)]
 
 
-def keep_publishing(url: str, folder: Path, end: float) -> tuple[int, list[Outcome]]:
-    """How many generations came in time. Each must be served as soon as its ingest has ended."""
-    outcomes, in_time = [], 0
+def keep_publishing(url: str, folder: Path, end: float) -> list[Outcome]:
+    """Each generation must be served as soon as its ingest has ended."""
+    outcomes: list[Outcome] = []
+    ingest = [*COMMAND, "ingest", "news.md", "--workspace", ".changegraph"]
     with connect(url) as client:
-        for number in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(1)):
-            (folder / "news.md").write_text(
-                f"# mill changelog\n\n## 1.0.0\n\n- Oil gear {number} (#{number})\n"
-            )
-            ingest = [*COMMAND, "ingest", "news.md", "--workspace", ".changegraph"]
+        while time.monotonic() < end or len(outcomes) < FEWEST_GENERATIONS:
+            number = len(outcomes) + 1
+            entry = f"Oil gear {number}"
+            (folder / "news.md").write_text(f"# mill changelog\n\n## 1.0.0\n\n- {entry} (#{number})\n")
             subprocess.run(ingest, cwd=folder, check=True, capture_output=True)
-            in_time += time.monotonic() < end
-            outcomes.append(timed(client, Call("/api/show", {"key": f"mill#{number}"}, f"Oil gear {number}")))
-    return in_time, outcomes
+            outcomes.append(timed(client, Call("/api/show", {"key": f"mill#{number}"}, entry)))
+    return outcomes
 
 
 def by_path(outcomes: list[Outcome]) -> dict[str, list[float]]:
@@ -122,19 +123,21 @@ def faults(outcomes: list[Outcome]) -> int:
 
 
 def under_load(url: str, folder: Path, clients: int, seconds: float) -> bool:
-    end = time.monotonic() + seconds
+    start, done = time.monotonic(), threading.Event()
     with ThreadPoolExecutor(clients) as pool:
-        callers = [pool.submit(keep_calling, url, first, end) for first in range(clients)]
-        generations, outcomes = keep_publishing(url, folder, end)
-    outcomes += [outcome for caller in callers for outcome in caller.result()]
+        callers = [pool.submit(keep_calling, url, first, done) for first in range(clients)]
+        try:
+            published = keep_publishing(url, folder, start + seconds)
+        finally:
+            done.set()
+    outcomes = published + [outcome for caller in callers for outcome in caller.result()]
     failed = faults(outcomes)
-    print(
-        f"{clients} clients, {seconds:g} s, {generations} generations: {len(outcomes)} calls, {failed} failed"
-    )
+    print(f"{clients} clients for {time.monotonic() - start:.0f} s, over {len(published)} new generations:")
+    print(f"{len(outcomes)} requests, {failed} failed")
     print("\n| Route | Requests | Median (s) | Slowest (s) |\n|---|---|---|---|")
     for path, times in by_path(outcomes).items():
         print(f"| `{path}` | {len(times)} | {statistics.median(times):.3f} | {max(times):.3f} |")
-    return generations > 0 and not failed
+    return not failed
 
 
 def beside_a_runaway(url: str) -> bool:

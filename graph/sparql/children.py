@@ -8,7 +8,6 @@ import sys
 import tempfile
 import threading
 import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
@@ -19,8 +18,9 @@ _GLANCE_SECONDS = 0.05
 # -P keeps the user's current folder off the import path.
 _COMMAND = (sys.executable, "-P", "-m", "changegraph.graph.sparql.worker")
 
-# By parent, which a fork changes, and by memory limit, which is set once. A deque is safe in threads.
-_idle: dict[tuple[int, int | None], deque["Child"]] = {}
+# By parent, which a fork changes, and by memory limit, which is set once.
+_idle: dict[tuple[int, int | None], list["Child"]] = {}
+_taking = threading.Lock()
 
 
 class Child:
@@ -89,26 +89,24 @@ class Child:
 @contextmanager
 def borrowed(most_memory: int | None) -> Iterator[Child]:
     """A child for this thread alone. Any error, and Ctrl-C, ends it."""
-    idle = _idle.setdefault((os.getpid(), most_memory), deque())
-    child = _take(idle) or Child()
+    with _taking:
+        is_first = (kind := (os.getpid(), most_memory)) not in _idle
+        idle = _idle.setdefault(kind, [])
+        for spent in [child for child in idle if not child.is_usable()]:
+            idle.remove(spent)
+            spent.close()
+        child = idle.pop() if idle else Child()
+        if not idle and not is_first:  # if this query runs away, the next need not wait for a start
+            idle.append(Child())
     with ExitStack() as on_error:
         on_error.callback(child.close)
         yield child
         on_error.pop_all()
-    idle.append(child)
-
-
-def _take(idle: deque[Child]) -> Child | None:
-    """The one that has waited longest, so that dead ones are cleared and a spare stays warm."""
-    with suppress(IndexError):
-        while not (child := idle.popleft()).is_usable():
-            child.close()
-        return child
-    return None
+    with _taking:
+        idle.append(child)
 
 
 @atexit.register
 def _close_all() -> None:
-    for (parent, _), idle in list(_idle.items()):
-        while parent == os.getpid() and (child := _take(idle)):
-            child.close()
+    for child in [child for (parent, _), idle in _idle.items() if parent == os.getpid() for child in idle]:
+        child.close()

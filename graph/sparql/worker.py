@@ -64,9 +64,12 @@ def _reply_to(request: dict[str, Any]) -> None:
 
 def main() -> None:
     sys.setrecursionlimit(_PARSER_DEPTH)
-    for line in sys.stdin.buffer:
-        _reply_to(json.loads(line))
+    check_query("ASK {}")  # a spare child loads the parser before it is needed
+    while True:
         faulthandler.dump_traceback_later(IDLE_SECONDS, exit=True)
+        if not (line := sys.stdin.buffer.readline()):
+            return
+        _reply_to(json.loads(line))
 
 
 if __name__ == "__main__":

@@ -124,16 +124,17 @@ def test_a_child_is_used_again_until_it_is_stopped_or_dies(mill_store, monkeypat
     first = run(FIXES)
     with pytest.raises(QueryError, match="SERVICE"):
         run("ASK { SERVICE <urn:x:s> { ?s ?p ?o } }")
-    assert (run(FIXES), len(children)) == (first, 1)
+    assert (run(FIXES), len(children)) == (first, 2)  # from the second query on, there is a spare
 
     stop.set()
     with pytest.raises(QueryTimeoutError, match="on request"):
         run(ENDLESS, stop=stop)
-    assert (run(FIXES), len(children), children[0].poll()) == (first, 2, -signal.SIGKILL)
+    assert (run(FIXES), len(children), children[0].poll()) == (first, 3, -signal.SIGKILL)
 
-    children[1].kill()
-    children[1].wait()
-    assert (run(FIXES), len(children)) == (first, 3)
+    for child in children:
+        child.kill()
+        child.wait()
+    assert run(FIXES) == first
 
 
 def test_a_missing_store_is_a_workspace_error(tmp_path):

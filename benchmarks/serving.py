@@ -103,7 +103,7 @@ def keep_publishing(url: str, folder: Path, end: float) -> list[Outcome]:
             number = len(outcomes) + 1
             entry = f"Oil gear {number}"
             (folder / "news.md").write_text(f"# mill changelog\n\n## 1.0.0\n\n- {entry} (#{number})\n")
-            subprocess.run(ingest, cwd=folder, check=True, capture_output=True)
+            subprocess.run(ingest, cwd=folder, check=True, stdout=subprocess.DEVNULL)
             outcomes.append(timed(client, Call("/api/show", {"key": f"mill#{number}"}, entry)))
     return outcomes
 

@@ -1,7 +1,7 @@
 """Nodes and edges as RDF, in lines of N-Triples: text is far quicker to make than term objects.
 
-The triples of a node or an edge depend on nothing but it and the taxonomy. Three kinds can come from
-more than one: those of a file, the plain triple of an edge, and the type `cg:FollowUpFix`.
+The triples of a node or an edge depend on nothing but it and the taxonomy. Files and commit messages have no
+node in the catalog, and are described once, however many nodes and edges point at them.
 """
 
 import hashlib
@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from urllib.parse import quote
 
 from changegraph.ontology import keys, terms, versions
@@ -17,10 +18,9 @@ from changegraph.ontology.taxonomy import Concept, Taxonomy
 from changegraph.ontology.terms import Class, Property
 from changegraph.ontology.vocabulary import CHANGE_TYPES, Basis, NodeType, Relation
 
-__all__ = ["concept_triples", "edge_triples", "node_triples", "triples"]
-
 _ID_DIGITS = 16
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_PLAIN_ADDRESS = re.compile(r"[\w.:/-]+", re.ASCII)
 _WEB_ADDRESS = re.compile(r"https?://[\w.-]+(?::\d+)?(?:[/?#]|\Z)")
 
 
@@ -36,6 +36,8 @@ _STATEMENT, _ENTITY, _QUOTED_FROM = _name("rdf:Statement"), _name("prov:Entity")
 _INTEGER, _DECIMAL, _DATE = _name("xsd:integer"), _name("xsd:decimal"), _name("xsd:date")
 _PAGE = _name("foaf:page")
 _CG = {term: f"<{term}>" for term in Property}
+_CLASSES = {node_type: f"<{terms.class_of(node_type)}>" for node_type in NodeType}
+_CLAIM, _EVIDENCE = f"<{Class.CLAIM}>", f"<{Class.EVIDENCE}>"
 _RELATIONS = {relation: f"<{terms.relation_iri(relation)}>" for relation in Relation}
 _SCHEMES = {
     NodeType.HARDWARE: _name("cg:HardwareScheme"),
@@ -51,7 +53,7 @@ _SUPERCLASSES = {
 }
 
 # Every escape that JSON writes is also one of N-Triples.
-_text = json.JSONEncoder(ensure_ascii=False).encode
+_text = json.encoder.encode_basestring
 
 
 def triples(nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> Iterator[str]:
@@ -59,12 +61,45 @@ def triples(nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) ->
 
     The taxonomy is there in full, so that a query can place a card that no source names.
     """
-    for concept in taxonomy.concepts():
-        yield from concept_triples(concept)
+    concepts = chain.from_iterable(map(concept_triples, taxonomy.concepts()))
+    return chain(concepts, record_triples(nodes, edges, taxonomy))
+
+
+def record_triples(nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> Iterator[str]:
+    """Those of these nodes and edges, and of the files and messages that they point at."""
+    files: set[tuple[str, str]] = set()
+    messages: set[str] = set()
     for node in nodes:
         yield from node_triples(node, taxonomy)
+        files.update(files_of(node))
     for edge in edges:
         yield from edge_triples(edge)
+        messages.update(messages_of(edge))
+    for project, path in files:
+        yield from file_triples(project, path)
+    for commit in messages:
+        yield from message_triples(commit)
+
+
+def files_of(node: Node) -> list[tuple[str, str]]:
+    """The project and path of each file that it touches."""
+    return [(node.project, path) for path in node.files] if node.project else []
+
+
+def messages_of(edge: Edge) -> list[str]:
+    """The commits whose messages it quotes."""
+    return [evidence.source for evidence in edge.evidence if keys.is_commit(evidence.source)]
+
+
+def file_triples(project: str, path: str) -> list[str]:
+    file = Node(keys.file(project, path), NodeType.FILE)
+    home = _node(keys.project(project))
+    return _about(_node(file.key), [*_description(file, path), (_CG[Property.PROJECT], home)])
+
+
+def message_triples(commit: str) -> list[str]:
+    message = Node(keys.source(commit), NodeType.SOURCE)
+    return _about(_node(message.key), _description(message, commit))
 
 
 def node_triples(node: Node, taxonomy: Taxonomy) -> list[str]:
@@ -96,7 +131,7 @@ def edge_triples(edge: Edge) -> list[str]:
     subject, relation, target = _node(edge.subject), _RELATIONS[edge.relation], _node(edge.object)
     identity = _digest(edge.subject, edge.relation, edge.object, edge.basis, edge.bound or "")
     facts = [
-        (_A, f"<{Class.CLAIM}>"),
+        (_A, _CLAIM),
         (_A, _STATEMENT),
         (_SUBJECT, subject),
         (_PREDICATE, relation),
@@ -113,9 +148,6 @@ def edge_triples(edge: Edge) -> list[str]:
         name = f"<{terms.EVIDENCE}{_digest(identity, place, evidence.rule, evidence.quote)}>"
         facts.append((_CG[Property.EVIDENCE], name))
         lines += _about(name, _quotation(evidence))
-        if keys.is_commit(evidence.source):  # no node stands for a commit's message until it is quoted
-            message = Node(keys.source(evidence.source), NodeType.SOURCE)
-            lines += _about(_node(message.key), _description(message, evidence.source))
     if edge.basis is not Basis.INFERRED:
         lines.append(f"{subject} {relation} {target} .\n")
         if edge.relation is Relation.FIXES_REGRESSION_OF:
@@ -123,35 +155,31 @@ def edge_triples(edge: Edge) -> list[str]:
     return _about(f"<{terms.CLAIM}{identity}>", facts) + lines
 
 
-def _description(node: Node, fallback_label: str) -> Iterator[tuple[str, str]]:
-    yield _A, f"<{terms.class_of(node.type)}>"
+def _description(node: Node, fallback_label: str) -> list[tuple[str, str]]:
+    facts = [(_A, _CLASSES[node.type])]
     if superclass := _SUPERCLASSES.get(node.type):
-        yield _A, superclass
-    yield _CG[Property.KEY], _text(node.key)
-    yield _LABEL, _text(node.title or fallback_label)
-    yield from _naming(node)
+        facts.append((_A, superclass))
+    facts += ((_CG[Property.KEY], _text(node.key)), (_LABEL, _text(node.title or fallback_label)))
+    facts += _naming(node)
     if node.status:
-        yield _CG[Property.STATUS], f'"{node.status}"'
+        facts.append((_CG[Property.STATUS], f'"{node.status}"'))
     if node.date:
-        yield _CG[Property.DATE], f"{_text(node.date)}^^{_DATE}"
+        facts.append((_CG[Property.DATE], f"{_text(node.date)}^^{_DATE}"))
     if node.url and _WEB_ADDRESS.match(node.url):
-        yield _PAGE, _web_address(node.url)
-    for term, values in (
-        (Property.ALIAS, node.aliases),
-        (Property.KIND, node.kinds),
-        (Property.HASH, node.commits),
+        facts.append((_PAGE, _web_address(node.url)))
+    documents = {place.source: None for place in node.passages}
+    for predicate, term_of, values in (
+        (_CG[Property.ALIAS], _text, node.aliases),
+        (_CG[Property.KIND], _text, node.kinds),
+        (_CG[Property.HASH], _text, node.commits),
+        (_CG[Property.RELEASED_IN], _node, node.releases),
+        (_CG[Property.IN_COMPONENT], _node, node.components),
+        (_CG[Property.DESCRIBED_IN], _node, [keys.source(d) for d in documents if not keys.is_commit(d)]),
+        (_BROADER, _node, node.broader),
     ):
-        yield from ((_CG[term], _text(value)) for value in values)
-    for predicate, targets in (
-        (_CG[Property.RELEASED_IN], node.releases),
-        (_CG[Property.IN_COMPONENT], node.components),
-        (
-            _CG[Property.DESCRIBED_IN],
-            dict.fromkeys(keys.source(p.source) for p in node.passages if not keys.is_commit(p.source)),
-        ),
-        (_BROADER, node.broader),
-    ):
-        yield from ((predicate, _node(key)) for key in targets)
+        if values:
+            facts += [(predicate, term_of(value)) for value in values]
+    return facts
 
 
 def _naming(node: Node) -> Iterator[tuple[str, str]]:
@@ -174,16 +202,13 @@ def _project_triples(node: Node, project: str) -> list[str]:
     lines = [] if subject == home else [f"{subject} {_CG[Property.PROJECT]} {home} .\n"]
     if node.type is NodeType.RELEASE:
         lines.append(f"{home} {_name('doap:release')} {subject} .\n")
-    for path in node.files:
-        file = Node(keys.file(project, path), NodeType.FILE)
-        lines.append(f"{subject} {_CG[Property.TOUCHES]} {_node(file.key)} .\n")
-        lines += _about(_node(file.key), [*_description(file, path), (_CG[Property.PROJECT], home)])
-    return lines
+    touches = _CG[Property.TOUCHES]
+    return lines + [f"{subject} {touches} {_node(keys.file(project, path))} .\n" for path in node.files]
 
 
 def _quotation(evidence: Evidence) -> list[tuple[str, str]]:
     facts = [
-        (_A, f"<{Class.EVIDENCE}>"),
+        (_A, _EVIDENCE),
         (_A, _ENTITY),
         (_CG[Property.QUOTE], _text(evidence.quote)),
         (_CG[Property.LINE], f'"{evidence.line}"^^{_INTEGER}'),
@@ -212,6 +237,8 @@ def _node(key: str) -> str:
 
 
 def _web_address(url: str) -> str:
+    if _PLAIN_ADDRESS.fullmatch(url):
+        return f"<{url}>"
     page, mark, fragment = url.partition("#")
     page, fragment = (
         _STRAY_PERCENT.sub("%25", quote(part, safe="%/:?@!$&'()*+,;=", errors="replace"))

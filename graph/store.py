@@ -1,6 +1,7 @@
 """The triple store of one generation: written once, then only read."""
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,34 +15,49 @@ if TYPE_CHECKING:
     import rdflib
     from pyoxigraph import Store
 
-__all__ = ["open_store", "to_rdflib", "write_store"]
+_TEXT_FILE = "triples.nt"
 
 
 def write_store(folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> int:
-    """Write the graph and the OWL vocabulary into a new folder, and return the number of triples.
+    """Both steps at once."""
+    write_triples(folder, nodes, edges, taxonomy)
+    return load_store(folder)
+
+
+def write_triples(folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> None:
+    """Leave the graph as text in a new folder, for `load_store`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / _TEXT_FILE).open("w", encoding="utf-8", errors="replace", newline="") as text:
+        lines = triples(nodes, edges, taxonomy)
+        while chunk := "".join(islice(lines, 4096)):
+            text.write(chunk)
+
+
+def load_store(folder: Path) -> int:
+    """Turn that text and the OWL vocabulary into a store, and return the number of triples.
 
     No reader changes the files afterwards. A disk that is full or unwritable raises `OSError`.
     """
-    folder.mkdir(parents=True, exist_ok=True)
-    text = folder / "triples.nt"
     try:
-        with text.open("w", encoding="utf-8", errors="replace", newline="") as lines:
-            lines.writelines(triples(nodes, edges, taxonomy))
-        count = _load(folder, text)
+        count = _load(folder)
     finally:
-        text.unlink(missing_ok=True)
-    # RocksDB's diary holds the folder's absolute path, and only a writer needs the lock.
-    for leftover in [*folder.glob("LOG*"), folder / "LOCK"]:
-        leftover.unlink(missing_ok=True)
+        (folder / _TEXT_FILE).unlink(missing_ok=True)
+    tidy(folder)
     return count
 
 
-def _load(folder: Path, text: Path) -> int:
+def tidy(folder: Path) -> None:
+    """RocksDB's diary holds the folder's absolute path, and only a writer needs the lock."""
+    for leftover in [*folder.glob("LOG*"), folder / "LOCK"]:
+        leftover.unlink(missing_ok=True)
+
+
+def _load(folder: Path) -> int:
     """The store has no `close`: it closes when this returns."""
     from pyoxigraph import RdfFormat, Store
 
     store = Store(folder)
-    store.bulk_load(path=text, format=RdfFormat.N_TRIPLES, lenient=True)
+    store.bulk_load(path=folder / _TEXT_FILE, format=RdfFormat.N_TRIPLES, lenient=True)
     store.load(path=VOCABULARY_FILE, format=RdfFormat.TURTLE)
     store.flush()
     return len(store)

@@ -8,20 +8,21 @@ from changegraph.embeddings.encoders import DEFAULT_MODEL
 from changegraph.ingest.gathered import Gathered, Progress
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.reports import Update
-from changegraph.workspace import corrections, stored_sources
-from changegraph.workspace.building import build_graph, fill_vectors
+from changegraph.workspace import corrections
+from changegraph.workspace.building import Recipe, build_graph, fill_vectors
+from changegraph.workspace.collector import young_garbage_only
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.inspection import stats
 from changegraph.workspace.location import Layout
 from changegraph.workspace.manifest import pipeline_fingerprint
 from changegraph.workspace.publishing import replace_text, writing
 from changegraph.workspace.recovery import last_state
-from changegraph.workspace.stored_sources import listed_name
+from changegraph.workspace.stored_sources import EditedSources, StoredSources, listed_name
 
 
 @contextmanager
 def editing(layout: Layout, progress: Progress) -> Iterator["Edit"]:
-    with writing(layout, lambda: progress("Waiting for another writer", 0, 0)):
+    with writing(layout, lambda: progress("Waiting for another writer", 0, 0)), young_garbage_only():
         yield Edit(layout, progress)
 
 
@@ -32,22 +33,24 @@ class Edit:
         last = last_state(layout)
         self._warnings = list(last.warnings)
         self._generation, self._model = last.generation, last.model
-        self._before = stored_sources.StoredSources(last.sources).all() if last.sources else {}
+        stored = StoredSources(last.sources) if last.sources else None
+        self._listed = set(stored.listing() if stored else ())
         self._spent: list[Path] = []
         self._named: set[str] = set()
         self._saved_corrections = self._corrections = corrections.read_text(layout.corrections)
-        self.sources = dict(self._before)
+        self.sources = EditedSources(stored)
 
     def add(self, gathered: Gathered) -> None:
         self.remove(gathered.gone)
-        self.sources |= {source.name: source for source in gathered.sources}
+        for source in gathered.sources:
+            self.sources.put(source.name, source)
         self._named.update(map(listed_name, gathered.sources))
         self._warnings += gathered.warnings
         self._spent += gathered.spent
 
     def remove(self, names: Iterable[str]) -> None:
         for name in names:
-            self.sources.pop(name, None)
+            self.sources.put(name, None)
 
     def correct(self, correction: Correction) -> None:
         self._corrections = corrections.with_correction(
@@ -58,17 +61,15 @@ class Edit:
         """Publish what changed. The graph comes first, so that it answers while the vectors fill in."""
         generation = self._generation
         model = model or self._model or DEFAULT_MODEL
-        names = self._before.keys() | self.sources.keys()
-        changed = {name for name in names if self._before.get(name) != self.sources.get(name)}
+        changed = self.sources.changes
         if force or changed or not generation or not self._is_current(generation, model):
             file_name = self._layout.corrections.name
             parsed = corrections.parse(self._corrections, file_name)
             checksum = corrections.checksum(self._corrections)
             if self._corrections != self._saved_corrections:
                 replace_text(self._layout.corrections, self._corrections)
-            generation, warnings = build_graph(
-                self._layout, self.sources, parsed, checksum, model, self._progress
-            )
+            recipe = Recipe(self.sources, parsed, checksum, model)
+            generation, warnings = build_graph(self._layout, recipe, self._progress)
             for name, said in warnings.items():
                 if force or name in changed or name == file_name:
                     self._warnings += said
@@ -79,17 +80,17 @@ class Edit:
         if embed and generation.manifest.pending:
             generation, failures = fill_vectors(self._layout, generation, self._progress)
             self._warnings += failures
-        return self._report(generation, changed)
+        return self._report(generation)
 
     def _is_current(self, generation: Generation, model: str) -> bool:
         built = generation.manifest
         wanted = (pipeline_fingerprint(), model, corrections.checksum(self._corrections))
         return (built.pipeline, built.model, built.corrections) == wanted and not generation.damage()
 
-    def _report(self, generation: Generation, changed: set[str]) -> Update:
-        before = set(map(listed_name, self._before.values()))
-        after = set(map(listed_name, self.sources.values()))
-        touched = {listed_name(self.sources.get(name) or self._before[name]) for name in changed}
+    def _report(self, generation: Generation) -> Update:
+        before, after = self._listed, generation.sources.listing().keys()
+        edited = (source or self.sources.replaced[name] for name, source in self.sources.changes.items())
+        touched = {listed_name(source) for source in edited if source}
         return Update(
             stats(self._layout, generation),
             added=tuple(sorted(after - before)),

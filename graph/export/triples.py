@@ -7,7 +7,7 @@ from typing import BinaryIO
 from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from changegraph.graph.export.tables import fit_for_xml
-from changegraph.graph.rdf import edge_triples, node_triples
+from changegraph.graph.rdf import record_triples
 from changegraph.graph.store import open_store
 from changegraph.ontology.neighbourhoods import Neighbourhood
 from changegraph.ontology.taxonomy import Taxonomy
@@ -26,8 +26,7 @@ def of_store(folder: Path) -> Iterator[Quad]:
 
 
 def of_piece(piece: Neighbourhood, taxonomy: Taxonomy) -> Iterator[Quad]:
-    lines = {line for node in piece.nodes for line in node_triples(node, taxonomy)}
-    lines.update(line for edge in piece.edges for line in edge_triples(edge))
+    lines = set(record_triples(piece.nodes, piece.edges, taxonomy))
     return parse("".join(sorted(lines)), RdfFormat.N_TRIPLES)
 
 

@@ -6,11 +6,11 @@ The result is a function of the set of extractions: their order changes nothing.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from operator import attrgetter
 
 from changegraph.graph.resolution.edges import resolve_edges
 from changegraph.graph.resolution.identities import Identities
-from changegraph.graph.resolution.nodes import resolve_nodes
-from changegraph.ontology import versions
+from changegraph.graph.resolution.nodes import Assembly, in_version_order
 from changegraph.ontology.claims import Correction, Extraction
 from changegraph.ontology.records import Coverage, Edge, Excerpt, Node
 from changegraph.ontology.taxonomy import Taxonomy
@@ -25,19 +25,27 @@ class ResolvedGraph:
     warnings: Sequence[str] = ()
 
 
+class Resolution:
+    """The edges, excerpts and coverage of some extractions; `assembly` makes their nodes on demand."""
+
+    def __init__(
+        self, extractions: Sequence[Extraction], taxonomy: Taxonomy, corrections: Sequence[Correction] = ()
+    ) -> None:
+        extractions = sorted(extractions, key=lambda extraction: extraction.coverage.source)
+        self.identities = identities = Identities(extractions, taxonomy)
+        self.excerpts = [_resolve_excerpt(each, identities) for e in extractions for each in e.excerpts]
+        self.edges, self.warnings = resolve_edges(extractions, corrections, identities)
+        self.assembly = Assembly(extractions, self.excerpts, identities, taxonomy)
+        by_source = groupby((extraction.coverage for extraction in extractions), attrgetter("source"))
+        self.coverage = [_resolve_coverage(set(parts), identities) for _, parts in by_source]
+
+
 def resolve(
     extractions: Sequence[Extraction], taxonomy: Taxonomy, corrections: Sequence[Correction] = ()
 ) -> ResolvedGraph:
-    extractions = sorted(extractions, key=lambda extraction: extraction.coverage.source)
-    identities = Identities(extractions, taxonomy)
-    excerpts = [
-        _resolve_excerpt(excerpt, identities) for extraction in extractions for excerpt in extraction.excerpts
-    ]
-    edges, warnings = resolve_edges(extractions, corrections, identities)
-    nodes = resolve_nodes(extractions, edges, excerpts, identities, taxonomy)
-    by_source = groupby((extraction.coverage for extraction in extractions), lambda part: part.source)
-    coverage = [_resolve_coverage(list(parts), identities) for _, parts in by_source]
-    return ResolvedGraph(nodes, edges, excerpts, coverage, warnings)
+    whole = Resolution(extractions, taxonomy, corrections)
+    nodes = whole.assembly.all_nodes(whole.edges)
+    return ResolvedGraph(nodes, whole.edges, whole.excerpts, whole.coverage, whole.warnings)
 
 
 def _resolve_excerpt(excerpt: Excerpt, identities: Identities) -> Excerpt:
@@ -54,13 +62,14 @@ def _resolve_excerpt(excerpt: Excerpt, identities: Identities) -> Excerpt:
     )
 
 
-def _resolve_coverage(parts: list[Coverage], identities: Identities) -> Coverage:
+def _resolve_coverage(distinct: set[Coverage], identities: Identities) -> Coverage:
     """The commits of a repository share one coverage."""
+    parts = sorted(distinct, key=attrgetter("format", "missing_sections"))
     releases = identities.all_nodes(release for part in parts for release in part.releases)
     return replace(
         parts[0],
         projects=tuple(sorted({identities.projects.name(name) for part in parts for name in part.projects})),
-        releases=tuple(sorted(releases, key=lambda key: (versions.order(identities.parts[key].name), key))),
+        releases=in_version_order(releases, identities),
         known_until=max(filter(None, (part.known_until for part in parts)), default=None),
         cut_off=any(part.cut_off for part in parts),
         missing_sections=tuple(dict.fromkeys(name for part in parts for name in part.missing_sections)),

@@ -48,7 +48,7 @@ def _triples(claim: Claim, identities: Identities) -> Iterator[Triple]:
 def _closed_issues(extraction: Extraction, identities: Identities) -> Iterator[Claim]:
     described = {key: excerpt.evidence for excerpt in extraction.excerpts for key in excerpt.keys}
     for facts in extraction.facts:
-        if facts.key in described:
+        if (facts.credits or facts.same_as) and facts.key in described:
             for issue in identities.credited_issues(facts):
                 yield Claim(
                     facts.key, Relation.CLOSES, issue, replace(described[facts.key], rule="credited-issue")

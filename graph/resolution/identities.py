@@ -22,6 +22,7 @@ class Identities:
         self.aliases: dict[str, list[str]] = defaultdict(list)
         self._stands_for: dict[str, str] = {}
         self._credited: dict[str, list[str]] = defaultdict(list)
+        self._nodes: dict[str, tuple[str, ...]] = {}
 
         every_fact = [facts for extraction in extractions for facts in extraction.facts]
         self._issues = self._find_issues(every_fact)
@@ -34,14 +35,19 @@ class Identities:
 
     def nodes(self, key: str) -> tuple[str, ...]:
         """The nodes that a written key stands for: none for an unclaimed Phabricator id."""
-        key = self.spell(key)
+        if (found := self._nodes.get(key)) is None:
+            found = self._nodes[key] = self._find_nodes(self.spell(key))
+        return found
+
+    def _find_nodes(self, key: str) -> tuple[str, ...]:
         if credited := self._credited.get(key):
             return self.all_nodes(credited)
         key = self._stands_for.get(key, key)
         return () if is_differential(self.parts[key]) else (key,)
 
     def all_nodes(self, written: Iterable[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(node for key in written for node in self.nodes(key)))
+        found = [node for key in written for node in self.nodes(key)]
+        return tuple(dict.fromkeys(found) if len(found) > 1 else found)
 
     def type_of(self, node: str) -> NodeType:
         return NodeType.ISSUE if node in self._issues else self.parts[node].type

@@ -11,42 +11,33 @@ from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import CHANGE_TYPES, Kind, NodeType, Status
 
 _PAGES = {NodeType.PULL_REQUEST: "pull", NodeType.ISSUE: "issues", NodeType.COMMIT: "commit"}
+_KINDS = tuple(Kind)
+_STATUSES = tuple(Status)
+_SOURCE = keys.source("")
 _TAXONOMIC = (NodeType.HARDWARE, NodeType.BACKEND, NodeType.PLATFORM)
 
 
-def resolve_nodes(
-    extractions: Sequence[Extraction],
-    edges: Sequence[Edge],
-    excerpts: Sequence[Excerpt],
-    identities: Identities,
-    taxonomy: Taxonomy,
-) -> list[Node]:
-    """A node for every key that anything names, in the order of their keys."""
-    assembly = _Assembly(extractions, excerpts, identities, taxonomy)
-    pending = {*assembly.said, *assembly.places}
-    pending.update(key for edge in edges for key in (edge.subject, edge.object))
-    for extraction in extractions:
-        pending.update(identities.all_nodes(extraction.coverage.releases))
-        pending.update(identities.spell(keys.project(project)) for project in extraction.coverage.projects)
-    sources = {extraction.coverage.source for extraction in extractions}
-    sources.update(evidence.source for edge in edges for evidence in edge.evidence)
-    sources.update(excerpt.evidence.source for excerpt in excerpts)
-    # A commit has a node already, as the change that it made.
-    nodes = {keys.source(name): _source_node(name) for name in sources if not keys.is_commit(name)}
-    while pending:
-        node = assembly.node(pending.pop())
-        nodes[node.key] = node
-        owner = (keys.project(node.project),) if node.project else ()
-        linked = (*node.releases, *node.components, *node.broader, *owner)
-        pending.update(key for key in linked if key not in nodes)
-    return [nodes[key] for key in sorted(nodes)]
+def ends_of(edge: Edge) -> list[str]:
+    """The nodes that an edge needs: its two ends, and the sources that it quotes."""
+    return [edge.subject, edge.object, *_source_keys(evidence.source for evidence in edge.evidence)]
 
 
-def _source_node(name: str) -> Node:
-    return Node(keys.source(name), NodeType.SOURCE, title=name)
+def links_of(node: Node) -> list[str]:
+    """The other nodes that a node needs."""
+    owner = [keys.project(node.project)] if node.project and node.type is not NodeType.PROJECT else []
+    return [*node.releases, *node.components, *node.broader, *owner]
 
 
-class _Assembly:
+def in_version_order(releases: Iterable[str], identities: Identities) -> tuple[str, ...]:
+    return tuple(sorted(releases, key=lambda key: (versions.order(identities.parts[key].name), key)))
+
+
+def _source_keys(names: Iterable[str]) -> list[str]:
+    """A commit has a node already, as the change that it made."""
+    return [keys.source(name) for name in names if not keys.is_commit(name)]
+
+
+class Assembly:
     def __init__(
         self,
         extractions: Sequence[Extraction],
@@ -56,7 +47,8 @@ class _Assembly:
     ) -> None:
         self._identities = identities
         self._taxonomy = taxonomy
-        self._known_until = {e.coverage.source: e.coverage.known_until or "" for e in extractions}
+        coverages = {extraction.coverage for extraction in extractions}
+        self._known_until = dict(sorted((part.source, part.known_until or "") for part in coverages))
         self.said: dict[str, list[Facts]] = defaultdict(list)
         self.places: dict[str, set[Place]] = defaultdict(set)
         for extraction in extractions:
@@ -66,13 +58,32 @@ class _Assembly:
                 for key in identities.all_nodes((*facts.credits, *facts.same_as)):
                     self.said.setdefault(key, [])
         for said in self.said.values():
-            said.sort(key=lambda facts: (-facts.authority, facts.source, facts.line))
+            if len(said) > 1:
+                said.sort(key=lambda facts: (-facts.authority, facts.source, facts.line))
         for excerpt in excerpts:
             at = excerpt.evidence
             for key in excerpt.keys:
                 self.places[key].add(Place(at.source, at.line, at.end_line))
+        # The nodes that exist whether or not an edge or another node needs them.
+        self.described = {*self.said, *self.places}
+        self.described.update(_source_keys({excerpt.evidence.source for excerpt in excerpts}))
+        for part in coverages:
+            self.described.update(identities.all_nodes(part.releases), _source_keys([part.source]))
+            self.described.update(identities.spell(keys.project(project)) for project in part.projects)
+
+    def all_nodes(self, edges: Iterable[Edge]) -> list[Node]:
+        """A node for every key that anything names, in the order of their keys."""
+        pending = self.described.union(*map(ends_of, edges))
+        nodes: dict[str, Node] = {}
+        while pending:
+            node = self.node(pending.pop())
+            nodes[node.key] = node
+            pending.update([key for key in links_of(node) if key not in nodes])
+        return [nodes[key] for key in sorted(nodes)]
 
     def node(self, key: str) -> Node:
+        if key.startswith(_SOURCE):
+            return Node(key, NodeType.SOURCE, title=key.removeprefix(_SOURCE))
         key = self._identities.spell(key) if key not in self._identities.parts else key
         node_type, parts = self._identities.type_of(key), self._identities.parts[key]
         if node_type in _TAXONOMIC and (concept := self._taxonomy.concept(key)):
@@ -81,10 +92,9 @@ class _Assembly:
         tracked = node_type in CHANGE_TYPES or node_type is NodeType.ISSUE
         aliases = tuple(self._identities.aliases.get(key, ()))
         hashes = self._identities.hashes
-        releases = sorted(
-            self._identities.all_nodes(release for facts in said for release in facts.releases),
-            key=lambda release: (versions.order(self._identities.parts[release].name), release),
-        )
+        releases = self._identities.all_nodes([release for facts in said for release in facts.releases])
+        if len(releases) > 1:
+            releases = in_version_order(releases, self._identities)
         kinds = {kind for facts in said for kind in facts.kinds}
         components = {
             keys.component(parts.project or "", name) for facts in said for name in facts.components
@@ -97,9 +107,9 @@ class _Assembly:
             title=_first(facts.title for facts in said) or (key if tracked else parts.name),
             aliases=aliases,
             status=status,
-            kinds=tuple(kind for kind in Kind if kind in kinds) if kinds else (),
+            kinds=tuple(sorted(kinds, key=_KINDS.index)),
             date=self._date(key) or _first(map(self._date, releases)),
-            releases=tuple(releases),
+            releases=releases,
             passages=tuple(sorted(self.places.get(key, ()))),
             components=tuple(sorted(components)),
             files=tuple(sorted({path for facts in said for path in facts.files})),
@@ -114,7 +124,7 @@ class _Assembly:
 
     def _status(self, said: list[Facts], node_type: NodeType) -> tuple[Status | None, tuple[Report, ...]]:
         """A merge is final, whatever else is said; otherwise the latest word holds."""
-        allowed = (Status.OPEN, Status.CLOSED) if node_type is NodeType.ISSUE else tuple(Status)
+        allowed = (Status.OPEN, Status.CLOSED) if node_type is NodeType.ISSUE else _STATUSES
         stating = [facts for facts in said if facts.status in allowed]
         if len({facts.status for facts in stating}) < 2:
             return (stating[0].status if stating else None), ()

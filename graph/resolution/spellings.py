@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from urllib.parse import urlsplit
 
 from changegraph.graph.resolution.projects import ProjectNames
@@ -17,7 +18,9 @@ _SEPARATORS = {NodeType.PULL_REQUEST: "#", NodeType.COMMIT: "@"}
 class Spellings:
     def __init__(self, extractions: Sequence[Extraction], taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
-        written = {key: keys.parts_of(key) for key in set(_written_keys(extractions))}
+        written = {
+            key: keys.parts_of(key) for key in set(chain.from_iterable(map(written_keys, extractions)))
+        }
         self.projects = ProjectNames(
             _described_projects(extractions),
             {p.project for p in written.values() if p.project and p.type is not NodeType.RELEASE},
@@ -75,7 +78,8 @@ class Spellings:
 
     def _longest_hash(self, parts: KeyParts) -> str:
         """A prefix that two different hashes share stays as it is."""
-        longer = [known for known in self._hashes[self._hash_group(parts)] if known.startswith(parts.name)]
+        group = self._hashes.get(self._hash_group(parts), ())
+        longer = [known for known in group if known.startswith(parts.name)]
         longest = max(longer, key=len, default=parts.name)
         return longest if all(longest.startswith(known) for known in longer) else parts.name
 
@@ -84,15 +88,15 @@ def is_differential(parts: KeyParts) -> bool:
     return parts.type is NodeType.COMMIT and parts.name.startswith("D")
 
 
-def _written_keys(extractions: Sequence[Extraction]) -> Iterator[str]:
-    for extraction in extractions:
-        yield from extraction.coverage.releases
-        for facts in extraction.facts:
-            yield from (facts.key, *facts.releases, *facts.credits, *facts.same_as)
-        for claim in extraction.claims:
-            yield from (claim.subject, claim.object)
-        for excerpt in extraction.excerpts:
-            yield from excerpt.keys
+def written_keys(extraction: Extraction) -> list[str]:
+    written = list(extraction.coverage.releases)
+    for facts in extraction.facts:
+        written += (facts.key, *facts.releases, *facts.credits, *facts.same_as)
+    for claim in extraction.claims:
+        written += (claim.subject, claim.object)
+    for excerpt in extraction.excerpts:
+        written += excerpt.keys
+    return written
 
 
 def _described_projects(extractions: Sequence[Extraction]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 import pytest
 from rdflib import RDF, RDFS, Graph, Literal, URIRef
 
-from changegraph.graph.rdf import edge_triples, node_triples, triples
+from changegraph.graph.rdf import record_triples, triples
 from changegraph.graph.store import to_rdflib
 from changegraph.ontology.terms import PREFIXES, expand, node_iri
 
@@ -62,7 +62,8 @@ def test_any_name_and_text_survives_both_parsers(graph, mill_graph):
 def test_the_graph_is_the_sum_of_its_parts_in_any_order(mill_graph):
     nodes, edges, taxonomy = mill_graph
     parts = set(triples([], [], taxonomy))
-    parts.update(*(node_triples(node, taxonomy) for node in nodes), *(edge_triples(edge) for edge in edges))
+    parts.update(*(record_triples([node], [], taxonomy) for node in nodes))
+    parts.update(*(record_triples([], [edge], taxonomy) for edge in edges))
     assert parts == set(triples(reversed(nodes), reversed(edges), taxonomy))
 
 

@@ -28,20 +28,10 @@ def writing(layout: Layout, on_wait: Callable[[], None], *, disposable: bool = F
     If the writer fails before a first generation, the folders that it made go again. A `disposable`
     workspace holds nothing of the user's, so generations that cannot be built on are dropped.
     """
-    from filelock import FileLock, Timeout
-
     try:
         made = [path for path in (layout.root, *layout.root.parents) if not path.exists()]
         _check_is_workspace(layout)
-        layout.root.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(layout.lock)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            on_wait()
-            lock.acquire()
-        with ExitStack() as afterwards:
-            afterwards.callback(lock.release)
+        with _locked(layout, on_wait), ExitStack() as afterwards:
             afterwards.callback(_remove_if_unused, layout, made)
             if disposable:
                 _drop_if_unusable(layout)
@@ -108,6 +98,29 @@ def replace_text(path: Path, text: str) -> None:
     finally:
         draft.unlink(missing_ok=True)
     _flush(path.parent)
+
+
+@contextmanager
+def _locked(layout: Layout, on_wait: Callable[[], None]) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(layout.lock)
+    has_waited = False
+    while not lock.is_locked:
+        layout.root.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=has_waited)
+        except Timeout:
+            if not has_waited:
+                on_wait()
+            has_waited = True
+        except FileNotFoundError:
+            if not has_waited:  # else the other writer failed, and took its new workspace away
+                raise
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _check_is_workspace(layout: Layout) -> None:

@@ -1,7 +1,8 @@
 """What a writer starts from: the newest stored sources and model, from whichever copy is whole."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,6 @@ from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import Layout
 from changegraph.workspace.manifest import SPARE_FOLDER, DamageError, Manifest, Seal
 from changegraph.workspace.stored_sources import FILE_NAME as SOURCES_FILE
-
-_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 class LostSourcesError(WorkspaceError):
@@ -77,11 +76,13 @@ def _manifests(generations: list[Path]) -> Iterator[Manifest]:
 
 
 def _seal_if_copies_agree(generation: Path) -> Seal | None:
+    """With no manifest left to tell, two equal copies that SQLite finds sound are taken to be whole."""
+    path = generation / SOURCES_FILE
     try:
-        with (generation / SOURCES_FILE).open("rb") as file:
-            if file.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
-                return None
-        seal = Seal.of(generation / SOURCES_FILE)
-    except OSError:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
+            is_sound = database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        seal = Seal.of(path)
+    except (OSError, sqlite3.DatabaseError):
         return None
-    return None if seal.fault(generation / SPARE_FOLDER / SOURCES_FILE, thorough=True) else seal
+    agree = not seal.fault(generation / SPARE_FOLDER / SOURCES_FILE, thorough=True)
+    return seal if is_sound and seal.size and agree else None

@@ -1,70 +1,53 @@
 """The `changegraph` command: its list of commands, and how errors become exit codes."""
 
+import gc
 import io
 import os
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from changegraph.cli.commands import (
-    backport,
-    browsing,
-    corrections,
-    questions,
-    serving,
-    sharing,
-    sparql,
-    suspects,
-    upgrade,
-    workspace,
-)
 from changegraph.cli.options import GlobalOptions, Workspace
 from changegraph.cli.terminal import tell
 from changegraph.errors import ChangegraphError
 
 _UNEXPECTED = 3
+_SERVERS = ("serve", "mcp")
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # Python's 700 costs a short command a fifth of its time
 
-app = typer.Typer(
-    help="A knowledge graph of software change. Every claim shows its sentence.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-_PANELS: dict[str, dict[str, Callable[..., None]]] = {
+# Each command's function, in its module under `commands`.
+_PANELS: dict[str, dict[str, str]] = {
     "Ask": {
-        "ask": questions.ask,
-        "trace": questions.trace,
-        "suspects": suspects.suspects,
-        "upgrade": upgrade.upgrade,
-        "show": browsing.show,
-        "list": browsing.list_nodes,
-        "edges": browsing.edges,
-        "sparql": sparql.sparql,
+        "ask": "questions.ask",
+        "trace": "questions.trace",
+        "suspects": "suspects.suspects",
+        "upgrade": "upgrade.upgrade",
+        "show": "browsing.show",
+        "list": "browsing.list_nodes",
+        "edges": "browsing.edges",
+        "sparql": "sparql.sparql",
     },
-    "Backport": {"backport": backport.backport, "audit": backport.audit},
+    "Backport": {"backport": "backport.backport", "audit": "backport.audit"},
     "Build": {
-        "ingest": workspace.ingest,
-        "sources": workspace.sources,
-        "forget": workspace.forget,
-        "rebuild": workspace.rebuild,
-        "stats": workspace.stats,
-        "validate": workspace.validate,
+        "ingest": "workspace.ingest",
+        "sources": "workspace.sources",
+        "forget": "workspace.forget",
+        "rebuild": "workspace.rebuild",
+        "stats": "workspace.stats",
+        "validate": "workspace.validate",
     },
-    "Correct": {"explain": corrections.explain, "link": corrections.link, "unlink": corrections.unlink},
+    "Correct": {"explain": "corrections.explain", "link": "corrections.link", "unlink": "corrections.unlink"},
     "Share": {
-        "serve": serving.serve,
-        "mcp": serving.mcp,
-        "export": sharing.export,
-        "publish": sharing.publish,
+        "serve": "serving.serve",
+        "mcp": "serving.mcp",
+        "export": "sharing.export",
+        "publish": "sharing.publish",
     },
 }
-for _panel, _commands in _PANELS.items():
-    for _name, _command in _commands.items():
-        app.command(_name, rich_help_panel=_panel)(_command)
 
 
 def _print_version(asked: bool) -> None:
@@ -75,7 +58,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _global_options(
     context: typer.Context,
     workspace: Workspace = None,
@@ -88,13 +70,45 @@ def _global_options(
     options.workspace, options.traceback = workspace, traceback
 
 
+def create_app(only: str | None = None) -> typer.Typer:
+    """With every command, or with one: importing and preparing them all takes longer than a look-up."""
+    app = typer.Typer(
+        help="A knowledge graph of software change. Every claim shows its sentence.",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_global_options)
+    for panel, commands in _PANELS.items():
+        for name, home in commands.items():
+            if only in (None, name):
+                module, _, function = home.partition(".")
+                command = getattr(import_module(f"changegraph.cli.commands.{module}"), function)
+                app.command(name, rich_help_panel=panel)(command)
+    return app
+
+
+def _named_command(arguments: Sequence[str]) -> str | None:
+    """None wherever all commands may be needed: for help, completion, or a misspelt name."""
+    words = iter(arguments)
+    for word in words:
+        if word in ("-w", "--workspace"):
+            next(words, None)
+        elif word != "--traceback" and not word.startswith("--workspace="):
+            return word if any(word in commands for commands in _PANELS.values()) else None
+    return None
+
+
 def run() -> None:
+    command = _named_command(sys.argv[1:])
+    if command not in _SERVERS:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character still gets the rest
     options = GlobalOptions()
     try:
-        app(obj=options, prog_name="changegraph")
+        create_app(command)(obj=options, prog_name="changegraph")
     except BrokenPipeError:  # the reader has seen enough; nothing more may be flushed to it
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:  # noqa: BLE001 - the contract allows no traceback unless it is asked for
@@ -105,3 +119,5 @@ def run() -> None:
             sys.exit(error.exit_code)
         tell(f"{type(error).__name__}: {error}. `changegraph --traceback …` shows where.", "error", "red")
         sys.exit(_UNEXPECTED)
+    finally:
+        gc.freeze()  # spares the interpreter its last collections

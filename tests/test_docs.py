@@ -14,7 +14,7 @@ import pytest
 import typer
 
 from changegraph import Relation
-from changegraph.cli.main import app
+from changegraph.cli.main import create_app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,7 +51,7 @@ def test_the_library_example_runs(folder):
 
 def test_every_command_has_an_example():
     shown = {arguments[0] for page in PAGES for arguments in commands(page)}
-    assert set(typer.main.get_command(app).commands) - shown == set()
+    assert set(typer.main.get_command(create_app()).commands) - shown == set()
 
 
 def test_every_relation_is_explained():

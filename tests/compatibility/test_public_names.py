@@ -15,7 +15,7 @@ import typer
 
 import changegraph
 from changegraph import KnowledgeBase, errors
-from changegraph.cli.main import app
+from changegraph.cli.main import create_app
 from changegraph.ontology import claims, reports, results
 from changegraph.server.app import create_api
 from changegraph.server.assistant.host import create_server
@@ -25,7 +25,7 @@ RECORDS = {name: value for module in (claims, reports, results) for name, value 
 
 
 def command_names():
-    root = typer.main.get_command(app)
+    root = typer.main.get_command(create_app())
     for name, command in {"(any)": root, **root.commands}.items():
         yield f"command {name}"
         for parameter in command.params:

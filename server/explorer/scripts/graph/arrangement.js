@@ -6,6 +6,7 @@ import { relax } from "./stress.js";
 
 const EDGE = { x: 190, y: 84 }; // labels are wide, so an edge is longer across than down
 const SPACE = { x: 14, y: 12, parts: 26 };
+const MOST_STRETCH = 1.5;
 const TURNS = 12;
 const MOST_TURNED_NODES = 40;
 const STOPS_ON_AN_EDGE = [0.25, 0.35, 0.5, 0.65, 0.75];
@@ -33,6 +34,17 @@ export function arrange(boxes, frame) {
     parts,
     leastBy(rowWidths, (width) => shrinkage(pack(parts, width), frame)),
   );
+  spread(boxes, frame);
+}
+
+/** Uses the room that is left in one direction. Boxes only move apart. */
+function spread(boxes, frame) {
+  const bounds = boundsOf(boxes);
+  const scale = Math.max(shrinkage(bounds, frame), 1);
+  const [across, down] = ["width", "height"].map((side) =>
+    Math.min((scale * frame[side]) / bounds[side], MOST_STRETCH),
+  );
+  for (const box of boxes) Object.assign(box, { x: box.x * across, y: box.y * down });
 }
 
 function leastBy(options, cost) {

@@ -29,7 +29,7 @@ export class Canvas {
     view.on("tapstart", () => container.focus({ preventScroll: true }));
     container.addEventListener("focus", () => view.userZoomingEnabled(true));
     container.addEventListener("blur", () => view.userZoomingEnabled(false));
-    view.on("resize", () => this.fit());
+    view.on("resize", () => signal.aborted || this.fit()); // it is delayed, so it may come after the end
     addEventListener("themechange", () => view.style(graphStyle()), { signal });
     signal.addEventListener("abort", () => view.destroy());
   }
@@ -54,7 +54,8 @@ export class Canvas {
     const view = this.#view;
     view.elements().removeClass("chosen near");
     const element = view.getElementById(id).addClass("chosen");
-    element.connectedEdges().addClass("near");
+    const edges = element.connectedEdges();
+    edges.toggleClass("near", edges.length <= MOST_LABELLED_EDGES);
     const [box, seen] = [element.boundingBox(), view.extent()];
     if (box.x2 < seen.x1 || box.x1 > seen.x2 || box.y2 < seen.y1 || box.y1 > seen.y2) view.center(element);
   }
@@ -113,6 +114,6 @@ function place(view, added) {
     subject.neighbours.push(object);
     object.neighbours.push(subject);
   }
-  arrange([...boxes.values()], { width: view.width(), height: view.height() });
+  arrange([...boxes.values()], { width: view.width() - 2 * MARGIN, height: view.height() - 2 * MARGIN });
   view.nodes().positions((node) => boxes.get(node.id()));
 }

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,13 @@ from changegraph.cli.terminal import print_json
 from changegraph.errors import InputError, UnknownKeyError
 
 STANDARD_INPUT = "-"
+_MOST_BYTES = 50_000_000
 
 
 def read_text(name: str) -> str:
     try:
-        saved = sys.stdin.buffer.read() if name == STANDARD_INPUT else Path(name).read_bytes()
+        with nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else Path(name).open("rb") as stream:
+            saved = _bounded(stream.read)
     except OSError as error:
         raise InputError(
             f"Cannot read {name} ({error.strerror}). Check the path, or give - for standard input."
@@ -36,5 +39,12 @@ def run_batch(name: str, answer: Callable[[str], Any], failed: Callable[[str, st
 
 def _lines(name: str) -> Iterable[str]:
     if name == STANDARD_INPUT:  # line by line, so that a program can hold a conversation
-        return (line.decode("utf-8-sig", errors="replace") for line in sys.stdin.buffer)
+        lines = iter(lambda: _bounded(sys.stdin.buffer.readline), b"")
+        return (line.decode("utf-8-sig", errors="replace") for line in lines)
     return read_text(name).replace("\r", "\n").split("\n")
+
+
+def _bounded(read: Callable[[int], bytes]) -> bytes:
+    if len(data := read(_MOST_BYTES + 1)) > _MOST_BYTES:
+        raise InputError(f"The input is larger than {_MOST_BYTES // 1_000_000} MB. Check what was given.")
+    return data

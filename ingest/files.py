@@ -12,7 +12,7 @@ from changegraph.errors import SourceError
 from changegraph.ingest.decoding import BinaryFileError, EmptyFileError, decode
 from changegraph.ingest.github import saved
 from changegraph.ingest.readers.fragments import fragment_named
-from changegraph.ingest.readers.limits import check_size
+from changegraph.ingest.readers.limits import check_size, read_bounded
 from changegraph.ingest.readers.projects import name_in_file
 from changegraph.ingest.readers.releases import parse_title
 from changegraph.ontology.sources import Source
@@ -84,7 +84,8 @@ class _Collector:
         name = self._name(location)
         if path.is_file():
             check_size(name, path.stat().st_size)
-        return from_bytes(name, path.read_bytes(), self._project, self._home(location))
+        with path.open("rb") as stream:
+            return from_bytes(name, read_bounded(name, stream), self._project, self._home(location))
 
     def folder(self, folder: Path) -> Collected:
         root = folder.resolve()

@@ -43,9 +43,10 @@ def _is_repository(path: Path) -> bool:
 
 def _gather_files(named: str, base: Path, stored: Mapping[str, Source], project: str | None) -> Gathered:
     from changegraph.ingest.files import collect, from_bytes
+    from changegraph.ingest.readers.limits import read_bounded
 
     if named == STANDARD_INPUT:
-        piped = sys.stdin.buffer.read()
+        piped = read_bounded("Standard input", sys.stdin.buffer)
         return Gathered((from_bytes(f"stdin-{hashlib.sha256(piped).hexdigest()[:8]}", piped, project),))
     path = Path(named).expanduser()
     collected = collect(path, base, project)

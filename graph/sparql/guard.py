@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Form = Literal["select", "ask", "graph"]
 
+LONGEST_QUERY = 200_000  # characters
+
 _FORMS: dict[str, Form] = {
     "SelectQuery": "select",
     "AskQuery": "ask",
@@ -40,6 +42,8 @@ _PARSER = threading.Lock()  # pyparsing is not safe in threads
 
 def check_query(query: str) -> Form:
     """The query's form. Raises `QueryError` for an update, SERVICE, FROM or anything unparsable."""
+    if len(query) > LONGEST_QUERY:
+        raise QueryError(f"The query is longer than {LONGEST_QUERY:,} characters. Split it.")
     query = normalised(query)
     if not _without_quotes(query).strip():
         raise QueryError("The query is empty. Give one, such as: SELECT * WHERE { ?s ?p ?o } LIMIT 10")

@@ -1,5 +1,7 @@
 """Bounds on input, set far above any real document."""
 
+from typing import BinaryIO
+
 from changegraph.errors import SourceError
 
 MAX_BYTES = 50_000_000
@@ -17,6 +19,13 @@ class NestingError(SourceError):
 def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise SourceError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB. Split it into smaller files.")
+
+
+def read_bounded(name: str, stream: BinaryIO) -> bytes:
+    """A pipe or a device tells no size, and may never end."""
+    data = stream.read(MAX_BYTES + 1)
+    check_size(name, len(data))
+    return data
 
 
 def check_lines(name: str, text: str) -> None:

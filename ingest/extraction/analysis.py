@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from changegraph.ingest.extraction import mentions, sentences
+from changegraph.ingest.extraction.lexicon import phrases_of
 from changegraph.ingest.extraction.records import Mention, Sentence, Sort
 from changegraph.ingest.extraction.rulebook import Implied, Rulebook
 from changegraph.ingest.extraction.scope import Cue, find_cues
@@ -16,6 +17,7 @@ Position = tuple[int, int]  # of a sentence, and of a token in it
 # The scopes which say that a cue was misread, not that it is denied.
 MISREADINGS = ("look-alike", "adjective", "passive")
 _SUBJECT_REACH = 40  # tokens
+_CONTEXT_REACH = 80  # tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Analysis:
     sentences: tuple[Sentence, ...]
     cues: tuple[tuple[Cue, ...], ...]  # for each sentence
     mentions: tuple[Mention, ...]
+    leads: frozenset[str]  # the words that lead to a number
 
     def changes(self) -> Iterator[Position]:
         for index, sentence in enumerate(self.sentences):
@@ -44,18 +47,38 @@ class Analysis:
         """Whether a cue has words that point at an object, if only to deny the relation."""
         if "object" not in cue.match.slots or not cue.match.literals or cue.silenced_by in MISREADINGS:
             return False
+        if self.passage.role is Role.PROSE and not self.has_context(index, cue):
+            return False
         return cue.rule.role in (None, self.passage.role) and not self.is_signature(index, cue)
+
+    def has_context(self, index: int, cue: Cue) -> bool:
+        """Whether the sentence, or the one before, has a word of those that the cue's rule asks for."""
+        if not cue.rule.context:
+            return True
+        anchor = cue.match.anchor
+        before = self.sentences[index - 1].words[-_CONTEXT_REACH:] if index else ()
+        around = self.sentences[index].words[max(0, anchor - _CONTEXT_REACH) : anchor + _CONTEXT_REACH]
+        return any(not cue.rule.context.isdisjoint(phrases_of(words)) for words in (before, around))
 
     def is_signature(self, index: int, cue: Cue) -> bool:
         """In "Fix a crash (#12)" and "We extended the parser (#12)" the number is no object: it did that."""
         at, sentence = cue.match.slots.get("object"), self.sentences[index]
-        if at is None or at < cue.match.anchor or not sentence.tokens[at].bracketed:
+        if at is None or at < cue.match.anchor:
             return False
+        if not sentence.tokens[at].bracketed:
+            return self._trails_entry(index, cue, at)
         if cue.rule.relation is Relation.CLOSES:
             return True
         nearby = sentence.tokens[max(0, at - _SUBJECT_REACH) : at + _SUBJECT_REACH]
         alone = sum(Sort.CHANGE in token.sorts for token in nearby) == 1
         return alone and cue.rule.implied_subject is Implied.ACTOR and sentence.words[0] not in ("it", "this")
+
+    def _trails_entry(self, index: int, cue: Cue, at: int) -> bool:
+        """In "Fix a hang caused by nested locks #12" no word leads to the number."""
+        sentence = self.sentences[index]
+        is_last = at >= len(sentence.tokens) - 2 and Sort.CHANGE in sentence.tokens[at].sorts
+        is_led_to = at - 1 in cue.match.literals or sentence.words[at - 1] in self.leads
+        return self.passage.role is Role.ENTRY and not self.passage.key and is_last and not is_led_to
 
 
 def analyse(passage: Passage, taxonomy: Taxonomy, rulebook: Rulebook) -> Analysis:
@@ -64,9 +87,9 @@ def analyse(passage: Passage, taxonomy: Taxonomy, rulebook: Rulebook) -> Analysi
     # In prose any sentence can speak of a change named elsewhere; in an entry, only one near a name does.
     named = [passage.role is Role.PROSE or any(token.mentions for token in part.tokens) for part in parts]
     cues = tuple(
-        tuple(find_cues(part, rulebook))
+        tuple(find_cues(part, rulebook, passage.role))
         if named[index] or named[index - 1] or part.words[0] == "breaking"
         else ()
         for index, part in enumerate(parts)
     )
-    return Analysis(passage, tuple(parts), cues, tuple(found))
+    return Analysis(passage, tuple(parts), cues, tuple(found), rulebook.lexicon.words("before-number"))

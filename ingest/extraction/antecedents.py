@@ -1,18 +1,21 @@
 """The end of a relation that its cue leaves unsaid, found where the rule says to look."""
 
+from collections.abc import Set
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
-from changegraph.ingest.extraction.discourse import MEMORY, Discourse, Keys
+from changegraph.ingest.extraction.discourse import MEMORY, Discourse, Keys, Statement
 from changegraph.ingest.extraction.ledger import Ledger
 from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.ingest.extraction.pairing import Pairing
 from changegraph.ingest.extraction.records import Sort
-from changegraph.ingest.extraction.rulebook import BYSTANDER, SUSPECT, Implied
+from changegraph.ingest.extraction.rulebook import BYSTANDER, RELAPSE, REPORT, SUSPECT, UNDONE, Implied
 from changegraph.ingest.extraction.scope import Cue
 from changegraph.ontology.vocabulary import Kind, Relation
 
 _RETURN_REACH = 7  # sentences between a revert and its reland
 _ADVICE_REACH = 4  # sentences between a deprecation and what to use instead
+_CLAUSE_REACH = 12  # tokens
 _API_REACH = 80  # tokens
 
 
@@ -23,31 +26,72 @@ class Antecedents:
     discourse: Discourse
     ledger: Ledger
     lexicon: Lexicon
+    pairing: Pairing
 
     def find(self, implied: Implied, number: int, cue: Cue, other: Keys) -> Keys:
-        return _FINDERS[implied](self, number, cue, other)
+        finders = {
+            Implied.ACTOR: self.actor,
+            Implied.REPAIRER: self.repairer,
+            Implied.EARLIER: self.earlier,
+            Implied.PRECEDING: self.preceding,
+            Implied.SUSPECT: self.suspect,
+            Implied.REVERTED: self.reverted,
+            Implied.RETIRED: self.retired,
+            Implied.RECENT: self.recent,
+            Implied.NEWER: self.pairing.newer,
+            Implied.OLDER: self.pairing.older,
+            Implied.FORERUNNER: self.pairing.forerunner,
+            Implied.CULPRIT: self.pairing.culprit,
+            Implied.WITHDRAWN: self.pairing.withdrawn,
+            Implied.REVISITED: self.pairing.revisited,
+            Implied.LONE: self.pairing.lone,
+            Implied.LAST_FIX: self.pairing.last_fix,
+            Implied.NEAREST: self.nearest,
+            Implied.JUST_RETIRED: self.just_retired,
+            Implied.RETURNER: self.pairing.returner,
+            Implied.CLOSER: self.pairing.closer,
+            Implied.SETTLED: self.pairing.settled,
+            Implied.REPORTED: self.pairing.reported,
+        }
+        return finders[implied](number, cue, other)
 
     def actor(self, number: int, cue: Cue, other: Keys) -> Keys:
         strictly = bool(cue.match.literals) and Sort.CHANGE in cue.rule.object
         return self.discourse.actor(number, cue.match, other, strictly=strictly)
 
     def repairer(self, number: int, cue: Cue, other: Keys) -> Keys:
-        return self.discourse.repairer(number, cue.match, other, self.ledger.traits[Kind.FIX])
+        traits = self.ledger.traits
+        return self.discourse.repairer(number, cue.match, other, traits[Kind.FIX], traits[REPORT])
 
     def earlier(self, number: int, cue: Cue, other: Keys) -> Keys:
-        return self.discourse.earlier(number, cue.match, other)
+        return self.discourse.earlier(number, cue.match, other, self._apart(cue))
+
+    def _apart(self, cue: Cue) -> tuple[Set[str], ...]:
+        """What "it" cannot mean. A change that was cleared can still be reverted, or cleared again."""
+        traits = self.ledger.traits
+        if cue.rule.relation is Relation.REVERTS or cue.rule.trait in (BYSTANDER, UNDONE):
+            return (traits[REPORT],)
+        return traits[REPORT], traits[BYSTANDER], self.ledger.errands
 
     def preceding(self, number: int, cue: Cue, other: Keys) -> Keys:
-        return self.discourse.earlier(number, cue.match, other, paragraphs=MEMORY)
+        """Where a follow-up came before, "another" or "too" makes this one its sibling, not its sequel."""
+        keys = self.discourse.earlier(number, cue.match, other, self._apart(cue), MEMORY)
+        words = self.discourse.statements[number].sentence.words[:_API_REACH]
+        if keys and not self.lexicon.words("sibling").isdisjoint(words):
+            return self.ledger.origins.get(keys[0], keys)
+        return keys
 
     def suspect(self, number: int, cue: Cue, other: Keys) -> Keys:
-        if self.reported(number, cue, other):
+        """After an issue has been named, "fixes it" speaks of the issue."""
+        if self.pairing.reported(number, cue, other) or not self.ledger.placed.isdisjoint(other):
             return ()
-        suspects, fixes = self.ledger.traits[SUSPECT], self.ledger.traits[Kind.FIX]
-        return tuple(key for key in self.earlier(number, cue, other) if key in suspects and key not in fixes)
-
-    def reported(self, number: int, cue: Cue, other: Keys) -> Keys:
-        return self.discourse.reported(number, cue.match)
+        traits = self.ledger.traits
+        earlier = self.earlier(number, cue, other)
+        return tuple(
+            key
+            for key in earlier
+            if key in traits[RELAPSE] or (key in traits[SUSPECT] and key not in traits[Kind.FIX])
+        )
 
     def reverted(self, number: int, cue: Cue, other: Keys) -> Keys:
         """The change undone last, unless `other` undid it or it is back already."""
@@ -58,38 +102,9 @@ class Antecedents:
                 return () if is_back or ledger.reverters.intersection(other) else keys
         return ()
 
-    def newer(self, number: int, cue: Cue, other: Keys) -> Keys:
-        """One that already has its place in a story is not given a second on a single word."""
-        pair = self.discourse.pair(number)
-        return pair.newer if pair and self.ledger.placed.isdisjoint(pair.newer) else ()
-
-    def older(self, number: int, cue: Cue, other: Keys) -> Keys:
-        """The word must be said of the newer: "we reverted #1, and #2 adds a test" says nothing of #2."""
-        named = self.discourse.statements[number].named
-        is_said_of = any(n.keys == other and (n.agentive or n.at < cue.match.anchor) for n in named)
-        older = self._unjoined_older(number) if is_said_of else ()
-        blames = cue.rule.relation is Relation.FIXES_REGRESSION_OF
-        return () if blames and self.ledger.traits[Kind.FIX].intersection(older) else older
-
-    def culprit(self, number: int, cue: Cue, other: Keys) -> Keys:
-        """Harm counts between the older's name and the newer's; a fix does harm only after a "but"."""
-        pair, statement = self.discourse.pair(number), self.discourse.statements[number]
-        if not pair or number < pair.older_in or (number > pair.older_in and statement.topic == other):
-            return ()
-        if any(named.keys == other and named.at < cue.match.anchor for named in statement.named):
-            return ()
-        is_fix = (
-            self.ledger.traits[Kind.FIX].intersection(pair.older) and "but" not in statement.sentence.words
-        )
-        return () if is_fix else self._unjoined_older(number)
-
-    def _unjoined_older(self, number: int) -> Keys:
-        pair = self.discourse.pair(number)
-        if not pair or self.ledger.traits[BYSTANDER].intersection((*pair.newer, *pair.older)):
-            return ()
-        return () if self.ledger.joined.get((pair.older[0], pair.newer[0])) else pair.older
-
     def retired(self, number: int, cue: Cue, other: Keys) -> Keys:
+        if not self.ledger.outgoing.isdisjoint(other):
+            return ()
         reach = min(_ADVICE_REACH, self.discourse.statements[number].index + 1)
         for earlier in range(number, number - reach, -1):
             if keys := tuple(key for key in self.ledger.retired[earlier] if key not in other):
@@ -97,21 +112,52 @@ class Antecedents:
         return ()
 
     def recent(self, number: int, cue: Cue, other: Keys) -> Keys:
-        """The last API before the cue in its sentence, or else the first of the sentence before."""
+        """The last API before the cue in its sentence, or else the first of the sentence before.
+
+        One that has just taken another's place is passed over, and so is one that only says where.
+        """
         statement, start = self.discourse.statements[number], cue.match.start
-        tokens = list(reversed(statement.sentence.tokens[max(0, start - _API_REACH) : start]))
-        if statement.index > 0:
-            tokens += self.discourse.statements[number - 1].sentence.tokens[:_API_REACH]
-        found = (tuple(m.key for m in token.mentions if m.sort is Sort.API) for token in tokens)
-        lists = [keys for keys in found if keys and set(keys).isdisjoint(other)]
+        start += Sort.API in statement.sentence.tokens[start].sorts
+        lists = self._apis(statement, max(0, start - _API_REACH), start, other)[::-1]
         # Of two names that stand apart, "the former" is the farther.
-        if (
-            len(lists) > 1
-            and len(lists[0]) == 1
-            and "former" in statement.sentence.words[start : cue.match.end]
-        ):
+        former = "former" in statement.sentence.words[max(0, start - 4) : cue.match.end]
+        if former and len(lists) > 1 and len(lists[0]) == 1:
             return lists[1]
+        for earlier in self.discourse.back(number, 0)[:2]:
+            lists = lists or self._apis(earlier, 0, _API_REACH, other)
         return self._picked(lists[0], number, cue) if lists else ()
+
+    def nearest(self, number: int, cue: Cue, other: Keys) -> Keys:
+        """A clause that has already retired an API has had its say."""
+        statement, anchor = self.discourse.statements[number], cue.match.anchor
+        words, ends = statement.sentence.words, self.lexicon.words("clause-end")
+        open_steps = {-1, 1}
+        for distance, step in product(range(_CLAUSE_REACH), (-1, 1)):
+            at = anchor + step * distance
+            if not 0 <= at < len(words) or words[at] in ends:
+                open_steps.discard(step)
+            if step in open_steps and (found := self._apis(statement, at, at + 1, other)):
+                return found[0] if self.ledger.outgoing.isdisjoint(found[0]) else ()
+        return ()
+
+    def just_retired(self, number: int, cue: Cue, other: Keys) -> Keys:
+        statement, retired = self.discourse.statements[number], self.retired(number, cue, other)
+        if not retired or not self.ledger.attached.isdisjoint(retired):
+            return ()
+        if self.ledger.retired[number]:
+            before = self._apis(statement, max(0, cue.match.start - _API_REACH), cue.match.start, other)
+            return retired if before and set(retired) <= set(before[-1]) else ()
+        is_next = statement.index > 0 and self.ledger.retired[number - 1] and not statement.named
+        return retired if is_next else ()
+
+    def _apis(self, statement: Statement, start: int, end: int, other: Keys) -> list[Keys]:
+        sentence, found = statement.sentence, []
+        for at, token in enumerate(sentence.tokens[start:end], start):
+            keys = tuple(mention.key for mention in token.mentions if mention.sort is Sort.API)
+            is_place = at > 0 and sentence.words[at - 1] in self.lexicon.words("locative")
+            if keys and not is_place and set(keys).isdisjoint(other) and self.ledger.placed.isdisjoint(keys):
+                found.append(keys)
+        return found
 
     def _picked(self, keys: Keys, number: int, cue: Cue) -> Keys:
         """Heed "the first of these" and "the latter"."""
@@ -121,19 +167,3 @@ class Antecedents:
         if phrases & self.lexicon.words("the-last"):
             return keys[-1:]
         return keys[:1] if phrases & self.lexicon.words("the-first") else keys
-
-
-_FINDERS = {
-    Implied.ACTOR: Antecedents.actor,
-    Implied.REPAIRER: Antecedents.repairer,
-    Implied.EARLIER: Antecedents.earlier,
-    Implied.PRECEDING: Antecedents.preceding,
-    Implied.SUSPECT: Antecedents.suspect,
-    Implied.REPORTED: Antecedents.reported,
-    Implied.REVERTED: Antecedents.reverted,
-    Implied.NEWER: Antecedents.newer,
-    Implied.OLDER: Antecedents.older,
-    Implied.CULPRIT: Antecedents.culprit,
-    Implied.RETIRED: Antecedents.retired,
-    Implied.RECENT: Antecedents.recent,
-}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from changegraph.ingest.extraction.analysis import Analysis, Position
 from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.records import Sentence, Sort, Token
+from changegraph.ontology.vocabulary import Relation
 
 _LONGEST_SIGNATURE = 40  # tokens
 _SEPARATORS = (":", "—", "-")
@@ -41,6 +42,15 @@ def find(analysis: Analysis, lexicon: Lexicon) -> Credits:
             possible.append((index, at, at > 0 and Sort.RELEASE in sentence.tokens[at - 1].sorts))
         elif _acts(sentence, at, lexicon):
             acting.append((index, at))
+    # In "#7 keeps the page. The 1.4 branch has it too (#8)" the entry is #7.
+    if acting and not certain:
+        carried = {
+            (index, cue.match.slots.get("subject"))
+            for index, cues in enumerate(analysis.cues)
+            for cue in cues
+            if cue.rule.relation is Relation.BACKPORTS
+        }
+        possible = [place for place in possible if place[:2] not in carried]
     # "As in 1.5 (#7)" tells where #7 shipped.
     certain += [(index, at) for index, at, after_release in possible if not (after_release and certain)]
     return Credits(tuple(sorted(certain) or acting[:1]), tuple(bodies))
@@ -111,6 +121,6 @@ def _is_name(token: Token, text: str) -> bool:
 def _acts(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:
     """In running text: "#12 keeps the last page", "The last page was fixed in #12"."""
     before = sentence.words[max(0, at - 4) : at]
-    if not before or before[-1] in (";", "so", "and", "but"):
-        return "".join(sentence.words[at + 1 : at + 2]).isalpha()
+    if not before or before[-1] in (";", ":", "so", "and", "but"):
+        return "".join(sentence.words[at + 1 : at + 2]).replace("-", "").isalpha()
     return before[-1] in lexicon.words("agentive") and not lexicon.words("done").isdisjoint(before)

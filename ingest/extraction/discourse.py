@@ -6,7 +6,7 @@ from itertools import islice
 
 from changegraph.ingest.extraction.analysis import Analysis
 from changegraph.ingest.extraction.entries import Entry
-from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.ingest.extraction.lexicon import Lexicon, phrases_of
 from changegraph.ingest.extraction.patterns import Match
 from changegraph.ingest.extraction.records import Sentence, Sort
 from changegraph.ingest.extraction.rulebook import BYSTANDER
@@ -20,7 +20,7 @@ _SENTENCE_REACH = 80  # tokens
 _MOST_NAMED = 60  # changes, or lists of them, in one sentence
 _ADJACENT = 4  # tokens between a subject and its verb
 _OPENING = 2  # sentences of a paragraph in which "it" can mean the last paragraph's change
-_PAIR_REACH = 2  # sentences either side of a telling word
+_NEARBY = 2  # sentences either side
 _REPAIR_REACH = 4  # sentences between a blame and its repair
 
 
@@ -34,6 +34,7 @@ class Named:
     oblique: bool  # "from #12", "unlike #12": named in passing
     contrasted: bool  # "unlike #12", "see #12": named to set it apart
     agentive: bool  # "in #12", "by #12", "(#12)": named after what it did
+    does: bool  # "#12 adds": a verb of its own follows
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +50,6 @@ class Statement:
     topic: Keys  # what its paragraph speaks of once it has been read
 
 
-@dataclass(frozen=True, slots=True)
-class Pair:
-    newer: Keys
-    older: Keys
-    older_in: int  # the sentence that names the older
-
-
 class Discourse:
     """One entry, or the paragraphs of one section. Sentences go by their number in `statements`."""
 
@@ -64,6 +58,7 @@ class Discourse:
     ) -> None:
         self.entry = entry
         self.statements: list[Statement] = []
+        self._analyses = analyses
         self._issues = issues
         self._lexicon = lexicon
         for paragraph, analysis in enumerate(analyses):
@@ -90,13 +85,18 @@ class Discourse:
                     if mention.sort is Sort.CHANGE and not mention.foreign and mention.key not in self._issues
                 )
             )
-            if keys and at not in bystanders:
+            if keys and at in bystanders:
+                yield Named(at, keys, acts=False, oblique=True, contrasted=True, agentive=False, does=False)
+            elif keys:
                 before = [word for word in sentence.words[max(0, at - 3) : at] if word != "("]
                 leads = {*before[-1:], " ".join(before[-2:])}
                 agentive = token.bracketed or not leads.isdisjoint(self._lexicon.words("agentive"))
                 oblique = not agentive and not leads.isdisjoint(self._lexicon.words("oblique"))
                 contrasted = not leads.isdisjoint(self._lexicon.words("contrast"))
-                yield Named(at, keys, (index, at) not in pointed_at, oblique, contrasted, agentive)
+                after = next((word for word in sentence.words[at + 1 : at + 3] if word != ","), "")
+                does = after.isalpha() and after not in self._lexicon.words("no-verb")
+                does = does and not (agentive or oblique)
+                yield Named(at, keys, (index, at) not in pointed_at, oblique, contrasted, agentive, does)
 
     def actor(self, number: int, match: Match, other: Keys, *, strictly: bool) -> Keys:
         """The change that does what a cue says; `other` is what it does it to.
@@ -127,42 +127,50 @@ class Discourse:
         yield from (named.keys for named in after if words[match.end : named.at] == (",",))
         if strictly and "we" in words[max(0, match.anchor - _ADJACENT) : match.anchor]:
             return
-        yield from (earlier.topic for earlier in self._back(number, 0)[:1])
+        yield from (earlier.topic for earlier in self.back(number, 0)[:1])
         if strictly:
             if words[0] in ("it", "this"):
-                yield from (
-                    other.topic for other in (*self._back(number, 1)[:1], *self._ahead(number, 0)[:1])
-                )
+                yield from (other.topic for other in (*self.back(number, 1)[:1], *self.ahead(number, 0)[:1]))
             return
         yield from (named.keys for named in near)
-        yield from (later.topic for later in self._ahead(number, 0))
-        if match.literals and not any(later.named for later in (statement, *self._ahead(number, 0))):
-            yield from (earlier.topic for earlier in self._back(number, 1))
+        yield from (later.topic for later in self.ahead(number, 0))
+        if match.literals and not any(later.named for later in (statement, *self.ahead(number, 0))):
+            yield from (earlier.topic for earlier in self.back(number, 1))
 
-    def repairer(self, number: int, match: Match, blamed: Keys, fixes: Set[str]) -> Keys:
-        """The change that mends what this sentence blames on another. Known fixes come first."""
+    def repairer(self, number: int, match: Match, blamed: Keys, fixes: Set[str], apart: Set[str]) -> Keys:
+        """The change that mends what this sentence blames on another: a newer one, and no one set `apart`.
+
+        Known fixes come first.
+        """
         if self.entry:
             return (self.entry.key,)
         statement = self.statements[number]
 
-        def acting(statements: Iterable[Statement]) -> list[Keys]:
-            return [n.keys for each in statements for n in each.named if n.acts and not n.oblique]
+        def possible(candidates: Iterable[Keys]) -> list[Keys]:
+            others = (keys for keys in candidates if keys and apart.isdisjoint(keys))
+            return [keys for keys in others if not (blamed and 0 < age(keys) <= age(blamed))]
 
-        here = sorted((n for n in statement.named if n.acts), key=lambda n: abs(n.at - match.anchor))
-        following = acting(self._ahead(number, 0)[:_REPAIR_REACH])[:1]
-        previous = [earlier.topic for earlier in self._back(number, 0)[:1]]
-        close = [named.keys for named in here if not named.oblique] or [*following, *previous]
-        next_paragraph = acting(self._ahead(number, 1)[:_REPAIR_REACH])[:1]
+        def acting(statements: Iterable[Statement]) -> list[Keys]:
+            return possible(n.keys for each in statements for n in each.named if n.acts and not n.oblique)
+
+        near = sorted(statement.named, key=lambda named: abs(named.at - match.anchor))
+        here = possible(named.keys for named in near if named.acts and not named.oblique)
+        following = acting(self.ahead(number, 0)[:_REPAIR_REACH])[:1]
+        previous = possible(earlier.topic for earlier in self.back(number, 0)[:1])
+        close = here or [*following, *previous]
+        next_paragraph = acting(self.ahead(number, 1)[:_REPAIR_REACH])[:1]
         known = [keys for keys in close if not fixes.isdisjoint(keys)]
         return _first_other(
             [*known, *close, *(keys for keys in next_paragraph if not fixes.isdisjoint(keys))], blamed
         )
 
-    def earlier(self, number: int, match: Match, other: Keys, paragraphs: int = 0) -> Keys:
-        """The change spoken of before `other`, looking back over this many paragraph breaks."""
-        statement, past = self.statements[number], self._back(number, paragraphs)
+    def earlier(
+        self, number: int, match: Match, other: Keys, apart: Sequence[Set[str]], paragraphs: int = 0
+    ) -> Keys:
+        """The change spoken of before `other` and not set `apart`, within this many paragraph breaks."""
+        statement, past = self.statements[number], self.back(number, paragraphs)
         if statement.index < _OPENING and not any(earlier.named for earlier in past):
-            past = self._back(number, 1)
+            past = self.back(number, 1)
         candidates = [named.keys for named in reversed(statement.named) if named.at < match.anchor]
         if self.entry:
             candidates.append((self.entry.key,))
@@ -171,34 +179,24 @@ class Discourse:
             candidates += [*leading, earlier.topic, *(named.keys for named in reversed(earlier.named))]
         # A changelog can say what became of an entry; a commit message cannot know.
         unborn = (self.entry.key,) if self.entry and statement.analysis.passage.key else ()
-        return _first_other(candidates, (*other, *unborn))
+        possible = (keys for keys in candidates if all(each.isdisjoint(keys) for each in apart))
+        return _first_other(possible, (*other, *unborn))
 
-    def pair(self, number: int) -> Pair | None:
-        """The two changes named around a sentence, where there are no more."""
-        back, ahead = len(self._back(number, 0)[:_PAIR_REACH]), len(self._ahead(number, 0)[:_PAIR_REACH])
-        for first, last in ((0, 0), (min(1, back), 0), (0, min(1, ahead)), (back, ahead)):
-            found: dict[Keys, int] = {}
-            for at in range(number - first, number + last + 1):
-                for named in self.statements[at].named:
-                    if not named.contrasted:
-                        found.setdefault(named.keys, at)
-            if len(found) == 2:
-                older, newer = sorted(found, key=lambda keys: _age(keys[0]))
-                return Pair(newer, older, found[older])
-            if len(found) > 2:
-                break
-        return None
+    def spelt_as_tickets(self) -> Iterator[str]:
+        """Where a paragraph writes both "PR 12" and "GH-9", the second is mostly an issue."""
+        for analysis in self._analyses:
+            text, changes = analysis.passage.text, [m for m in analysis.mentions if m.sort is Sort.CHANGE]
+            if any(text.startswith(("PR", "pull", "Pull"), mention.start) for mention in changes):
+                yield from (m.key for m in changes if text[m.start : m.start + 2].upper() == "GH")
 
-    def reported(self, number: int, match: Match) -> Keys:
-        """The issue named last, unless a change has been named since."""
-        for statement in (self.statements[number], *self._back(number, 0)[:2]):
-            end = match.start if statement is self.statements[number] else len(statement.sentence.tokens)
-            for token in reversed(statement.sentence.tokens[max(0, end - _SENTENCE_REACH) : end]):
-                if issues := tuple(mention.key for mention in token.mentions if mention.key in self._issues):
-                    return issues
-        return ()
+    def is_nearby(self, phrases: Set[str], number: int) -> bool:
+        """Whether one of these phrases stands in the sentence, or close to it in its paragraph."""
+        around = (*self.back(number, 0)[:_NEARBY], self.statements[number], *self.ahead(number, 0)[:_NEARBY])
+        return any(
+            not phrases.isdisjoint(phrases_of(each.sentence.words[:_SENTENCE_REACH])) for each in around
+        )
 
-    def _back(self, number: int, paragraphs: int) -> list[Statement]:
+    def back(self, number: int, paragraphs: int) -> list[Statement]:
         """The sentences before this one, the nearest first."""
         first = self.statements[number].paragraph - paragraphs
         return [
@@ -207,7 +205,7 @@ class Discourse:
             if each.paragraph >= first
         ]
 
-    def _ahead(self, number: int, paragraphs: int) -> list[Statement]:
+    def ahead(self, number: int, paragraphs: int) -> list[Statement]:
         last = self.statements[number].paragraph + paragraphs
         return [each for each in self.statements[number + 1 : number + 1 + MEMORY] if each.paragraph <= last]
 
@@ -219,9 +217,9 @@ def _next_topic(topic: Keys, named: Sequence[Named]) -> Keys:
     return min(acting, key=lambda each: each.oblique).keys
 
 
-def _age(key: str) -> int:
-    """A hash has no number, and is mostly cited for a change long merged."""
-    number = key.rpartition("#")[2]
+def age(keys: Keys) -> int:
+    """Higher for a newer change. A hash has no number, and is mostly cited for a change long merged."""
+    number = keys[0].rpartition("#")[2]
     return int(number) if number.isdigit() else 0
 
 

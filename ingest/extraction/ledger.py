@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from changegraph.ingest.extraction.rulebook import Trait
+from changegraph.ingest.extraction.rulebook import RELAPSE, REPORT, Trait
 from changegraph.ontology import keys
-from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation
+from changegraph.ontology.vocabulary import LINEAGE, Kind, NodeType, Relation
 
 RETIRING = (Relation.DEPRECATES, Relation.REMOVES, Relation.SUPERSEDES)
 
@@ -21,12 +21,34 @@ class Ledger:
     undone: dict[int, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
     reverters: set[str] = field(default_factory=set)
     placed: set[str] = field(default_factory=set)  # the subjects of a lineage relation
+    attached: set[str] = field(default_factory=set)  # their objects too
+    errands: set[str] = field(default_factory=set)  # reverts and backports, which nothing builds on
+    origins: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what each follow-up follows
+    repairs: set[str] = field(default_factory=set)  # the changes that fix a regression or close an issue
+    closed: set[str] = field(default_factory=set)
+    outgoing: set[str] = field(default_factory=set)  # the APIs deprecated or removed
+
+    def is_sound_fix(self, key: str) -> bool:
+        """Harm told beside a fix is mostly what it mends."""
+        return key in self.traits[Kind.FIX] and key not in self.traits[RELAPSE]
 
     def record(self, subject: str, relation: Relation, target: str, number: int) -> None:
         self.joined[subject, target].add(relation)
         self.stated[relation, number].add((subject, target))
         if relation in LINEAGE:
             self.placed.add(subject)
+            self.attached.update((subject, target))
+            self.traits[REPORT] -= {subject, target}
+        if relation in (Relation.REVERTS, Relation.BACKPORTS):
+            self.errands.add(subject)
+        if relation in (Relation.CLOSES, Relation.FIXES_REGRESSION_OF):
+            self.repairs.add(subject)
+        if relation is Relation.CLOSES:
+            self.closed.add(target)
+        if relation is Relation.FOLLOWS_UP:
+            self.origins[subject] = (target,)
+        if relation in (Relation.DEPRECATES, Relation.REMOVES):
+            self.outgoing.add(target)
         if relation is Relation.REVERTS:
             self.undone[number][target] = None
             self.reverters.add(subject)

@@ -1,6 +1,7 @@
 """Word classes: named sets of phrases, with the forms of their verbs written out."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 
 from changegraph.errors import ChangegraphError
@@ -8,6 +9,7 @@ from changegraph.errors import ChangegraphError
 Phrase = tuple[str, ...]
 
 _VOWELS = "aeiou"
+_LONGEST_PHRASE = 3  # words
 
 
 class RuleError(ChangegraphError):
@@ -55,6 +57,13 @@ class Lexicon:
         if ending not in forms:
             raise RuleError(f"unknown ending in {word}; write +, +ed or +s")
         return frozenset((form,) for form in forms[ending])
+
+
+@lru_cache(maxsize=64)
+def phrases_of(words: Phrase) -> frozenset[str]:
+    """Every short run of these words, written as `Lexicon.words` writes a phrase."""
+    lengths = range(1, _LONGEST_PHRASE + 1)
+    return frozenset(" ".join(words[at : at + length]) for at in range(len(words)) for length in lengths)
 
 
 def _third_person(stem: str) -> str:

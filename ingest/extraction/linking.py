@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from changegraph.ingest.extraction.antecedents import Antecedents
-from changegraph.ingest.extraction.discourse import Discourse, Keys, Statement
+from changegraph.ingest.extraction.discourse import Discourse, Keys, Statement, age
 from changegraph.ingest.extraction.ledger import RETIRING, Ledger
 from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.ingest.extraction.pairing import Pairing
 from changegraph.ingest.extraction.records import Sort
-from changegraph.ingest.extraction.rulebook import BYSTANDER, OWN_NAME, UNDONE, Rule
+from changegraph.ingest.extraction.rulebook import BYSTANDER, OWN_NAME, REPORT, UNDONE, Rule
 from changegraph.ingest.extraction.scope import Cue
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.records import Evidence
-from changegraph.ontology.vocabulary import NodeType, Relation, Role
+from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation, Role
 
 _WORD = re.compile(r"\w+")
 _MOST_PAIRS = 400  # of one cue; two lists longer than that do not state every pair
 _MOST_IMPLIED = 50  # the members of a list that "it" or "they" can stand for
 _LONGEST_QUOTE = 600  # characters either side of a cue
-_REACH = 80  # tokens
 _OUTRANKED = "left to another rule"
 
 
@@ -42,7 +42,10 @@ class Linker:
         self._changes = changes
         self._issues = issues
         self._ledger = Ledger()
-        self._antecedents = Antecedents(discourse, self._ledger, lexicon)
+        self._ledger.traits[REPORT].update(key for key in discourse.spelt_as_tickets() if key not in changes)
+        self._antecedents = Antecedents(
+            discourse, self._ledger, lexicon, Pairing(discourse, self._ledger, lexicon, issues)
+        )
         self._explicit: set[tuple[Relation, int, str]] = set()  # subjects whose object a cue has named
 
     def links(self) -> list[Link]:
@@ -62,11 +65,9 @@ class Linker:
             headings = " ".join(statement.analysis.passage.headings[-2:]).lower()
             if rule.heading.isdisjoint(_WORD.findall(headings)):
                 return False
-        if not rule.context:
-            return True
-        before = self._discourse.statements[number - 1].sentence.words[-_REACH:] if statement.index else ()
-        around = statement.sentence.words[max(0, cue.match.anchor - _REACH) : cue.match.anchor + _REACH]
-        return not rule.context.isdisjoint(before + around)
+        if rule.nearby and not self._discourse.is_nearby(rule.nearby, number):
+            return False
+        return statement.analysis.has_context(statement.index, cue)
 
     def _link(self, number: int, cue: Cue) -> Link:
         rule, slots, statement = cue.rule, cue.match.slots, self._discourse.statements[number]
@@ -78,6 +79,9 @@ class Linker:
             return Link(number, cue, f"silenced by {cue.silenced_by}")
         if cue.match.literals and statement.analysis.is_signature(statement.index, cue):
             objects = tuple(key for key in objects if key in self._issues)
+        is_signed = "subject" in slots and statement.sentence.tokens[slots["subject"]].bracketed
+        if is_signed and self._discourse.entry and rule.relation is Relation.SUPERSEDES:
+            return Link(number, cue, "no subject")
         if "subject" not in slots:
             subjects = self._antecedents.find(rule.implied_subject, number, cue, objects)[:_MOST_IMPLIED]
         if not subjects:
@@ -91,11 +95,17 @@ class Linker:
             objects = tuple(key for key in objects if not rule.known or key in self._changes)
         if not objects:
             return Link(number, cue, "no object")
+        # A rival can be opened later and still lose; nothing else is done to a change yet to come.
+        is_guess = "subject" not in slots and rule.relation in LINEAGE - {Relation.SUPERSEDES}
+        if is_guess and 0 < age(subjects) < age(objects):
+            return Link(number, cue, "older than its object")
         claims = tuple(self._claims(number, cue, rule.relation, _pairs(subjects, objects, rule)))
         return Link(number, cue, str(rule.relation) if claims else _OUTRANKED, claims)
 
     def _give_trait(self, number: int, cue: Cue, subjects: Keys) -> Link:
         trait = str(cue.rule.trait)
+        if trait == REPORT:
+            subjects = tuple(key for key in subjects if key not in self._changes)
         self._ledger.traits[trait].update(subjects)
         if trait == UNDONE:
             self._ledger.undone[number].update(dict.fromkeys(subjects))
@@ -121,7 +131,7 @@ class Linker:
     ) -> Iterator[Claim]:
         statement, ledger = self._discourse.statements[number], self._ledger
         token = statement.sentence.tokens[cue.match.slots.get("object", cue.match.anchor)]
-        bounds = {mention.key: mention.bound for mention in token.mentions}
+        bounds = {mention.key: mention.bound for mention in reversed(token.mentions) if mention.bound}
         evidence = None
         for subject, target in pairs:
             if (subject, target) in ledger.stated[relation, number] or ledger.joined[

@@ -15,18 +15,34 @@ from changegraph.ingest.extraction.records import Sort
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Role, Status, can_relate
 
 # Rules apply in this order, so that a later one can build on an earlier one or yield to it.
-TABLES = ("scope", "traits", "lineage", "commits", "pairs", "apis", "hardware", "citations")
+TABLES = (
+    "scope",
+    "traits",
+    "reverts",
+    "regressions",
+    "successions",
+    "issues",
+    "commits",
+    "pairs",
+    "apis",
+    "hardware",
+    "citations",
+)
+VOCABULARIES = ("words", "idioms")
 
 Fields = dict[str, Any]
 Built = TypeVar("Built")
 
 BYSTANDER = "bystander"  # the trait of a change that the text clears, or names only in passing
 SUSPECT = "suspect"  # harm is spoken of in its wake
+RELAPSE = "relapse"  # a fix that did harm of its own
+REPORT = "report"  # it reads like an issue, though nothing calls it one
+FRESH = "fresh"  # its sentence turns to a new matter
 UNDONE = "undone"  # it was reverted, by whatever change
 OWN_NAME = "own-name"  # another name of the entry itself
 DATED = "dated"  # the cue ends in the day of a release
 Trait = Kind | Status | NodeType | str
-_MARKERS = (BYSTANDER, SUSPECT, UNDONE, OWN_NAME, DATED)
+_MARKERS = (BYSTANDER, SUSPECT, RELAPSE, REPORT, FRESH, UNDONE, OWN_NAME, DATED)
 _TRAITS: dict[str, Trait] = {
     str(trait): trait for trait in (*Kind, *Status, NodeType.ISSUE, NodeType.PULL_REQUEST, *_MARKERS)
 }
@@ -42,10 +58,20 @@ class Implied(StrEnum):
     PRECEDING = "preceding"  # the change spoken of before, in this section
     NEWER = "newer"  # of the only two changes named nearby, the one with the higher number
     OLDER = "older"  # the other one
+    FORERUNNER = "forerunner"  # the other one, if the cue stands in its sentence or on the way to the newer
     CULPRIT = "culprit"  # the other one, if the cue follows it and it is not itself a fix
+    WITHDRAWN = "withdrawn"  # the other one, if a third change follows the two
+    REVISITED = "revisited"  # the other one, if it was told of before
+    LONE = "lone"  # the only change of the sentence
+    LAST_FIX = "last-fix"  # the change named last, if it is a repair
+    RETURNER = "returner"  # the next change after a revert
+    CLOSER = "closer"  # the nearest change that is newer than the issue
+    SETTLED = "settled"  # the issue in the cue's clause
     REPORTED = "reported"  # the issue named last
     REVERTED = "reverted"  # the change that was undone
     RETIRED = "retired"  # the APIs deprecated, removed or replaced nearby
+    JUST_RETIRED = "just-retired"  # the same, if the cue follows them and no other change comes between
+    NEAREST = "nearest"  # the API nearest to the cue in its clause
     RECENT = "recent"  # the API named last
 
 
@@ -75,6 +101,8 @@ class Rule:
     kinds: frozenset[Kind]  # only in entries of these kinds
     heading: frozenset[str]  # only under a heading with one of these words
     context: frozenset[str]  # only with one of these words in the sentence or the one before
+    nearby: frozenset[str]  # only with one of these phrases within two sentences
+    across: bool  # the other change of a pair may stand in the paragraph before
     lead: bool  # only in an entry's first sentence
     known: bool  # only objects that the document shows to be pull requests or commits
     bounded: bool  # only objects with "or newer"
@@ -100,16 +128,19 @@ class Rulebook:
     rules: tuple[Rule, ...]
     scopes: tuple[Scope, ...]
     rule_index: CueIndex[Rule]
+    entry_index: CueIndex[Rule]  # without the rows for prose, which are the costlier half
     scope_index: CueIndex[Scope]
 
 
 @cache
 def bundled() -> Rulebook:
     folder = resources.files("changegraph.ingest.extraction") / "rules"
-    words, *tables = (
-        tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8")) for name in ("words", *TABLES)
-    )
-    return load(Lexicon(words["classes"], words["irregular"]), tables)
+
+    def read(name: str) -> Fields:
+        return tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8"))
+
+    classes = {name: words for file in VOCABULARIES for name, words in read(file)["classes"].items()}
+    return load(Lexicon(classes, read("verbs")), [read(name) for name in TABLES])
 
 
 def load(lexicon: Lexicon, tables: Sequence[Mapping[str, Sequence[Fields]]]) -> Rulebook:
@@ -131,6 +162,7 @@ def load(lexicon: Lexicon, tables: Sequence[Mapping[str, Sequence[Fields]]]) -> 
         rules,
         scopes,
         CueIndex((rule, cue) for rule in rules for cue in rule.cues),
+        CueIndex((rule, cue) for rule in rules if rule.role is not Role.PROSE for cue in rule.cues),
         CueIndex((scope, cue) for scope in scopes for cue in scope.cues),
     )
 
@@ -195,6 +227,8 @@ def _rule(fields: Fields, lexicon: Lexicon) -> Rule:
         kinds=frozenset(map(Kind, fields.pop("kinds", ()))),
         heading=_class(fields, "heading", lexicon),
         context=_class(fields, "context", lexicon),
+        nearby=_class(fields, "nearby", lexicon),
+        across=bool(fields.pop("across", False)),
         lead=bool(fields.pop("lead", False)),
         known=bool(fields.pop("known", False)),
         bounded=bool(fields.pop("bounded", False)),

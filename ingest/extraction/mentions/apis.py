@@ -31,6 +31,7 @@ _KEYWORD = re.compile(r"[(,] ?(?P<name>[a-z_]\w{0,60})=")
 _PLAIN = re.compile(r"[a-z]{3,30}")
 _PROPER = re.compile(r"[A-Z][a-z]{2,30}")
 _QUOTED = re.compile(r"[\"“](?P<name>[a-z_]\w{1,40})[\"”]")
+_QUOTED_SETTING = re.compile(r"(?<!\w)['`‘](?P<name>[a-z]{2,20}(?:-[a-z\d]{1,20}){1,6})['’]")
 _BEFORE_NOUN = (" arg", " param", " kwarg", " keyword")
 _LONGEST_TIE = 6  # words between an argument and its function
 
@@ -57,6 +58,9 @@ def in_words(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
         advised = word_before(text, match.start()) == "use"
         if advised or word_after(text, match.end()) in lexicon.words("setting-noun"):
             yield Mention(match.start(), match.end(), Sort.API, keys.api(passage.project, match["name"]))
+    for match in _QUOTED_SETTING.finditer(text):
+        if not _is_no_api(match["name"], passage, lexicon):
+            yield Mention(*match.span("name"), Sort.API, keys.api(passage.project, match["name"]))
     for match in _BARE.finditer(text):
         if match[0].isalpha() and match[0].islower() and not text.startswith(_BEFORE_NOUN, match.end()):
             continue

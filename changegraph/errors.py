@@ -15,6 +15,15 @@ class InputError(ChangegraphError):
     exit_code = 2
 
 
+class UndecodableError(InputError):
+    """What was typed holds bytes that are not UTF-8."""
+
+    def __init__(self, typed: str) -> None:
+        super().__init__(
+            f"{typed[:200]!a} is not valid UTF-8. Check the terminal's encoding, and type it again."
+        )
+
+
 class SourceError(InputError):
     """A source is missing or cannot be read."""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from changegraph.embeddings.encoders import load_encoder
-from changegraph.errors import InputError, UnknownKeyError
+from changegraph.errors import InputError, UndecodableError, UnknownKeyError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.lookup import find, find_one
 from changegraph.graph.selection import checked_date
@@ -35,6 +35,7 @@ def ingest(
         raise InputError("Name a file or folder to ingest, or try `changegraph ingest --sample`.")
     if options.project is not None and not options.project.strip():
         raise InputError("The project's name is empty. Give one, or leave out --project.")
+    _check_decoded(options.project or "", *options.revs)
     options = replace(options, since=options.since and checked_date(options.since))
     model = _usable_model(model)
     with editing(layout, progress) as edit:
@@ -66,6 +67,7 @@ def correct(
 ) -> Update:
     if not reason.strip():
         raise InputError("The reason is empty. Say why, so that the edge has something to show.")
+    _check_decoded(*typed, reason)
     generation = Generation.newest(layout)
     catalog, relation = generation.catalog, Relation.named(typed[1])
     (subject, subject_type), (target, target_type) = _end(catalog, typed[0]), _end(catalog, typed[2])
@@ -81,6 +83,14 @@ def correct(
     with editing(layout, progress) as edit:
         edit.correct(Correction(denies, subject, relation, target, reason))
         return edit.commit(embed=False)
+
+
+def _check_decoded(*typed: str) -> None:
+    for words in typed:
+        try:
+            words.encode()
+        except UnicodeEncodeError:
+            raise UndecodableError(words) from None
 
 
 def _end(catalog: Catalog, typed: str) -> tuple[str, NodeType]:

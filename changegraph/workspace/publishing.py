@@ -125,6 +125,10 @@ def _locked(layout: Layout, on_wait: Callable[[], None]) -> Iterator[None]:
 
 def _check_is_workspace(layout: Layout) -> None:
     root = layout.root
+    try:
+        os.fsencode(root).decode()
+    except UnicodeDecodeError:  # Oxigraph cannot open such a path
+        raise InputError(f"The path {root} is not UTF-8. Name another workspace with --workspace.") from None
     own = {".gitignore", layout.corrections.name, layout.lock.name, layout.vector_cache.name}
     held = {path.name for path in root.iterdir()} if root.is_dir() else set()
     if root.is_file() or (held - own and layout.generations.name not in held):

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from changegraph.errors import UnknownKeyError, WorkspaceError
+from changegraph.errors import UndecodableError, UnknownKeyError, WorkspaceError
 from changegraph.graph.catalog import rows
 from changegraph.ontology import keys, versions
 from changegraph.ontology.records import Coverage, Edge, Excerpt, Node
@@ -49,6 +49,8 @@ class Catalog:
                 return self._database.execute(sql, parameters).fetchall()
         except sqlite3.DatabaseError as error:
             raise _damaged(error) from error
+        except UnicodeEncodeError as error:
+            raise UndecodableError(error.object) from None
 
     def get(self, key: str) -> Node | None:
         found = self.query("SELECT * FROM nodes WHERE key = ?", key)
@@ -102,16 +104,19 @@ class Catalog:
         return self.query(f"SELECT count(*) {chosen}", names)[0][0], [rows.read_edge(row) for row in found]
 
     def each_node(self) -> Iterator[Node]:
-        return map(rows.read_node, self._each_row("nodes"))
+        return map(rows.read_node, self._each_row("nodes", "key"))
 
     def each_edge(self) -> Iterator[Edge]:
-        return map(rows.read_edge, self._each_row("edges"))
+        return map(rows.read_edge, self._each_row("edges", "subject", "relation", "object"))
 
-    def _each_row(self, table: str) -> Iterator[rows.Row]:
-        last = 0
-        while page := self.query(f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY 1 LIMIT 2000", last):
-            yield from (row[1:] for row in page)
-            last = page[-1][0]
+    def _each_row(self, table: str, *leading: str) -> Iterator[rows.Row]:
+        """In the order of the leading columns: that of the rows depends on the workspace's past."""
+        columns, marks = ",".join(leading), ",".join("?" * len(leading))
+        sql = f"SELECT * FROM {table} WHERE ({columns}) > ({marks}) ORDER BY {columns} LIMIT 2000"
+        last = ("",) * len(leading)
+        while page := self.query(sql, *last):
+            yield from page
+            last = page[-1][: len(leading)]
 
     def degree(self, key: str) -> int:
         """How many edges point at a node; hubs have many."""
@@ -173,8 +178,11 @@ class Catalog:
     def taxonomy(self) -> "Taxonomy":
         from changegraph.ontology.taxonomy import Taxonomy
 
+        return Taxonomy.load(self.taxonomy_sources())
+
+    def taxonomy_sources(self) -> list[Source]:
         stored = self.query("SELECT * FROM taxonomies ORDER BY source")
-        return Taxonomy.load([Source(name, turtle, "taxonomy") for name, turtle in stored])
+        return [Source(name, turtle, "taxonomy") for name, turtle in stored]
 
 
 def release_order(key: str) -> versions.VersionOrder:

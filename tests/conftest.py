@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -63,6 +65,24 @@ def graph_of(tmp_path):
 def snapshot():
     """All that a workspace's graph holds, for comparing two."""
     return lambda knowledge: as_json((knowledge.list(), knowledge.edges()))
+
+
+@pytest.fixture(scope="session")
+def shell_example():
+    """The arguments of each command in the `sh` block of a docs page that shows a given command."""
+
+    def find(page, name):
+        text = (MILL.parent.parent / "docs" / page).read_text(encoding="utf-8")
+        block = next(
+            b for b in re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S) if f"changegraph {name}" in b
+        )
+        return [
+            shlex.split(line, comments=True)[1:]
+            for line in block.splitlines()
+            if line.startswith("changegraph ")
+        ]
+
+    return find
 
 
 class Finished(subprocess.CompletedProcess):

@@ -50,7 +50,9 @@ def test_the_library_example_runs(folder):
 
 
 def test_every_command_has_an_example():
-    shown = {arguments[0] for page in PAGES for arguments in commands(page)}
+    """Those that need a clone or a store stand in `sh` blocks, which the tests of their parts run."""
+    examples = "".join(block for page in PAGES for kind in ("console", "sh") for block in blocks(page, kind))
+    shown = set(re.findall(r"^(?:\$ )?changegraph (\w+)", examples, re.M))
     assert set(typer.main.get_command(create_app()).commands) - shown == set()
 
 

@@ -155,3 +155,10 @@ def test_a_bad_address_or_graph_name_is_bad_input(mill, store):
         mill.publish("store")
     with pytest.raises(InputError, match="no graph name"):
         mill.publish(f"{store}/store", graph="urn:a> ; DROP ALL")
+
+
+def test_the_manuals_example_runs(command, shell_example, store):
+    for arguments in shell_example("sharing.md", "publish"):
+        done = command(*(word.replace("http://localhost:7878", store) for word in arguments))
+        assert done.returncode == 0, done.stderr
+    assert "mill#415" in done.stdout

@@ -3,13 +3,14 @@
 import hashlib
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (
     model TEXT, digest BLOB, vector BLOB NOT NULL, checksum INTEGER NOT NULL, UNIQUE (model, digest)
 )"""
+_MOST_LOOKUPS = 5_000  # after which one pass over the file is quicker
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
@@ -31,23 +32,24 @@ class VectorCache:
     def close(self) -> None:
         self._database.close()
 
-    def digests(self) -> set[bytes]:
-        return {
-            row[0]
-            for row in self._database.execute("SELECT digest FROM vectors WHERE model = ?", (self._model,))
-        }
-
     def add(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
         """Commit at once, so that an interrupted run keeps its work."""
         rows = ((self._model, key, vector, zlib.crc32(vector)) for key, vector in vectors)
         with self._database:
             self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
 
-    def vectors(self) -> Iterator[tuple[bytes, bytes]]:
-        """Each digest with its vector. One that fails its checksum is dropped, to be embedded again."""
-        query = "SELECT digest, vector, checksum FROM vectors NOT INDEXED WHERE model = ?"
+    def vectors(self, wanted: Collection[bytes] | None = None) -> Iterator[tuple[bytes, bytes]]:
+        """These digests, or all, with their vectors. One that fails its checksum is dropped."""
+        execute, columns = self._database.execute, "SELECT digest, vector, checksum FROM vectors"
+        found: Iterable[tuple[bytes, bytes, int]]
+        if wanted is not None and len(wanted) <= _MOST_LOOKUPS:
+            query = f"{columns} WHERE model = ? AND digest = ?"
+            found = (row for key in wanted for row in execute(query, (self._model, key)))
+        else:
+            every = execute(f"{columns} NOT INDEXED WHERE model = ?", (self._model,))
+            found = (row for row in every if wanted is None or row[0] in wanted)
         damaged = []
-        for key, vector, checksum in self._database.execute(query, (self._model,)):
+        for key, vector, checksum in found:
             if zlib.crc32(vector) == checksum:
                 yield key, vector
             else:

@@ -1,7 +1,6 @@
 """The keyword index: SQLite FTS5 over the terms of each excerpt."""
 
 import json
-import shutil
 import sqlite3
 import threading
 import weakref
@@ -18,6 +17,8 @@ from changegraph.ontology.records import Excerpt
 KEYWORDS_FILE = "keywords.sqlite"
 EVERY = -1  # as a limit
 LONGEST_CODE = 2_000
+
+_UNJOURNALLED = "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF;"
 
 # Excerpt ids are hashes; FTS5 is much smaller and faster with consecutive row numbers.
 _SCHEMA = """
@@ -39,38 +40,28 @@ class Terms:
     length: int
 
 
-def write_keywords(
-    folder: Path, excerpts: Sequence[tuple[int, Excerpt]], previous: Path | None = None
-) -> None:
-    """Write the index into `folder`. Given the folder of an earlier one, only the difference is indexed."""
-    path = folder / KEYWORDS_FILE
-    if previous is not None:
-        try:
-            shutil.copyfile(previous / KEYWORDS_FILE, path)
-            _update(path, excerpts, schema="")
-            return
-        except (FileNotFoundError, sqlite3.DatabaseError):
-            pass  # the earlier index was only a short cut
-    path.unlink(missing_ok=True)
-    _update(path, excerpts, schema=_SCHEMA)
+def write_keywords(folder: Path, excerpts: Sequence[tuple[int, Excerpt]]) -> None:
+    (folder / KEYWORDS_FILE).unlink(missing_ok=True)
+    with closing(sqlite3.connect(folder / KEYWORDS_FILE)) as database:
+        database.executescript(f"{_UNJOURNALLED} {_SCHEMA}")
+    patch_keywords(folder, (), excerpts)
 
 
-def _update(path: Path, excerpts: Sequence[tuple[int, Excerpt]], schema: str) -> None:
-    wanted = dict(excerpts)
-    with closing(sqlite3.connect(path)) as database, database:
-        database.executescript(f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; {schema}")
-        held = dict(database.execute("SELECT id, row FROM excerpts"))
-        gone = [(row,) for excerpt_id, row in held.items() if excerpt_id not in wanted]
+def patch_keywords(folder: Path, gone: Collection[int], new: Sequence[tuple[int, Excerpt]]) -> None:
+    """Change the copy of an earlier index that `folder` holds."""
+    with closing(sqlite3.connect(folder / KEYWORDS_FILE)) as database, database:
+        database.executescript(_UNJOURNALLED)
+        ids = [(excerpt_id,) for excerpt_id in gone]
         database.executemany(
             "INSERT INTO search(search, rowid, body, context) "
-            "SELECT 'delete', row, body, context FROM excerpts WHERE row = ?",
-            gone,
+            "SELECT 'delete', row, body, context FROM excerpts WHERE id = ?",
+            ids,
         )
-        database.executemany("DELETE FROM excerpts WHERE row = ?", gone)
+        database.executemany("DELETE FROM excerpts WHERE id = ?", ids)
         (last,) = database.execute("SELECT coalesce(max(row), 0) FROM excerpts").fetchone()
         database.executemany(
             "INSERT INTO excerpts(id, body, context, length) VALUES (?, ?, ?, ?)",
-            (_row(excerpt_id, excerpt) for excerpt_id, excerpt in wanted.items() if excerpt_id not in held),
+            (_row(excerpt_id, excerpt) for excerpt_id, excerpt in dict(new).items()),
         )
         database.execute(
             "INSERT INTO search(rowid, body, context) SELECT row, body, context FROM excerpts WHERE row > ?",

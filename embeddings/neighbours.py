@@ -13,6 +13,7 @@ from changegraph.errors import WorkspaceError
 
 MOST_EXACT = 20_000
 MOST_SCANNED = 400_000
+MOST_GROWTH = 0.25
 PROBED_SHARE = 3  # one partition in so many is searched
 TRAINING_ROWS_PER_PARTITION = 50
 HITS_PER_EXCERPT = 3  # an excerpt has several vectors, so more are fetched than asked for
@@ -27,13 +28,41 @@ def layout(count: int) -> str:
 
 def write_index(path: Path, rows: Sequence[tuple[int, bytes]], factory: str | None = None) -> None:
     """Index (excerpt id, float32 vector) pairs. An id may have several vectors."""
-    vectors = np.frombuffer(b"".join(vector for _, vector in rows), dtype=np.float32).reshape(len(rows), -1)
+    vectors, ids = _arrays(rows)
     index = faiss.index_factory(vectors.shape[1], factory or layout(len(rows)), faiss.METRIC_INNER_PRODUCT)
     if partitioned := faiss.try_extract_index_ivf(index):
         partitioned.nprobe = max(1, partitioned.nlist // PROBED_SHARE)
         partitioned.cp.max_points_per_centroid = TRAINING_ROWS_PER_PARTITION
     index.train(vectors)
-    index.add_with_ids(vectors, np.array([excerpt_id for excerpt_id, _ in rows], dtype=np.int64))
+    index.add_with_ids(vectors, ids)
+    _save(path, index)
+
+
+def patch_index(path: Path, gone: Collection[int], rows: Sequence[tuple[int, bytes]]) -> int:
+    """Remove some ids from the index at `path`, then add rows. Returns its size; an empty one is deleted."""
+    index = faiss.deserialize_index(np.fromfile(path, dtype=np.uint8))
+    index.remove_ids(np.fromiter(gone, dtype=np.int64))
+    if rows:
+        index.add_with_ids(*_arrays(rows))
+    if index.ntotal:
+        _save(path, index)
+    else:
+        path.unlink()
+    return int(index.ntotal)
+
+
+def can_grow(count: int, added: int) -> bool:
+    """Whether an index of `count` vectors can take more and keep its layout and its training."""
+    crosses = any(count <= bound < count + added for bound in (MOST_EXACT, MOST_SCANNED))
+    return added <= count * MOST_GROWTH and not crosses
+
+
+def _arrays(rows: Sequence[tuple[int, bytes]]) -> tuple[Vectors, Any]:
+    vectors = np.frombuffer(b"".join(vector for _, vector in rows), dtype=np.float32).reshape(len(rows), -1)
+    return vectors, np.array([excerpt_id for excerpt_id, _ in rows], dtype=np.int64)
+
+
+def _save(path: Path, index: Any) -> None:
     # Python writes the file: FAISS cannot open every path, and hides a full disk.
     path.write_bytes(faiss.serialize_index(index).data)
 

@@ -151,8 +151,12 @@ def edge_triples(edge: Edge) -> list[str]:
     if edge.basis is not Basis.INFERRED:
         lines.append(f"{subject} {relation} {target} .\n")
         if edge.relation is Relation.FIXES_REGRESSION_OF:
-            lines.append(f"{subject} {_A} <{Class.FOLLOW_UP_FIX}> .\n")
+            lines.append(follow_up_fix_triple(edge.subject))
     return _about(f"<{terms.CLAIM}{identity}>", facts) + lines
+
+
+def follow_up_fix_triple(fix: str) -> str:
+    return f"{_node(fix)} {_A} <{Class.FOLLOW_UP_FIX}> .\n"
 
 
 def _description(node: Node, fallback_label: str) -> list[tuple[str, str]]:

@@ -69,7 +69,9 @@ class Edit:
             if self._corrections != self._saved_corrections:
                 replace_text(self._layout.corrections, self._corrections)
             recipe = Recipe(self.sources, parsed, checksum, model)
-            generation, warnings = build_graph(self._layout, recipe, self._progress)
+            generation, warnings = build_graph(
+                self._layout, recipe, None if force else generation, self._progress
+            )
             for name, said in warnings.items():
                 if force or name in changed or name == file_name:
                     self._warnings += said

@@ -87,9 +87,11 @@ class _Worker:
             lines = list(islice(self._process.stdout, len(batch)))
         except (OSError, ValueError):  # a broken or a closed pipe
             return None
-        if len(lines) < len(batch) or not lines[-1].endswith(b"\n"):
+        answers = [line.decode(errors="replace").split("\t") for line in lines if line.endswith(b"\n")]
+        if [len(fields) for fields in answers] != [len(Filed._fields)] * len(batch):
+            self.stop()  # it died, or something else in it printed
             return None
-        return [Filed(*line.decode().rstrip("\n").split("\t")) for line in lines]
+        return [Filed(text, summary, tags.rstrip()) for text, summary, tags in answers]
 
     def stop(self) -> None:
         if self._process:

@@ -3,13 +3,15 @@
 import json
 import sqlite3
 from collections.abc import Iterable
+from dataclasses import astuple
 from pathlib import Path
 from typing import NamedTuple
 
 from changegraph.graph.archive import codec
 from changegraph.graph.catalog import AMONG, listed
 from changegraph.graph.resolution import reach
-from changegraph.ontology.claims import Extraction
+from changegraph.ontology.claims import Correction, Extraction
+from changegraph.ontology.vocabulary import Relation
 
 FILE_NAME = "extractions.sqlite"
 
@@ -17,6 +19,7 @@ _TABLES = """
 CREATE TABLE IF NOT EXISTS extractions (id INTEGER PRIMARY KEY, source TEXT UNIQUE, text TEXT);
 CREATE TABLE IF NOT EXISTS tags (tag TEXT, extraction INTEGER, PRIMARY KEY (tag, extraction)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS summaries (text TEXT PRIMARY KEY, uses INTEGER);
+CREATE TABLE IF NOT EXISTS corrections (denies, subject, relation, object, reason, source, line);
 """
 _COUNT_USE = "INSERT INTO summaries VALUES (?1, ?2) ON CONFLICT DO UPDATE SET uses = uses + ?2"
 
@@ -71,6 +74,19 @@ class Archive:
             f"SELECT source, text FROM extractions WHERE source {AMONG}", (listed(sources),)
         )
         return {source: codec.decode(text) for source, text in found}
+
+    def all_extractions(self) -> dict[str, Extraction]:
+        found = self._database.execute("SELECT source, text FROM extractions")
+        return {source: codec.decode(text) for source, text in found}
+
+    def swap_corrections(self, corrections: Iterable[Correction]) -> list[Correction]:
+        """Keep these, and return those that the last generation obeyed."""
+        earlier = self._database.execute("SELECT * FROM corrections ORDER BY rowid").fetchall()
+        self._database.execute("DELETE FROM corrections")
+        self._database.executemany(
+            "INSERT INTO corrections VALUES (?,?,?,?,?,?,?)", map(astuple, corrections)
+        )
+        return [Correction(bool(row[0]), row[1], Relation(row[2]), *row[3:]) for row in earlier]
 
     def sources_with(self, tags: Iterable[str]) -> set[str]:
         query = f"SELECT source FROM tags JOIN extractions ON id = extraction WHERE tag {AMONG}"

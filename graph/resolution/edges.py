@@ -32,6 +32,11 @@ def resolve_edges(
     return [_merge(triple, support[triple]) for triple in sorted(support)], warnings
 
 
+def claim_of(correction: Correction) -> Claim:
+    evidence = Evidence(correction.source, correction.line, correction.line, correction.reason, "manual")
+    return Claim(correction.subject, correction.relation, correction.object, evidence, Basis.MANUAL)
+
+
 def _triples(claim: Claim, identities: Identities) -> Iterator[Triple]:
     subjects = identities.nodes(claim.subject)
     for target in identities.nodes(claim.object):
@@ -60,8 +65,7 @@ def _correct(
 ) -> list[str]:
     warnings = []
     for correction in corrections:
-        evidence = Evidence(correction.source, correction.line, correction.line, correction.reason, "manual")
-        claim = Claim(correction.subject, correction.relation, correction.object, evidence, Basis.MANUAL)
+        claim = claim_of(correction)
         triples = [triple for triple in _triples(claim, identities) if triple[1] is correction.relation]
         if not triples:
             warnings.append(

@@ -38,14 +38,29 @@ def release_tag(key: str) -> str:
 
 def local_tags(extraction: Extraction) -> set[str]:
     """Its changes, its edges between other things, and the pages that it quotes."""
-    tags = {tag for key in set(written_keys(extraction)) if (tag := change_tag(key))}
+    tags = {tag for key in written_keys(extraction) if (tag := change_tag(key))}
+    return tags.union(*stated_tags(extraction))
+
+
+def stated_tags(extraction: Extraction) -> Iterator[set[str]]:
+    """Those of each claim and each excerpt."""
+    own = {keys.source(extraction.coverage.source)}  # which its summary keeps in the graph
     for claim in extraction.claims:
-        if not (change_tag(claim.subject) or change_tag(claim.object)):
-            tags.add(f"{_parts_of(claim.subject).name}>{_parts_of(claim.object).name}")
-    quoted = {claim.evidence.source for claim in extraction.claims}
-    quoted.update(excerpt.evidence.source for excerpt in extraction.excerpts)
-    quoted.discard(extraction.coverage.source)
-    return tags | {keys.source(name) for name in quoted if not keys.is_commit(name)}
+        yield claim_tags(claim) - own
+    for excerpt in extraction.excerpts:
+        yield {tag for key in excerpt.keys if (tag := change_tag(key))} | _page_tags(excerpt.evidence) - own
+
+
+def claim_tags(claim: Claim) -> set[str]:
+    ends = (claim.subject, claim.object)
+    tags = {tag for key in ends if (tag := change_tag(key))} or {
+        ">".join(_parts_of(key).name for key in ends)
+    }
+    return tags | _page_tags(claim.evidence)
+
+
+def _page_tags(evidence: Evidence) -> set[str]:
+    return set() if keys.is_commit(evidence.source) else {keys.source(evidence.source)}
 
 
 def release_tags(extraction: Extraction) -> set[str]:
@@ -57,8 +72,9 @@ def release_tags(extraction: Extraction) -> set[str]:
 def joined_tags(extraction: Extraction) -> Iterator[set[str]]:
     """The groups of tags that it may turn into one node, or into one entry's."""
     for facts in extraction.facts:
-        if facts.credits or facts.same_as:
-            yield {tag for key in (facts.key, *facts.credits, *facts.same_as) if (tag := change_tag(key))}
+        tags = {tag for key in (facts.key, *facts.credits, *facts.same_as) if (tag := change_tag(key))}
+        if len(tags) > 1:
+            yield tags
 
 
 def summary(extraction: Extraction) -> Extraction:

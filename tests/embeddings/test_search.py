@@ -1,6 +1,6 @@
 import pytest
 
-from changegraph.embeddings.keywords import KEYWORDS_FILE, write_keywords
+from changegraph.embeddings.keywords import KEYWORDS_FILE, patch_keywords, write_keywords
 from changegraph.embeddings.search import SearchIndex
 from changegraph.embeddings.vectors import VECTORS_FILE, write_vectors
 from changegraph.errors import WorkspaceError
@@ -63,12 +63,12 @@ def test_a_truncated_index_names_the_remedy(folder, name, kept):
         SearchIndex(folder).search("deadlock")
 
 
-def test_an_updated_index_equals_a_fresh_one(folder, tmp_path, excerpts, excerpt):
+def test_an_updated_index_equals_a_fresh_one(tmp_path, excerpts, excerpt):
     later = [*excerpts[1:], (5, excerpt("Fix a second deadlock in the grain lift"))]
-    answers = []
-    for name, previous in (("updated", folder), ("fresh", None)):
+    for name, indexed in (("updated", excerpts), ("fresh", later)):
         (tmp_path / name).mkdir()
-        write_keywords(tmp_path / name, later, previous)
-        answers.append(SearchIndex(tmp_path / name).search("grain deadlock hopper"))
+        write_keywords(tmp_path / name, indexed)
+    patch_keywords(tmp_path / "updated", [excerpts[0][0]], later[-1:])
+    answers = [SearchIndex(tmp_path / name).search("grain deadlock hopper") for name in ("updated", "fresh")]
     assert answers[0] == answers[1]
     assert answers[0][0].id == 5

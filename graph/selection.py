@@ -131,7 +131,7 @@ def _in_series(release: str, version: str) -> bool:
         return True
     typed = version.lstrip("vV").split(".")
     numbers = (*versions.order(name)[0], *[0] * len(typed))
-    return all(part.isdecimal() for part in typed) and list(map(int, typed)) == list(numbers[: len(typed)])
+    return [part.lstrip("0") or part[:1] for part in typed] == list(map(str, numbers[: len(typed)]))
 
 
 def _dates_of(catalog: Catalog, releases: Iterable[str], version: str) -> dict[str | None, str]:

@@ -1,6 +1,7 @@
 """Bytes become text, however the file was saved."""
 
 import codecs
+import os
 import re
 
 from changegraph.errors import SourceError
@@ -49,6 +50,11 @@ def decode(name: str, data: bytes) -> str:
     if len(_CONTROL.findall(sample)) > _SHARE_OF_CONTROLS * len(sample):
         raise BinaryFileError(name)
     return _CONTROL.sub(" ", _LINE_END.sub("\n", text))
+
+
+def printable_name(name: str) -> str:
+    """A file's name need not be valid UTF-8, but a source's must."""
+    return os.fsencode(name).decode("utf-8", errors="backslashreplace")
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from changegraph.errors import SourceError
-from changegraph.ingest.decoding import BinaryFileError, EmptyFileError, decode
+from changegraph.ingest.decoding import BinaryFileError, EmptyFileError, decode, printable_name
 from changegraph.ingest.github import saved
 from changegraph.ingest.readers.fragments import fragment_named
 from changegraph.ingest.readers.limits import check_size, read_bounded
 from changegraph.ingest.readers.projects import name_in_file
 from changegraph.ingest.readers.releases import parse_title
+from changegraph.ontology.phrases import some
 from changegraph.ontology.sources import Source
 
 _DOCUMENT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".rst", ".txt", ".text", ".html", ".htm", ".ttl"})
@@ -103,7 +104,7 @@ class _Collector:
                 self._skip("too large", path, root)
             except OSError:
                 self._skip("unreadable", path, root)
-        skipped = [f"{reason}: {_listed(names)}" for reason, names in self._skipped.items()]
+        skipped = [f"{reason}: {some(names, _NAMES_SHOWN)}" for reason, names in self._skipped.items()]
         if not sources:
             detail = f" (skipped as {'; '.join(skipped)})" if skipped else ""
             raise SourceError(
@@ -147,12 +148,12 @@ class _Collector:
         return False
 
     def _skip(self, reason: str, path: Path, root: Path) -> None:
-        self._skipped[reason].append(_printable(path.relative_to(root).as_posix()))
+        self._skipped[reason].append(printable_name(path.relative_to(root).as_posix()))
 
     def _name(self, location: Path) -> str:
         if location.drive != self._base.drive:
-            return _printable(location.as_posix())
-        return _printable(Path(os.path.relpath(location, self._base)).as_posix())
+            return printable_name(location.as_posix())
+        return printable_name(Path(os.path.relpath(location, self._base)).as_posix())
 
     def _home(self, location: Path) -> str | None:
         """Its repository; or, where the file's name says nothing, its folder."""
@@ -160,12 +161,12 @@ class _Collector:
             if root not in self._homes:
                 url = _git(root, "config", "--local", "--get", "remote.origin.url").strip()
                 remote = _REMOTE.search(url[-300:]) if ":" in url and not url.startswith("file:") else None
-                self._homes[root] = remote["repository"] if remote else _printable(root.name)
+                self._homes[root] = remote["repository"] if remote else printable_name(root.name)
             return self._homes[root]
         if name_in_file(location.name) and not fragment_named(location.as_posix()):
             return None
         named = (folder.name for folder in location.parents if not _GENERIC_FOLDERS.fullmatch(folder.name))
-        return _printable(next(named, "")) or None
+        return printable_name(next(named, "")) or None
 
 
 def _reason_to_skip(path: Path, root: Path, ignored: set[Path], *, in_code_base: bool) -> str | None:
@@ -230,13 +231,3 @@ def _git(folder: Path, *arguments: str) -> str:
     except (OSError, subprocess.SubprocessError):
         return ""
     return os.fsdecode(result.stdout)
-
-
-def _printable(name: str) -> str:
-    """A file's name need not be valid UTF-8, but a source's must."""
-    return os.fsencode(name).decode("utf-8", errors="backslashreplace")
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(names[:_NAMES_SHOWN]) + more

@@ -21,7 +21,7 @@ _PREFIXES = {
     "source": NodeType.SOURCE,
 }
 _WITHIN_PROJECT = {NodeType.ENTRY, NodeType.API, NodeType.COMPONENT, NodeType.FILE}
-_NUMBERED = re.compile(r"(?P<project>[^\s#@:]+)#(?P<name>\d+)")
+_NUMBERED = re.compile(r"(?P<project>[^\s#@:]+)#(?P<name>\d{1,18})")
 _HASHED = re.compile(r"(?P<project>[^\s#@:]+)@(?P<name>[0-9a-f]{7,64}|D\d+)")
 _VERSIONED = re.compile(r"(?P<project>[^\s#@:]+)@v(?P<name>\d\S*)")
 _NOT_IN_PROJECT_NAME = re.compile(r"[\s#@:]+")

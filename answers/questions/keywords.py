@@ -9,7 +9,7 @@ from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Token
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword
-from changegraph.embeddings.words import phrase, stem, terms_of_word, words
+from changegraph.embeddings.words import LONGEST_WORD, phrase, stem, terms_of_word, words
 
 PART_FIT = 0.5  # the end of a dotted name, or the parts of an identifier in a row
 LONGEST_PHRASE = 4
@@ -140,7 +140,7 @@ def generations(index: KeywordIndex, term: str) -> list[str]:
 def correction(index: KeywordIndex, word: str) -> str | None:
     """The commonest known term that is one slip of the finger from an unknown word."""
     word = word.lower()
-    if len(word) < SHORTEST_TYPO or not word.replace("_", "").isalpha():
+    if not SHORTEST_TYPO <= len(word) <= LONGEST_WORD or not word.replace("_", "").isalpha():
         return None
     known = index.terms_starting(word[0])
     known |= {term: 1 for term in glossary.load().forms if term[0] == word[0] and term not in known}

@@ -8,11 +8,13 @@ import zlib
 from pathlib import Path
 
 from changegraph.errors import InputError
+from changegraph.ingest.decoding import BinaryFileError, decode
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.vocabulary import Relation
 
 _HEADER = "# link or unlink, subject, relation, object, reason. After an edit, run `changegraph rebuild`.\n"
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _KEY = r'"(?:[^"]|"")+"|\S+'
 _LINE = re.compile(
     rf"(?P<verb>link|unlink)\s+(?P<subject>{_KEY})\s+(?P<relation>\S+)\s+(?P<object>{_KEY})(?P<reason>\s.*)?",
@@ -21,10 +23,10 @@ _LINE = re.compile(
 
 
 def read_text(path: Path) -> str:
-    from changegraph.ingest.files import from_bytes
-
-    saved = path.read_bytes() if path.exists() else b""
-    return from_bytes(path.name, saved, None).text if saved.strip() else ""
+    try:
+        return decode(path.name, path.read_bytes()) if path.exists() else ""
+    except BinaryFileError:
+        raise InputError(f"{path} is damaged: it is not text. Restore it, or mend it in an editor.") from None
 
 
 def checksum(text: str) -> int:
@@ -41,6 +43,8 @@ def parse(text: str, name: str) -> list[Correction]:
 
 def with_correction(text: str, correction: Correction, name: str) -> str:
     """The file's text with this correction in place of any earlier one on the same edge."""
+    if _CONTROL.search(correction.subject + correction.object + correction.reason):
+        raise InputError("The correction holds a control character. Type it again without.")
     edge = (correction.subject, correction.relation, correction.object)
     outdated = {old.line for old in parse(text, name) if (old.subject, old.relation, old.object) == edge}
     kept = [line for number, line in enumerate((text or _HEADER).split("\n"), 1) if number not in outdated]

@@ -9,6 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 from changegraph.errors import InputError, SourceError
+from changegraph.ingest.decoding import printable_name
 from changegraph.ingest.gathered import Gathered, Options, Progress
 from changegraph.ontology.sources import Source
 from changegraph.workspace.location import Layout
@@ -69,7 +70,7 @@ def gather_sample(stored: Mapping[str, Source]) -> Gathered:
 
 def matching_names(typed: str, base: Path, names: list[str]) -> list[str]:
     """The stored sources that a path, a folder or the end of a name stands for."""
-    relative = _relative(Path(typed).expanduser(), base)
+    relative, typed = _relative(Path(typed).expanduser(), base), printable_name(typed)
     for spelling in (relative, typed.rstrip("/")):
         if spelling in names:
             return [spelling]
@@ -104,7 +105,7 @@ def _is_file(source: Source) -> bool:
 
 
 def _relative(path: Path, base: Path) -> str:
-    return Path(os.path.relpath(path.resolve(), base)).as_posix()
+    return printable_name(Path(os.path.relpath(path.resolve(), base)).as_posix())
 
 
 def _is_inside(name: str, folder: str) -> bool:

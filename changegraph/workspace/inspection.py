@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from changegraph.errors import InputError
 from changegraph.graph.lookup import find
+from changegraph.ingest.decoding import printable_name
 from changegraph.ontology.claims import Explanation
 from changegraph.ontology.records import Coverage
 from changegraph.ontology.reports import SourceSummary, Stats, Validation
@@ -51,7 +52,7 @@ def explanations(layout: Layout, generation: Generation, name: str, line: int) -
     from changegraph.ingest.pipeline import read_source
 
     stored = generation.sources
-    source = stored.get(name)
+    source = stored.get(printable_name(name))
     if not source:
         found = matching_names(name, layout.base, list(stored.listing()))
         source = stored.get(found[0]) if len(found) == 1 else None

@@ -92,6 +92,8 @@ def _records(value: Any, contents: _Contents) -> Iterator[Record]:
                 if isinstance(page := value.get("pageInfo"), dict):
                     contents.has_more = page.get("hasNextPage") is True
                 pending += reversed(value.values())
+            elif "title" in value and type(value["number"]) is not int:
+                contents.faults.append(f"the number {value['number']!a:.40} is no integer")
 
 
 def _reported_faults(reply: Fields) -> list[str]:

@@ -172,3 +172,9 @@ def test_a_folder_gives_its_exports_and_names_other_json(knowledge, numbers, tmp
 def test_gh_can_be_piped_in(command, tmp_path):
     assert command("ingest", "-", "--no-embed", cwd=tmp_path, stdin=json.dumps([ONE])).returncode == 0
     assert command("show", COMMIT[:7], "--json", cwd=tmp_path).json["node"]["key"] == "mill#1"
+
+
+def test_an_item_whose_number_is_no_integer_is_not_dropped_in_silence(graph_of, tmp_path):
+    (tmp_path / "prs.json").write_text(json.dumps([ONE, TWO | {"number": "2"}]))
+    knowledge = graph_of({"a.md": "# mill 1.0\n\n- Oil the door (#7)\n"})
+    assert "the number '2' is no integer" in knowledge.ingest(tmp_path / "prs.json", embed=False).warnings[0]

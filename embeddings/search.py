@@ -92,7 +92,11 @@ class SearchIndex:
         encoder, vectors = self._dense
         last = self._last_question
         if last is None or last[0] != text:
-            last = self._last_question = text, encoder.encode_questions([text])[0]
+            try:
+                last = self._last_question = text, encoder.encode_questions([text])[0]
+            except ModelError as error:  # a damaged model shows only when it is first used
+                self.note, self._dense = f"Searched by keywords alone. {error}", None
+                return {}
         cosines = vectors.nearest(last[1], limit, among)
         others = also - cosines.keys()
         return cosines | vectors.nearest(last[1], len(others), others)

@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FOLDERS := answers cli data embeddings graph ingest ontology server
 DEMO := $(BIN)/changegraph --workspace $(VENV)/demo-workspace
 
-.PHONY: setup demo test test-browser test-encoders lint links clean
+.PHONY: setup demo test test-browser test-encoders benchmark lint links clean
 
 setup: $(VENV)/installed
 
@@ -33,6 +33,10 @@ test-encoders: setup
 	$(INSTALL) torch
 	$(INSTALL) --editable '.[sentence-transformers]'
 	$(BIN)/pytest -m sentence_transformers
+
+# For example: make benchmark ARGS="commands history --clone ../curl"
+benchmark: setup
+	$(BIN)/python -m benchmarks.run $(ARGS)
 
 lint: setup links
 	$(BIN)/ruff check .

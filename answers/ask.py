@@ -17,6 +17,7 @@ from changegraph.answers.questions.reading import Reading, read_question
 from changegraph.embeddings.search import SearchIndex
 from changegraph.errors import InputError
 from changegraph.graph.catalog import Catalog
+from changegraph.ontology.phrases import part_shown
 from changegraph.ontology.results import Answer, Filters, Result
 
 __all__ = ["ask"]
@@ -83,7 +84,7 @@ def _best_of(finder: Finder, reading: Reading, limit: int | None, rerank: bool) 
 
 
 def _cut(results: Sequence[Result], total: int) -> list[str]:
-    return [f"Showing {len(results)} of {total}."] if len(results) < total else []
+    return [part_shown(len(results), total)] if len(results) < total else []
 
 
 def _all_of(finder: Finder, reading: Reading, limit: int | None) -> Answer:

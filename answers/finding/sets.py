@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.matches import Finder, as_candidates
 from changegraph.answers.finding.membership import scope_of_set, spellings
-from changegraph.answers.finding.silence import NOTHING, reason_for_silence
+from changegraph.answers.finding.silence import reason_for_silence
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
 from changegraph.graph.chains import chronology
+from changegraph.ontology.phrases import NO_ANSWER, some
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.vocabulary import Relation, Role, Status
 
@@ -32,7 +33,7 @@ def find_members(finder: Finder, reading: Reading) -> Members:
     narrowed = replace(finder, scope=scope_of_set(finder, reading))
     members = _about(narrowed, reading) if reading.keywords else Members(_everything(narrowed, reading))
     if not members.candidates:
-        return replace(members, notes=members.notes or (NOTHING,))
+        return replace(members, notes=members.notes or (NO_ANSWER,))
     members = _in_order(finder, reading, members)
     return _issues(finder, members) if "issue" in reading.hops and not reading.of(Field.STATUS) else members
 
@@ -114,8 +115,7 @@ def _in_order(finder: Finder, reading: Reading, members: Members) -> Members:
     unmerged = [key for key, node in nodes.items() if node.status in (Status.OPEN, Status.CLOSED)]
     if reading.of(Field.KIND) and not reading.of(Field.STATUS) and 0 < len(unmerged) < len(changes):
         changes = [member for member in changes if member.keys[0] not in unmerged]
-        more = f" and {len(unmerged) - MOST_LIKELY} more" if len(unmerged) > MOST_LIKELY else ""
-        notes.append(f"Left out as not merged: {', '.join(sorted(unmerged)[:MOST_LIKELY])}{more}.")
+        notes.append(f"Left out as not merged: {some(sorted(unmerged), MOST_LIKELY)}.")
     if not members.is_certain:
         notes.append("Some of these were chosen by likeness to the topic, so the list may not be complete.")
     if reading.of(Field.DATE) or not changes:

@@ -8,8 +8,8 @@ from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.keywords import PART_FIT
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.scoring import Keyword
+from changegraph.ontology.phrases import NO_ANSWER
 
-NOTHING = "Nothing in the sources answers this."
 JUDGED = 5  # matches
 
 # A passage's support is its cosine, raised by the words that it shares with the question.
@@ -38,7 +38,7 @@ def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candi
     needed = ENOUGH + UNKNOWN_WORDS * strange * min(finder.index.keywords.size / RICH_VOCABULARY, 1)
     if unknown and support < needed + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1):
         return f"No source mentions {' or '.join(unknown)}."
-    return None if support >= needed else NOTHING
+    return None if support >= needed else NO_ANSWER
 
 
 def unknown_names(finder: Finder, reading: Reading) -> list[str]:

@@ -7,23 +7,12 @@ from changegraph.answers.questions.names import Name
 from changegraph.answers.questions.reading import Reading
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
-from changegraph.ontology import keys
+from changegraph.ontology import keys, phrases
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
 
 MOST_CLAUSES = 3
 
-_VERBS = {
-    Relation.FIXES_REGRESSION_OF: "fixes a regression of",
-    Relation.FOLLOWS_UP: "follows up",
-    Relation.PART_OF: "is part of",
-    Relation.REQUIRES_HARDWARE: "requires",
-    Relation.REQUIRES_PLATFORM: "requires",
-    Relation.AFFECTS_HARDWARE: "affects",
-    Relation.UNSUPPORTED_ON: "is unsupported on",
-    Relation.MEASURED_ON: "was measured on",
-    Relation.TARGETS_BACKEND: "targets",
-}
 # The order is that of importance to someone who uses the API.
 _FATES = {Relation.REMOVES: "removed", Relation.DEPRECATES: "deprecated", Relation.INTRODUCES: "introduced"}
 _LATER = {
@@ -32,7 +21,7 @@ _LATER = {
     Relation.SUPERSEDES: "superseded by",
     Relation.FIXES_REGRESSION_OF: "a regression of it was fixed by",
 }
-_UNMERGED = {Status.OPEN: "still open", Status.CLOSED: "never merged"}
+_UNMERGED = (Status.OPEN, Status.CLOSED)
 
 
 def direct_line(
@@ -54,7 +43,7 @@ def count_line(reading: Reading, total: int) -> str:
     conditions = [*map(str, reading.conditions)]
     if reading.keywords:
         conditions.append(f"about: {' '.join(keyword.text for keyword in reading.keywords)}")
-    return f"{total} {'match' if total == 1 else 'matches'} in the sources ({'; '.join(conditions)})."
+    return f"{phrases.counted(total, 'match')} in the sources ({'; '.join(conditions)})."
 
 
 def _path_line(catalog: Catalog, ranked: Sequence[Candidate]) -> str:
@@ -74,21 +63,18 @@ def _path_line(catalog: Catalog, ranked: Sequence[Candidate]) -> str:
         return key + (_aside(node) if is_first else "")
 
     def clause(edge: Edge) -> str:
-        verb = _VERBS.get(edge.relation, edge.relation)
-        return f"{name(edge.subject)} {verb} {name(edge.object)}{_qualifier(edge)}"
+        return f"{name(edge.subject)} {phrases.verb(edge.relation)} {name(edge.object)}{_qualifier(edge)}"
 
     return "; ".join(map(clause, edges)) + "."
 
 
 def _aside(node: Node) -> str:
-    return (
-        f" ({_UNMERGED[node.status]})" if node.status in _UNMERGED and node.type is not NodeType.ISSUE else ""
-    )
+    fate = phrases.fate(node.status, node.type)
+    return f" ({fate})" if fate and node.type is not NodeType.ISSUE else ""
 
 
 def _qualifier(edge: Edge) -> str:
-    bound = " or newer" if edge.bound == ">=" else f" {edge.bound}" if edge.bound else ""
-    return bound + (" (inferred)" if edge.basis is Basis.INFERRED else "")
+    return phrases.bound(edge) + (" (inferred)" if edge.basis is Basis.INFERRED else "")
 
 
 def _change_line(catalog: Catalog, node: Node) -> str | None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from changegraph.answers.presentation import each_entry_once, result_for
 from changegraph.answers.upgrade import gaps
 from changegraph.answers.upgrade.findings import Finding, findings
-from changegraph.answers.upgrade.gaps import count
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.machines import Machines
 from changegraph.answers.upgrade.span import Span
@@ -16,6 +15,7 @@ from changegraph.answers.upgrade.uses import search
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
 from changegraph.graph.selection import UNRELEASED
+from changegraph.ontology.phrases import counted, some
 from changegraph.ontology.upgrades import Certainty, Impact, Upgrade, UpgradeChange
 from changegraph.ontology.vocabulary import Kind, Relation, Status
 
@@ -48,7 +48,7 @@ def upgrade(
     )
     missing = tuple(gaps.missing(span))
     filtered = len(found) - len(changes)
-    notes = [f"Left out as being for other backends or hardware: {count(filtered)}."] if filtered else []
+    notes = [f"Left out as being for other backends or hardware: {counted(filtered)}."] if filtered else []
     report = Upgrade(
         span.owner,
         span.after,
@@ -86,9 +86,9 @@ def _narrowed_to_code(report: Upgrade, *, everything: bool) -> Upgrade:
     hidden = 0 if everything else len(report.changes) - len(touching) - len(unchecked)
     notes = [f"Skipped {skipped.file}: {skipped.reason}." for skipped in report.skipped]
     if unchecked:
-        notes.append(f"Unchecked, for want of a definite API to look for: {count(len(unchecked))}.")
+        notes.append(f"Unchecked, for want of a definite API to look for: {counted(len(unchecked))}.")
     if hidden:
-        notes.append(f"Hidden: {count(hidden)} that your code does not name (--all).")
+        notes.append(f"Hidden: {counted(hidden)} that your code does not name (--all).")
     return replace(
         report,
         changes=report.changes if everything else touching,
@@ -106,5 +106,4 @@ def _unmerged(span: Span) -> Iterator[str]:
         if node.status is Status.OPEN and Kind.BREAKING in node.kinds
     ]
     if pending and span.up_to == UNRELEASED:
-        more = f" and {len(pending) - 10} more" if len(pending) > 10 else ""
-        yield f"Breaking but still open, so not listed: {', '.join(pending[:10])}{more}."
+        yield f"Breaking but still open, so not listed: {some(pending, 10)}."

@@ -7,6 +7,7 @@ from changegraph.answers.coverage import coverage_notes, known_until, missing_no
 from changegraph.answers.upgrade.span import Span, numbers
 from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys, versions
+from changegraph.ontology.phrases import counted
 
 _LONGEST_GAP = 30  # a wider jump is a change of numbering
 _FIRST_YEAR = 20  # from here on a major version is likely a year, whose months need not all ship
@@ -39,13 +40,9 @@ def bounds(span: Span) -> Iterator[str]:
     if patches:
         yield f"{span.up_to} is read as {span.up_to}.0; the latest patch known is {patches[-1]}."
     if by_date := sum(not node.releases for node in span.members.values()) * (span.up_to != UNRELEASED):
-        yield f"Placed in this range by date alone: {count(by_date)}."
+        yield f"Placed in this range by date alone: {counted(by_date)}."
     if horizon := known_until(span.catalog, span.project):
         yield f"{span.project} is known up to {horizon}; later fixes and reverts are not."
-
-
-def count(number: int, noun: str = "change") -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _names(span: Span) -> list[str]:
@@ -78,7 +75,7 @@ def _late_start(span: Span) -> Iterator[str]:
         days = sorted(node.date for node in span.members.values() if node.date)
         dated = f", dated {days[0]} to {days[-1]}" if days else ""
         yield (
-            f"No source holds a release of {span.owner}: this rests on the {count(len(span.members))} "
+            f"No source holds a release of {span.owner}: this rests on the {counted(len(span.members))} "
             f"described{dated}, which may not be all since {span.after}."
         )
     elif numbers(names[0])[0] > numbers(span.after)[0]:
@@ -96,4 +93,4 @@ def _unplaced(span: Span) -> Iterator[str]:
         if span.is_unplaced(node) and not (cut and node.date) and not span.has(span.after, key)
     ]
     if left:
-        yield f"Left out, as in no known release: {count(len(left))}. The target '{UNRELEASED}' has them."
+        yield f"Left out, as in no known release: {counted(len(left))}. The target '{UNRELEASED}' has them."

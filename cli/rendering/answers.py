@@ -2,6 +2,7 @@
 
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
+from changegraph.ontology.phrases import NO_ANSWER, part_shown
 from changegraph.ontology.results import Answer, Result
 
 _INDENT = "    "
@@ -15,20 +16,19 @@ def print_answer(answer: Answer, *, explain: bool) -> None:
     if answer.answer:
         say(text(answer.answer, "bold"))
     elif not answer.results:
-        say(text("The sources hold no answer to this.", "bold"))
+        say(text(NO_ANSWER, "bold"))
     for rank, result in enumerate(answer.results, 1):
         if rank > 1 or answer.answer:
             say()
         _print_result(result, f"{rank:>2}. ", explain=explain)
-    if answer.total > len(answer.results):
-        say()
-        say(text(f"{len(answer.results)} of {answer.total}; --limit 0 shows all.", FAINT))
     if answer.near and not answer.results:
         say()
         say(text("Near misses, which do not answer it:", FAINT))
         for result in answer.near:
             _print_result(result, "  ~ ", explain=explain)
-    lines.say_notes(answer.notes)
+    cut = part_shown(len(answer.results), answer.total)
+    notes = (f"{note} --limit 0 shows all." if note == cut else note for note in answer.notes)
+    lines.say_notes([note for note in notes if note != NO_ANSWER])
 
 
 def _print_result(result: Result, marker: str, *, explain: bool) -> None:

@@ -9,6 +9,7 @@ from changegraph.cli.rendering.lines import FAINT, INFERRED, WARNING, say, text
 from changegraph.cli.terminal import console
 from changegraph.ontology import keys
 from changegraph.ontology.backports import Backport, Holding, Pick, Sign
+from changegraph.ontology.phrases import counted
 from changegraph.ontology.vocabulary import Basis
 
 _HEADING, _ALARM = "bold", "bold red"
@@ -37,7 +38,7 @@ def print_backport(plan: Backport) -> None:
 def print_audit(findings: Backport) -> None:
     quoted: set[str] = set()
     if count := len(findings.required):
-        say(text(f"{findings.onto} lacks {count} known {'fix' if count == 1 else 'fixes'}", _ALARM))
+        say(text(f"{findings.onto} lacks {counted(count, 'known fix')}", _ALARM))
     for flawed in findings.requested:
         say()
         say(_headline(flawed), _held(flawed.held))

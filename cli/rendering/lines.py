@@ -8,23 +8,13 @@ from rich.style import Style
 from rich.text import Text
 
 from changegraph.cli.terminal import console, harmless
-from changegraph.ontology import keys
+from changegraph.ontology import keys, phrases
 from changegraph.ontology.records import Edge, Evidence
 from changegraph.ontology.results import Result
-from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
+from changegraph.ontology.vocabulary import Basis, NodeType, Relation
 
 KEY, RELATION, INFERRED, WARNING, FAINT = "bold cyan", "magenta", "italic yellow", "yellow", "dim"
 
-_ACTIVE = {
-    Relation.FIXES_REGRESSION_OF: "fixes a regression of",
-    Relation.PART_OF: "is part of",
-    Relation.REQUIRES_HARDWARE: "requires",
-    Relation.REQUIRES_PLATFORM: "requires",
-    Relation.AFFECTS_HARDWARE: "affects",
-    Relation.UNSUPPORTED_ON: "is unsupported on",
-    Relation.MEASURED_ON: "was measured on",
-    Relation.TARGETS_BACKEND: "targets",
-}
 _PASSIVE = {
     Relation.FIXES_REGRESSION_OF: "its regression was fixed by",
     Relation.SUPERSEDES: "superseded by",
@@ -91,9 +81,8 @@ def keys_text(result: Result) -> Text:
 
 def edge_text(edge: Edge, *, seen_from: Sequence[str] = ()) -> Text:
     """In words; the end that is in `seen_from` is left out."""
-    phrase = _ACTIVE.get(edge.relation, edge.relation.replace("-", " "))
-    bound = " or newer" if edge.bound == ">=" else f" {edge.bound}" if edge.bound else ""
-    subject, target = short(edge.subject), short(edge.object) + bound
+    phrase = phrases.verb(edge.relation)
+    subject, target = short(edge.subject), short(edge.object) + phrases.bound(edge)
     if edge.subject in seen_from:
         line = text(f"{phrase} ", RELATION) + text(target, KEY)
     elif edge.object in seen_from and edge.relation in _PASSIVE:
@@ -117,20 +106,20 @@ def place(evidence: Evidence) -> str:
     return source if "://" in source or keys.parse(source) else f"{source}:{evidence.line}"
 
 
+def shortened(quote: str, longest: int) -> str:
+    return quote if len(quote) <= longest else quote[:longest].rpartition(" ")[0] + " …"
+
+
 def say_quote(evidence: Evidence, indent: str, *, whole: bool = False) -> None:
     quote = _INLINE_LINK.sub("", evidence.quote)
-    if not whole and len(quote) > _LONGEST_QUOTE:
-        quote = quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
+    quote = quote if whole else shortened(quote, _LONGEST_QUOTE)
     say(
         text(f"“{quote}”", "italic"), text(f"  {place(evidence)}", FAINT), indent=indent, hanging=indent + " "
     )
 
 
 def fate(result: Result) -> str:
-    """Nothing, for what was merged."""
-    if result.status is Status.CLOSED:
-        return "closed issue" if result.type is NodeType.ISSUE else "never merged"
-    return "still open" if result.status is Status.OPEN else ""
+    return phrases.fate(result.status, result.type)
 
 
 def standing(result: Result) -> Text:
@@ -160,11 +149,11 @@ def say_edges(
         sentence = first and places.setdefault((first.source, first.line, first.quote), first)
         by_sentence.setdefault(sentence, []).append(edge)
     for sentence, sharing in by_sentence.items():
-        phrases = {}
+        said = {}
         for edge in sharing:
             words, ended = edge_text(edge, seen_from=seen_from), fates and fates.get(edge.object)
-            phrases[words.plain] = words + text(f" ({ended})", WARNING) if ended else words
-        say(text(" · ", FAINT).join(phrases.values()), indent=indent, hanging=indent)
+            said[words.plain] = words + text(f" ({ended})", WARNING) if ended else words
+        say(text(" · ", FAINT).join(said.values()), indent=indent, hanging=indent)
         if sentence and not any(sentence.quote in shown for shown in quoted):
             say_quote(sentence, indent + "  ")
             quoted.add(sentence.quote[:_LONGEST_QUOTE])

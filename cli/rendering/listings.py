@@ -10,6 +10,7 @@ from rich.text import Text
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
 from changegraph.ontology import keys
+from changegraph.ontology.phrases import counted
 from changegraph.ontology.records import Node
 from changegraph.ontology.reports import SourceSummary, Stats, Update
 from changegraph.ontology.results import EdgeList, NodeList
@@ -60,7 +61,7 @@ def print_stats(stats: Stats) -> None:
     pending = f", {stats.pending:,} texts still to embed (`changegraph rebuild`)" if stats.pending else ""
     say(f"workspace  {stats.workspace} (format {stats.format}, generation {stats.generation})")
     say(f"model      {stats.model}: {stats.vectors:,} vectors{pending}")
-    sources = _counted(stats.sources, "source")
+    sources = counted(stats.sources, "source")
     say(f"holds      {sources}, {stats.passages:,} passages, {stats.triples:,} triples")
     for title, counts in (("nodes", stats.nodes), ("edges", stats.edges)):
         say()
@@ -77,11 +78,11 @@ def print_update(update: Update) -> None:
         "unchanged": update.unchanged,
     }
     for verb, names in changes.items():
-        for name in names if len(names) <= _MOST_NAMED else [_counted(len(names), "source")]:
+        for name in names if len(names) <= _MOST_NAMED else [counted(len(names), "source")]:
             say(text(f"{verb:<10}", FAINT), name)
     stats = update.stats
-    nodes, edges = _counted(sum(stats.nodes.values()), "node"), _counted(sum(stats.edges.values()), "edge")
-    say(f"The graph has {nodes} and {edges}, from {_counted(stats.sources, 'source')}.")
+    nodes, edges = counted(sum(stats.nodes.values()), "node"), counted(sum(stats.edges.values()), "edge")
+    say(f"The graph has {nodes} and {edges}, from {counted(stats.sources, 'source')}.")
 
 
 def print_bindings(results: dict[str, Any]) -> None:
@@ -123,9 +124,5 @@ def _extent(source: SourceSummary) -> str:
 
 
 def _print_total(shown: int, total: int, noun: str) -> None:
-    cut = f"{shown:,} of {_counted(total, noun)}; --limit 0 shows all."
-    say(text(cut if shown < total else f"{_counted(total, noun)}.", FAINT))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    cut = f"{shown:,} of {counted(total, noun)}; --limit 0 shows all."
+    say(text(cut if shown < total else f"{counted(total, noun)}.", FAINT))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, RELATION, say, short, text
 from changegraph.ontology.claims import Explanation
+from changegraph.ontology.phrases import some
 from changegraph.ontology.records import CodeSample, Edge, Node
 from changegraph.ontology.results import Overview, Section
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation
@@ -62,8 +63,7 @@ def _fields(node: Node) -> Iterator[tuple[str, str]]:
     }
     for label, values in listed.items():
         if values:
-            more = f" and {len(values) - _MOST_VALUES} more" if len(values) > _MOST_VALUES else ""
-            yield label, ", ".join(values[:_MOST_VALUES]) + more
+            yield label, some(values, _MOST_VALUES)
     for report in node.disagreements:
         as_of = f", as of {report.as_of}" if report.as_of else ""
         yield "reported", f"{report.value} by {report.source}:{report.line}{as_of}"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from changegraph.cli.rendering.lines import edge_text, fate, place
+from changegraph.cli.rendering.lines import edge_text, fate, place, shortened
 from changegraph.ontology import keys
+from changegraph.ontology.phrases import counted
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.results import Result
 from changegraph.ontology.upgrades import Certainty, Impact, Replacement, Upgrade, UpgradeChange, Use
@@ -36,7 +37,7 @@ def summary(report: Upgrade) -> str:
     touching = [change for change in report.changes if change.uses]
     certain = [change for change in touching if change.uses[0].certainty is Certainty.CERTAIN]
     breaking = sum(change.section is Impact.BREAKING for change in certain)
-    files = f"{report.files_read:,} file{'' if report.files_read == 1 else 's'} read"
+    files = f"{counted(report.files_read, 'file')} read"
     skipped = f", {len(report.skipped)} skipped" if report.skipped else ""
     return (
         f"Changes that touch your code: {len(certain)} certainly ({breaking} breaking), "
@@ -107,8 +108,7 @@ def quotes(change: UpgradeChange, *, whole: bool) -> Iterator[Evidence]:
     shown = ""
     for evidence in change.evidence:
         if evidence.quote not in shown:
-            is_cut = not whole and len(evidence.quote) > _LONGEST_QUOTE
-            quote = evidence.quote[:_LONGEST_QUOTE].rpartition(" ")[0] + " …" if is_cut else evidence.quote
+            quote = evidence.quote if whole else shortened(evidence.quote, _LONGEST_QUOTE)
             shown += quote
             yield replace(evidence, quote=quote)
 

@@ -113,7 +113,7 @@ def test_a_passage_without_a_change_is_found(mill):
 @pytest.mark.parametrize(
     ("question", "note"),
     [
-        ("how do I renew a passport?", "Nothing in the sources"),
+        ("how do I renew a passport?", "hold no answer"),
         ("what replaced mill.thresh?", "No source mentions mill.thresh"),
         ("#999", "No source mentions #999"),
         ("can the ledger export to QuickBooks?", "No source mentions QuickBooks"),

@@ -42,3 +42,10 @@ def test_diagram_labels_are_escaped(command, graph_of, tmp_path):
     mermaid = command("trace", "1", "--format", "mermaid", cwd=tmp_path).stdout
     assert (mermaid.count('"'), mermaid.count("-->"), "<b>" in mermaid) == (4, 1, False)
     assert '\\"a' in command("trace", "1", "--format", "dot", cwd=tmp_path).stdout
+
+
+def test_a_cut_or_an_empty_answer_says_so_once(command):
+    cut = command("ask", "all fixes", "--limit", "2").stdout
+    assert (cut.count("2 of "), cut.count("--limit 0")) == (1, 1)
+    silent = command("ask", "which features came in 3.2?").stdout
+    assert silent.count("answer to this") == 1

@@ -22,7 +22,7 @@ BUSY_AT_ONCE = """navigation.addEventListener("navigate", (event) => {
     if (event.hashChange) document.querySelector("main").ariaBusy = "true";
 })"""
 MARKUP = """<img src=x onerror="window.ran=1"><script>window.ran=1</script>"""
-TOKEN = "flour-and-water-and-salt"
+TOKEN = "flour+water+salt+yeast"
 
 
 @pytest.fixture(scope="module")
@@ -334,8 +334,8 @@ def test_a_token_is_asked_for_and_stays_out_of_links(visit, serving, mill_folder
         page.keyboard.type(f"{TOKEN}\n")
         assert "mill#415" in drawn(page)
 
-        page = visit("sparql", server, query="ASK {}", token=TOKEN)
-        assert texts(page, ".verdict") == ["Yes."]
-        assert TOKEN not in page.url
-    page.get_by_role("link", name="Trace").click()
+        page = visit(f"{server.url}#token={TOKEN}", server)
+        assert "What it knows" in texts(page, "h2")
+        assert "flour" not in page.url
+    page.get_by_role("link", name="Trace", exact=True).click()
     assert "does not answer" in texts(page, ".failure")[0]

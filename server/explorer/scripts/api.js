@@ -18,7 +18,9 @@ export const hasToken = () => sessionStorage.getItem(STORED_TOKEN) !== null;
 
 /** Moves a token out of the address, so that a copied link never holds it. */
 export function takeTokenFromAddress() {
-  if (location.hash.startsWith("#token=")) history.replaceState(null, "", `#/?${location.hash.slice(1)}`);
+  if (location.hash.startsWith("#token=")) {
+    history.replaceState(null, "", `#/?${location.hash.slice(1).replaceAll("+", "%2B")}`);
+  }
   const token = current().params.get("token");
   if (token === null) return;
   keepToken(token);

@@ -1,7 +1,7 @@
 """The commits that messages name by hash, number, Phabricator id or quoted subject."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from changegraph.ingest.git import conventions
 from changegraph.ingest.git.history import History
@@ -11,6 +11,9 @@ from changegraph.ingest.git.records import Logged
 from changegraph.ingest.git.repository import Repository
 
 _MOST_NAMESAKES = 50  # commits of one subject, beyond which it names none
+
+# Given numbers, ids and subjects, the commits of the window that may bear one.
+Search = Callable[[set[str]], Collection[str]]
 
 
 def names_in(commit: Logged) -> list[str]:
@@ -29,21 +32,28 @@ class Citations:
         numbering: Numbering,
         window: Mapping[str, Logged],
         names: Iterable[str],
+        search: Search,
     ) -> None:
         self._history = history
-        self._numbering = numbering
         wanted = set(names)
         no_hashes = {name for name in wanted if name[0] in '#D"'}
         found = repository.find(sorted(wanted - no_hashes))
         hashes = {written: digits for written, digits in found.items() if digits.startswith(written)}
-        searched = list(history.merges) if no_hashes else []
-        unread = sorted({*hashes.values(), *searched} - window.keys())
-        known = {**window, **{commit.hash: commit for commit in read_log(repository, unread, files=False)}}
-        self._by_hash = {written: known[digits] for written, digits in hashes.items()}
+        self.loose = {
+            name: found.get(name, "") for name in wanted - no_hashes if hashes.get(name) not in window
+        }
+        likely = search(no_hashes) if no_hashes else ()
+        searched = (
+            [each for each in history.merges if each in likely or each not in window] if no_hashes else []
+        )
+        unread = sorted(digits for digits in {*hashes.values(), *searched} if digits not in window)
+        outside = {commit.hash: commit for commit in read_log(repository, unread, files=False)}
+        self._by_hash = {written: outside.get(digits) or window[digits] for written, digits in hashes.items()}
         self._bearers: dict[str, list[Logged]] = defaultdict(list)
         for digits in searched:
-            for name in no_hashes.intersection(self._names_of(known[digits])):
-                self._bearers[name].append(known[digits])
+            commit = outside.get(digits) or window[digits]
+            for name in no_hashes.intersection(numbering.names(commit)):
+                self._bearers[name].append(commit)
 
     def find(self, name: str, citing: Logged) -> Logged | None:
         """Of several that bear the name, the last before the commit that cites it."""
@@ -54,10 +64,3 @@ class Citations:
             return None
         earlier = (each for each in bearers if each.time <= citing.time and each.hash != citing.hash)
         return max(earlier, key=lambda each: each.time, default=None)
-
-    def _names_of(self, commit: Logged) -> Iterator[str]:
-        yield conventions.subject_name(conventions.subject_of(commit.message))
-        if differential := conventions.own_differential(commit.message):
-            yield differential
-        if number := self._numbering.certain(commit):
-            yield f"#{number}"

@@ -55,6 +55,19 @@ class Quotation(NamedTuple):
     end: int
 
 
+class Closings(NamedTuple):
+    """How many commits have a `Closes` line, how many of those tell its sense, and how many a forge made."""
+
+    closing: int = 0
+    telling: int = 0
+    merged: int = 0
+
+    @property
+    def name_pull_requests(self) -> bool:
+        """Whether patches are landed by hand, with `Closes` for the pull request and `Fixes` for issues."""
+        return self.telling > 0 and self.closing > self.merged
+
+
 def subject_of(message: str) -> str:
     return message.partition("\n")[0].strip()
 
@@ -93,17 +106,15 @@ def closed_number(message: str) -> int | None:
     return int(found[-1][1]) if found else None
 
 
-def closes_pull_requests(commits: Iterable[Logged]) -> bool:
-    """Whether patches are landed by hand, with `Closes` for the pull request and `Fixes` for issues."""
-    closing = merged = 0
-    tells_apart = False
+def count_closings(commits: Iterable[Logged], earlier: Closings) -> Closings:
+    closing, telling, merged = earlier
     for commit in commits:
         if commit.by_forge or merge_number(commit):
             merged += 1
         elif closed := _CLOSED.search(commit.message):
             closing += 1
-            tells_apart = tells_apart or bool(closed["url"] or _FIXED.search(commit.message))
-    return tells_apart and closing > merged
+            telling += bool(closed["url"] or _FIXED.search(commit.message))
+    return Closings(closing, telling, merged)
 
 
 def own_differential(message: str) -> str | None:

@@ -7,12 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from changegraph.ingest.gathered import Gathered, Options, Progress
+from changegraph.ingest.git import conventions
 from changegraph.ingest.git import releases as tagging
+from changegraph.ingest.git.advancing import advance
 from changegraph.ingest.git.blaming import blame_fixes
 from changegraph.ingest.git.history import History
-from changegraph.ingest.git.identity import identify, read_remote
+from changegraph.ingest.git.identity import identify, linked_repositories, read_remote
 from changegraph.ingest.git.log import day_of, read_log, start_of
-from changegraph.ingest.git.placing import place
+from changegraph.ingest.git.placing import Placing
 from changegraph.ingest.git.records import COMMIT, REPOSITORY, Commit, Logged, Request, State, source_name
 from changegraph.ingest.git.repository import GitError, Repository, decode
 from changegraph.ontology.sources import Source
@@ -36,17 +38,21 @@ def gather_repository(
         return Gathered((saved,), warnings=tuple(warnings))
 
     ours = {name: source for name, source in stored.items() if source.origin == origin}
-    before = {
-        c.logged.hash: c for c in (Commit.of(source) for source in ours.values() if source.kind == COMMIT)
-    }
-    # Deepening a clone gives files to its old boundary, and lets blame go further.
-    reusable = before if earlier and earlier.request.boundary == request.boundary else {}
-    state, commits = _read(repository, request, tags, reusable, progress)
-
-    same_names = earlier and (earlier.project, earlier.home) == (state.project, state.home)
-    changed = (commit for commit in commits if not same_names or before.get(commit.logged.hash) != commit)
+    progress("Reading history", 0, 0)
+    if advanced := earlier and advance(repository, request, tags, earlier, ours):
+        state, changed = advanced
+        current = {name for name, source in ours.items() if source.kind == COMMIT}
+    else:
+        before = {c.logged.hash: c for c in (Commit.of(s) for s in ours.values() if s.kind == COMMIT)}
+        # Deepening a clone gives files to its old boundary, and lets blame go further.
+        reusable = before if earlier and earlier.request.boundary == request.boundary else {}
+        state, commits = _read(repository, request, tags, reusable, progress)
+        same_names = earlier and (earlier.project, earlier.home) == (state.project, state.home)
+        changed = [commit for commit in commits if not same_names or before.get(commit.logged.hash) != commit]
+        current = {source_name(state.project, commit.logged.hash) for commit in commits}
+        warnings += _losses(repository, request, commits, before)
     sources = [state.source(origin), *(commit.source(state, origin) for commit in changed)]
-    current = {origin, *(source_name(state.project, commit.logged.hash) for commit in commits)}
+    current.add(origin)
     if request.docs:
         from changegraph.ingest.git.changelogs import read_changelogs
 
@@ -55,7 +61,11 @@ def gather_repository(
         # A file that the user named stays as the user gave it.
         sources += (s for s in changelogs.sources if s.name not in stored or ours.get(s.name, s) != s)
         warnings += changelogs.warnings
-    warnings += _warnings(repository, request, commits, before)
+    if repository.shallow_boundary:
+        warnings.append(
+            f"{repository.path} is a shallow clone: older commits are known only by their hashes, and "
+            "releases may be missing. Run `git fetch --unshallow` there, and ingest it again."
+        )
     gone = [name for name in ours if name not in current] + _left_behind(stored, state, origin, base)
     return Gathered(tuple(sources), tuple(gone), tuple(warnings))
 
@@ -100,18 +110,20 @@ def _read(
     progress: Progress,
 ) -> tuple[State, list[Commit]]:
     """Only new commits are fetched, but all are placed again: a tag or a merge can move any of them."""
-    progress("Reading history", 0, 0)
     tags = tagging.version_tags(repository, tag_listing)
     history = History(repository, request.tips, (tag.commit for tag in tags))
     hashes = history.window(start_of(request.since) if request.since else None)
     fetched = _fetch(repository, [digits for digits in hashes if digits not in before], progress)
     window = {digits: fetched.get(digits) or before[digits].logged for digits in hashes}
 
-    state = identify(request, repository.path, (commit.message for commit in window.values()))
+    links = linked_repositories(commit.message for commit in window.values())
+    closings = conventions.count_closings(window.values(), conventions.Closings())
+    state = replace(identify(request, repository.path, links), closings=list(closings))
     folders = tagging.package_folders(repository, tags, request.tips[0])
     releases = tagging.Releases(tags, state.project, folders, history)
     suspects = blame_fixes(repository, window, before, progress) if request.blame else {}
-    commits = list(place(repository, history, releases, state, window, suspects))
+    placing = Placing(repository, history, releases, state, window)
+    commits = placing.place(hashes, suspects, lambda _: window)
 
     held = {release for commit in commits for release in commit.releases}
     cited = {release for commit in commits for other in commit.cited.values() for release in other.releases}
@@ -123,6 +135,7 @@ def _read(
         covered=sorted(held - releases.holding(unread)),
         known_until=day_of(max(history.times[tip] for tip in request.tips)),
         oldest=source_name(state.project, oldest.hash) if oldest else None,
+        loose=placing.loose,
     ), commits
 
 
@@ -136,15 +149,10 @@ def _fetch(repository: Repository, hashes: Sequence[str], progress: Progress) ->
     return fetched
 
 
-def _warnings(
+def _losses(
     repository: Repository, request: Request, commits: Sequence[Commit], before: Mapping[str, Commit]
 ) -> list[str]:
     warnings = []
-    if repository.shallow_boundary:
-        warnings.append(
-            f"{repository.path} is a shallow clone: older commits are known only by their hashes, and "
-            "releases may be missing. Run `git fetch --unshallow` there, and ingest it again."
-        )
     if not commits:
         warnings.append(f"{repository.path} has no commit since {request.since}. Give an earlier --since.")
     if dropped := len(before.keys() - {commit.logged.hash for commit in commits}):

@@ -1,6 +1,6 @@
 """Which pull request a commit is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from changegraph.ingest.git import conventions
 from changegraph.ingest.git.history import History
@@ -8,10 +8,10 @@ from changegraph.ingest.git.records import Logged, State
 
 
 class Numbering:
-    def __init__(self, history: History, state: State, window: Iterable[Logged]) -> None:
+    def __init__(self, history: History, state: State) -> None:
         self._history = history
         self._state = state
-        self._closes_own = conventions.closes_pull_requests(window)
+        self._closes_own = conventions.Closings(*state.closings).name_pull_requests
 
     def certain(self, commit: Logged) -> int | None:
         """The number that a forge or a bot wrote. One that an author wrote may be an issue's."""
@@ -23,6 +23,14 @@ class Numbering:
             or (int(squashed["number"]) if squashed and commit.by_forge else None)
             or conventions.landed_number(commit.message, self._state.project, self._state.home)
         )
+
+    def names(self, commit: Logged) -> Iterator[str]:
+        """Those by which another commit may cite it, apart from its hash."""
+        yield conventions.subject_name(conventions.subject_of(commit.message))
+        if differential := conventions.own_differential(commit.message):
+            yield differential
+        if number := self.certain(commit):
+            yield f"#{number}"
 
     def own(self, commit: Logged, original: Logged | None) -> int | None:
         """A cherry-pick copies the number of its `original`, which is not its own."""

@@ -1,11 +1,11 @@
 """Each commit in its place: its pull request, its merge, its releases, and the commits that it names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from changegraph.ingest.git import conventions
-from changegraph.ingest.git.citations import Citations, names_in
+from changegraph.ingest.git.citations import Citations, Search, names_in
 from changegraph.ingest.git.history import History
 from changegraph.ingest.git.numbering import Numbering
 from changegraph.ingest.git.records import Cited, Commit, Logged, State, Suspected
@@ -20,49 +20,69 @@ class _Owner(NamedTuple):
     is_pull_request: bool = False
 
 
-def place(
-    repository: Repository,
-    history: History,
-    releases: Releases,
-    state: State,
-    window: Mapping[str, Logged],
-    suspects: Mapping[str, tuple[Suspected, ...]],
-) -> Iterator[Commit]:
+_NO_OWNER = _Owner()
+
+
+class Placing:
     """`window` holds the commits that are read, each merge before those that it brought in."""
-    names = {digits: names_in(commit) for digits, commit in window.items()}
-    for digits, suspected in suspects.items():
-        names[digits] += (suspect.hash for suspect in suspected)
-    numbering = Numbering(history, state, window.values())
-    citations = Citations(repository, history, numbering, window, chain.from_iterable(names.values()))
 
-    def number_of(commit: Logged) -> int | None:
-        picked = conventions.picked_from(commit.message)
-        return numbering.own(commit, citations.find(picked, commit) if picked else None)
+    def __init__(
+        self,
+        repository: Repository,
+        history: History,
+        releases: Releases,
+        state: State,
+        window: Mapping[str, Logged],
+    ) -> None:
+        self._repository = repository
+        self._history = history
+        self._releases = releases
+        self._window = window
+        self.numbering = Numbering(history, state)
+        self.loose: dict[str, str] = {}  # the hashes outside the window that the placed commits cite
 
-    def describe(commit: Logged) -> Cited:
+    def place(
+        self, hashes: Sequence[str], suspects: Mapping[str, tuple[Suspected, ...]], search: Search
+    ) -> list[Commit]:
+        """`hashes` are in the window's order, and the merge of each is among them if it is in the window."""
+        chosen = [self._window[digits] for digits in hashes]
+        names = {commit.hash: names_in(commit) for commit in chosen}
+        for digits, suspected in suspects.items():
+            names[digits] += (suspect.hash for suspect in suspected)
+        wanted = chain.from_iterable(names.values())
+        citations = Citations(self._repository, self._history, self.numbering, self._window, wanted, search)
+        self.loose |= citations.loose
+
+        shallow = bool(self._repository.shallow_boundary)
+        owners: dict[str | None, _Owner] = {}
+        placed = []
+        for commit in chosen:
+            picked = conventions.picked_from(commit.message)
+            number = self.numbering.own(commit, citations.find(picked, commit) if picked else None)
+            owner = owners.get(self._history.merges[commit.hash], _NO_OWNER)
+            if commit.is_merge:
+                owners[commit.hash] = _owner_of_branch(commit, number, owner)
+            found = ((name, citations.find(name, commit)) for name in names[commit.hash])
+            placed.append(
+                Commit(
+                    commit,
+                    number,
+                    self._releases.of(commit),
+                    None if number else owner.merge,
+                    {name: self._describe(other) for name, other in found if other},
+                    () if shallow else self._releases.untagged(conventions.named_versions(commit.message)),
+                    shallow,
+                    suspects.get(commit.hash),
+                )
+            )
+        return placed
+
+    def _describe(self, commit: Logged) -> Cited:
         subject = conventions.subject_of(commit.message)
-        if commit.hash in window:
+        if commit.hash in self._window:
             return Cited(commit.hash, subject)
-        landed = commit.hash in history.parents
-        return Cited(commit.hash, subject, commit.time, number_of(commit), releases.of(commit), landed)
-
-    shallow = bool(repository.shallow_boundary)
-    owners: dict[str | None, _Owner] = {}
-    for digits, commit in window.items():
-        number, owner = number_of(commit), owners.get(history.merges[digits], _Owner())
-        if commit.is_merge:
-            owners[digits] = _owner_of_branch(commit, number, owner)
-        found = ((name, citations.find(name, commit)) for name in names[digits])
-        yield Commit(
-            commit,
-            number,
-            releases.of(commit),
-            None if number else owner.merge,
-            {name: describe(other) for name, other in found if other},
-            () if shallow else releases.untagged(conventions.named_versions(commit.message)),
-            shallow,
-            suspects.get(digits),
-        )
+        number, landed = self.numbering.own(commit, None), commit.hash in self._history.parents
+        return Cited(commit.hash, subject, commit.time, number, self._releases.of(commit), landed)
 
 
 def _owner_of_branch(merge: Logged, number: int | None, outer: _Owner) -> _Owner:

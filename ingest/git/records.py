@@ -101,6 +101,10 @@ class State:
     covered: list[str] = field(default_factory=list)  # the releases whose commits are read
     known_until: str | None = None
     oldest: str | None = None  # the name of a commit's source
+    # What lets new commits be placed without reading the old ones again:
+    links: dict[str, int] = field(default_factory=dict)  # how often messages link to each namesake
+    closings: list[int] = field(default_factory=list)  # see `conventions.Closings`
+    loose: dict[str, str] = field(default_factory=dict)  # cited hashes that are not read: in full, or ""
 
     def source(self, origin: str) -> Source:
         text = json.dumps(vars(self) | {"request": vars(self.request)}, indent=0, sort_keys=True)

@@ -4,17 +4,25 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from changegraph.answers.coverage import coverage_notes, covered_releases
+from changegraph.answers.coverage import coverage_notes, covered_releases, window_notes
 from changegraph.answers.presentation import each_entry_once, result_for, results_for_edges
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import acronym, api_path
 from changegraph.graph.chains import chronology
 from changegraph.graph.lookup import api_spellings, find_one
-from changegraph.graph.selection import hardware_edges
+from changegraph.graph.selection import hardware_edges, select
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
-from changegraph.ontology.results import Overview, Result, Section
-from changegraph.ontology.vocabulary import API_RELATIONS, Basis, Kind, NodeType, Relation, Status
+from changegraph.ontology.results import Filters, Overview, Result, Section
+from changegraph.ontology.vocabulary import (
+    API_RELATIONS,
+    CHANGE_TYPES,
+    Basis,
+    Kind,
+    NodeType,
+    Relation,
+    Status,
+)
 
 _HARDWARE_SECTIONS = {
     Relation.REQUIRES_HARDWARE: "Needs it, or a class that it meets",
@@ -33,13 +41,21 @@ _KIND_SECTIONS = {
     Kind.DOCS: "Documentation",
     Kind.MAINTENANCE: "Maintenance",
 }
+_ACROSS_RELEASES = (NodeType.HARDWARE, NodeType.BACKEND, NodeType.PLATFORM, NodeType.COMPONENT, NodeType.FILE)
 _SHORTEST_TELLING_ACRONYM = 4
 
 
 def show(catalog: Catalog, typed: str) -> Overview:
     node = _node(catalog, find_one(catalog, typed))
     overview = _VIEWS.get(node.type, _change)(catalog, node)
-    return replace(overview, sections=tuple(section for section in overview.sections if section.results))
+    sections = tuple(section for section in overview.sections if section.results)
+    notes = overview.notes
+    if node.type in _ACROSS_RELEASES:
+        projects = {
+            keys.parts_of(result.keys[0]).project or "" for each in sections for result in each.results
+        }
+        notes = (*notes, *coverage_notes(catalog, projects.intersection(catalog.projects)))
+    return replace(overview, sections=sections, notes=notes)
 
 
 def _node(catalog: Catalog, key: str) -> Node:
@@ -170,8 +186,9 @@ def _release(catalog: Catalog, node: Node) -> Overview:
     held = set(members)
     later = results_for_edges(catalog, (edge for edge in regressions if edge.subject not in held))
     notes = coverage_notes(catalog, [project], [node.key])
-    if not members and node.key not in covered_releases(catalog, project):
-        notes.insert(0, f"The sources cite {node.key}, but hold no notes for it.")
+    if node.key not in covered_releases(catalog, project):
+        held_of_it = "only some of its changes" if members else "no notes for it"
+        notes[:0] = [f"The sources cite {node.key}, but hold {held_of_it}.", *window_notes(catalog, project)]
     sections = (*_by_kind(catalog, members), Section("Fixed or reverted afterwards", later))
     return Overview(node, tuple(catalog.edges_to([node.key])), sections=sections, notes=tuple(notes))
 
@@ -189,7 +206,10 @@ def _project(catalog: Catalog, node: Node) -> Overview:
         Result((key,), releases[key].title, date=releases[key].date) for key in reversed(covered)
     )
     notes = tuple(coverage_notes(catalog, [project]))
-    return Overview(node, sections=(Section("Releases", newest_first),), notes=notes)
+    unfinished = select(catalog, Filters(projects=(project,), statuses=(Status.OPEN,)), CHANGE_TYPES)
+    still_open = each_entry_once(result_for(catalog, key) for key in unfinished)
+    sections = (Section("Releases", newest_first), Section("Still open", still_open))
+    return Overview(node, sections=sections, notes=notes)
 
 
 def _source(catalog: Catalog, node: Node) -> Overview:

@@ -199,13 +199,10 @@ class KnowledgeBase:
 
     def list(self, *, types: Iterable[str] = (), filters: Filters | None = None, limit: int = 0) -> NodeList:
         """The nodes that pass the filters; limit 0 gives all."""
-        from changegraph.graph.selection import select
+        from changegraph.answers.listing import list_nodes
 
-        catalog = self._generation().catalog
-        found = select(catalog, filters or Filters(), [NodeType.named(name) for name in types])
-        shown = found[: _checked_limit(limit) or None]
-        nodes = catalog.nodes(shown)
-        return NodeList(len(found), tuple(nodes[key] for key in shown))
+        wanted = [NodeType.named(name) for name in types]
+        return list_nodes(self._generation().catalog, filters or Filters(), wanted, _checked_limit(limit))
 
     def edges(self, *, relations: Iterable[str] = (), limit: int = 0) -> EdgeList:
         """The edges with these relations, or with any; limit 0 gives all."""

@@ -86,6 +86,10 @@ class Excerpt:
     code: tuple[CodeSample, ...] = ()
 
 
+HISTORY = "git"  # the format of a clone's coverage
+BEFORE = "before "
+
+
 @dataclass(frozen=True, slots=True)
 class Coverage:
     """What one source covers, so that an answer can say what is missing."""
@@ -96,4 +100,15 @@ class Coverage:
     releases: tuple[str, ...] = ()  # those whose notes it holds
     known_until: str | None = None
     cut_off: bool = False
-    missing_sections: tuple[str, ...] = ()  # announced, but absent
+    missing_sections: tuple[str, ...] = ()  # announced, but absent; for a history, BEFORE and a day
+
+    @property
+    def known_from(self) -> str | None:
+        """The day from which a history was read, unless it was read whole."""
+        unread = self.missing_sections if self.format == HISTORY else ()
+        return next((part.removeprefix(BEFORE) for part in unread), None)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it lacks some of what it should hold."""
+        return self.cut_off or (bool(self.missing_sections) and not self.known_from)

@@ -79,6 +79,7 @@ class Overview:
 class NodeList:
     total: int
     nodes: tuple[Node, ...]
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from changegraph.answers.finding.gaps import includes_release
+from changegraph.answers.coverage import includes_release
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.scope import Scope, common, scope_of
 from changegraph.answers.questions.conditions import Condition, Field

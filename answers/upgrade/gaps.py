@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from changegraph.answers.coverage import coverage_notes, known_until, missing_note, missing_releases
+from changegraph.answers.coverage import (
+    coverage_notes,
+    known_until,
+    missing_note,
+    missing_releases,
+    window_notes,
+)
 from changegraph.answers.upgrade.span import Span, numbers
 from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys, versions
 from changegraph.ontology.phrases import counted
+from changegraph.ontology.records import HISTORY
 
 _LONGEST_GAP = 30  # a wider jump is a change of numbering
 _FIRST_YEAR = 20  # from here on a major version is likely a year, whose months need not all ship
@@ -22,11 +29,9 @@ def missing(span: Span) -> list[str]:
     notes += [
         f"{coverage.source} was read only in part."
         for coverage in span.catalog.coverage
-        if span.project in coverage.projects
-        and not coverage.releases
-        and (coverage.cut_off or coverage.missing_sections)
+        if span.project in coverage.projects and not coverage.releases and coverage.is_partial
     ]
-    return [*notes, *_late_start(span), *_unplaced(span)]
+    return [*notes, *_unread(span), *_late_start(span), *_unplaced(span)]
 
 
 def bounds(span: Span) -> Iterator[str]:
@@ -66,6 +71,15 @@ def _absent_versions(span: Span) -> list[str]:
     if span.up_to != UNRELEASED and not span.is_covered(span.up_to) and series not in absent:
         absent.append(span.up_to)
     return sorted(set(absent), key=versions.order)
+
+
+def _unread(span: Span) -> list[str]:
+    """A history that begins within the span, with no release notes to stand in for the rest."""
+    documents = (coverage for coverage in span.catalog.coverage if coverage.format != HISTORY)
+    noted = (key for coverage in documents for key in coverage.releases if key in span.covered)
+    if any(map(span.contains, noted)):
+        return []
+    return window_notes(span.catalog, span.project, span.date_of(span.after))
 
 
 def _late_start(span: Span) -> Iterator[str]:

@@ -39,6 +39,7 @@ def print_nodes(found: NodeList) -> None:
     if found.nodes:
         print_table(("key", "type", "when", "title"), [_node_row(node) for node in found.nodes])
     _print_total(len(found.nodes), found.total, "node")
+    lines.say_notes(found.notes)
 
 
 def print_edges(found: EdgeList) -> None:

@@ -10,12 +10,11 @@ from changegraph.ingest.git.records import REPOSITORY, Commit, State
 from changegraph.ingest.git.wording import Wording
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Extraction, Facts
-from changegraph.ontology.records import Coverage
+from changegraph.ontology.records import BEFORE, HISTORY, Coverage
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Role, Status
 
-_FORMAT = "git"
 _MOST_TRAILERS = 50
 
 
@@ -56,7 +55,15 @@ def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
 
 
 def _repository(source: Source, state: State) -> Document:
-    coverage = Coverage(source.name, _FORMAT, (state.project,), tuple(state.covered), state.known_until)
+    unread = (BEFORE + state.request.since,) if state.request.since else ()
+    coverage = Coverage(
+        source.name,
+        HISTORY,
+        (state.project,),
+        tuple(state.covered),
+        state.known_until,
+        missing_sections=unread,
+    )
     return Document((), coverage, tuple(ReleaseHeading(key, 1, day) for key, day in state.releases.items()))
 
 
@@ -98,7 +105,7 @@ def _document(
         credits=names,
         key=names[-1],
     )
-    return Document((passage,), Coverage(source.origin or source.name, _FORMAT, (project,)))
+    return Document((passage,), Coverage(source.origin or source.name, HISTORY, (project,)))
 
 
 def _names(source: Source, commit: Commit) -> tuple[str, ...]:

@@ -39,3 +39,13 @@ def test_a_release_is_summed_up_by_kind_with_its_later_fixes(mill):
 
 def test_an_open_pull_request_is_not_shown_as_shipped(mill):
     assert "it has not shipped" in mill.show("460").notes[0]
+
+
+def test_a_card_and_a_component_name_the_gaps_in_the_sources(mill):
+    assert "No notes for mill 3.2." in mill.show("h100").notes
+    assert "No notes for mill 3.2." in mill.show("grinder").notes
+
+
+def test_a_project_shows_what_is_unfinished(mill):
+    sections = {section.title: section.results for section in mill.show("mill").sections}
+    assert [result.keys for result in sections["Still open"]] == [("mill#460",)]

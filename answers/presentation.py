@@ -1,14 +1,15 @@
 """A node as a result: its quote, and what happened to it afterwards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
+from changegraph.ontology.phrases import fate
 from changegraph.ontology.records import Edge, Excerpt
-from changegraph.ontology.results import Result
-from changegraph.ontology.vocabulary import Relation, Role
+from changegraph.ontology.results import Fates, Result
+from changegraph.ontology.vocabulary import NodeType, Relation, Role
 
 _OVERTAKING = (Relation.FIXES_REGRESSION_OF, Relation.REVERTS, Relation.RELANDS, Relation.SUPERSEDES)
 _LONGEST_TITLE = 100
@@ -39,7 +40,17 @@ def result_for(
         node.url,
         later,
         type=node.type,
+        fates=fates_at(catalog, (*via, *later), members),
     )
+
+
+def fates_at(catalog: Catalog, edges: Iterable[Edge], own: Collection[str]) -> Fates:
+    """A fix that is still open must not read as one that shipped."""
+    ends = {end for edge in edges for end in (edge.subject, edge.object) if "#" in end and end not in own}
+    changes = (
+        (node for node in catalog.nodes(ends).values() if node.type is not NodeType.ISSUE) if ends else ()
+    )
+    return tuple(sorted((node.key, words) for node in changes if (words := fate(node.status, node.type))))
 
 
 def result_for_prose(excerpt: Excerpt) -> Result:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from changegraph.answers.coverage import coverage_notes, covered_releases, window_notes
-from changegraph.answers.presentation import each_entry_once, result_for, results_for_edges
+from changegraph.answers.presentation import each_entry_once, fates_at, result_for, results_for_edges
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import acronym, api_path
 from changegraph.graph.chains import chronology
@@ -77,12 +77,14 @@ def _change(catalog: Catalog, node: Node) -> Overview:
             f"{node.key} {fate}: it has not shipped.",
             *coverage_notes(catalog, [node.project or ""], ()),
         ]
+    edges = tuple(catalog.edges_at([node.key]))
     return Overview(
         node,
-        tuple(catalog.edges_at([node.key])),
+        edges,
         tuple(excerpt.evidence for excerpt in excerpts),
         tuple(sample for excerpt in excerpts for sample in excerpt.code),
         notes=tuple(notes),
+        fates=fates_at(catalog, edges, [node.key]),
     )
 
 

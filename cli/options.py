@@ -9,11 +9,13 @@ from typing import Annotated
 import typer
 
 from changegraph.cli.terminal import progress_bars, tell
+from changegraph.errors import InputError, UnknownKeyError
 from changegraph.knowledge_base import KnowledgeBase
 from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import Kind, Status
 
 NOTHING_FOUND = 1
+_SEARCHES = ("ask", "trace", "show", "suspects")  # for any other command, an unknown key is bad input
 
 Workspace = Annotated[
     Path | None,
@@ -76,4 +78,9 @@ def opened(context: typer.Context, *, reading: bool = True) -> Iterator[Knowledg
         knowledge = KnowledgeBase(workspace, progress=progress)
         if reading and knowledge.uses_sample:
             tell("No workspace: using the bundled sample. `changegraph ingest SOURCE` makes your own.")
-        yield knowledge
+        try:
+            yield knowledge
+        except UnknownKeyError as error:
+            if context.info_name in _SEARCHES:
+                raise
+            raise InputError(str(error)) from error

@@ -1,10 +1,13 @@
 """What the commands return. `as_json` of each is what `--json` prints."""
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
 from changegraph.ontology.records import CodeSample, Edge, Evidence, Node
 from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Status
+
+# The unshipped changes at the ends of a record's edges: a key, and "still open" or "never merged".
+Fates = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class Result:
     basis: Basis | None = None  # in a thread: whether a text puts it there, or only its likeness does
     confidence: float | None = None
     type: NodeType | None = None
+    fates: Fates = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +77,7 @@ class Overview:
     code: tuple[CodeSample, ...] = ()
     sections: tuple[Section, ...] = ()
     notes: tuple[str, ...] = ()
+    fates: Fates = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,5 +119,5 @@ def as_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: as_json(item) for name, item in value.items()}
     if is_dataclass(value):
-        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+        return {each.name: as_json(getattr(value, each.name)) for each in fields(value)}
     raise TypeError(f"no JSON form for {type(value).__name__}")

@@ -18,7 +18,8 @@ _HUNK = re.compile(rb"@@ -(?P<start>\d+)(?:,(?P<count>\d+))? ")
 _BLAMED = re.compile(rb"(?P<commit>[0-9a-f]{40,64}) \d+ (?P<line>\d+)(?: \d+)?")
 # Nearly every change adds to these, and needs nothing that stands in them.
 _LEDGER = re.compile(
-    r"(?:^|/)(?:(?:news|changes|changelog|history|authors)(?:\.(?:md|rst|txt))?|[^/]{1,60}\.lock)$", re.I
+    r"(?:^|/)(?:(?:news|changes|changelog|history|release-?notes|authors)(?:\.(?:md|rst|txt))?|[^/]{1,60}\.lock)$",
+    re.I,
 )
 
 

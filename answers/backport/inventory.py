@@ -154,6 +154,7 @@ class Inventory:
             node.type,
             tuple(self.commits(node)),
             self.holding(node),
+            fates=result.fates,
         )
 
     def _held(self, digits: str) -> Holding | None:

@@ -85,5 +85,7 @@ def _query_text(query: str | None, example: str | None) -> str:
         raise InputError("Give a query, a file or - for stdin. `changegraph sparql --examples` shows some.")
     if query is None or query == STANDARD_INPUT:
         return read_text(STANDARD_INPUT)
+    if " " not in query and query in KnowledgeBase.sparql_examples():
+        raise InputError(f"'{query}' is the name of an example. Run it with --example {query}.")
     is_file = len(query.encode(errors="replace")) <= _LONGEST_PATH and Path(query).is_file()
     return read_text(query) if is_file or query.endswith(_QUERY_SUFFIXES) else query

@@ -33,10 +33,11 @@ def print_answer(answer: Answer, *, explain: bool) -> None:
 
 def _print_result(result: Result, marker: str, *, explain: bool) -> None:
     inferred = lines.basis_text(result.basis, result.confidence)
-    say(lines.keys_text(result), lines.title_of(result), lines.standing(result), inferred, indent=marker)
+    title = lines.title_of(result, next(iter(result.evidence), None))
+    say(lines.keys_text(result), title, lines.standing(result), inferred, indent=marker)
     quoted = {evidence.quote for evidence in result.evidence[:2]}
     for evidence in result.evidence[:2]:
         lines.say_quote(evidence, _INDENT)
-    lines.say_edges(dict.fromkeys((*result.via, *result.later)), result.keys, _INDENT, quoted)
+    lines.say_edges(dict.fromkeys((*result.via, *result.later)), result.keys, _INDENT, quoted, result.fates)
     if explain:
         say(text("why: " + "; ".join(result.why), FAINT), indent=_INDENT)

@@ -65,7 +65,7 @@ def _section(heading: Text, picks: Sequence[Pick], quoted: set[str], *, later: b
     for pick in picks:
         _entry(pick, quoted)
         if later:
-            lines.say_edges(pick.later, pick.keys, "    ", quoted)
+            lines.say_edges(pick.later, pick.keys, "    ", quoted, pick.fates)
 
 
 def _entry(pick: Pick, quoted: set[str], label: str = "") -> None:

@@ -1,7 +1,7 @@
 """The pieces that all renderers share: a key, an edge, a quote, a result."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from rich.style import Style
@@ -10,7 +10,7 @@ from rich.text import Text
 from changegraph.cli.terminal import console, harmless
 from changegraph.ontology import keys, phrases
 from changegraph.ontology.records import Edge, Evidence
-from changegraph.ontology.results import Result
+from changegraph.ontology.results import Fates, Result
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation
 
 KEY, RELATION, INFERRED, WARNING, FAINT = "bold cyan", "magenta", "italic yellow", "yellow", "dim"
@@ -29,6 +29,8 @@ _PASSIVE = {
 _INLINE_LINK = re.compile(r"(?<=\])\(https?://[^\s()]+\)| <https?://[^\s<>]+>(?=`_)")
 _SAFE_URL = re.compile(r"https?://[!-~]+")
 _LONGEST_QUOTE = 320
+_LONG_TITLE = 80
+_AROUND_A_TITLE = 50  # characters, for its prefix and its numbers
 _MOST_KEYS = 4
 
 
@@ -79,17 +81,22 @@ def keys_text(result: Result) -> Text:
     )
 
 
-def edge_text(edge: Edge, *, seen_from: Sequence[str] = ()) -> Text:
+def edge_text(edge: Edge, *, seen_from: Sequence[str] = (), fates: Fates = ()) -> Text:
     """In words; the end that is in `seen_from` is left out."""
     phrase = phrases.verb(edge.relation)
-    subject, target = short(edge.subject), short(edge.object) + phrases.bound(edge)
+    subject = text(short(edge.subject), KEY) + _fate_text(edge.subject, fates)
+    target = text(short(edge.object) + phrases.bound(edge), KEY) + _fate_text(edge.object, fates)
     if edge.subject in seen_from:
-        line = text(f"{phrase} ", RELATION) + text(target, KEY)
+        line = text(f"{phrase} ", RELATION) + target
     elif edge.object in seen_from and edge.relation in _PASSIVE:
-        line = text(f"{_PASSIVE[edge.relation]} ", RELATION) + text(subject, KEY)
+        line = text(f"{_PASSIVE[edge.relation]} ", RELATION) + subject
     else:
-        line = text(subject, KEY) + text(f" {phrase} ", RELATION) + text(target, KEY)
+        line = subject + text(f" {phrase} ", RELATION) + target
     return line + basis_text(edge.basis, edge.confidence)
+
+
+def _fate_text(key: str, fates: Fates) -> Text:
+    return text("".join(f" ({words})" for unshipped, words in fates if unshipped == key), WARNING)
 
 
 def basis_text(basis: Basis | None, confidence: float | None, why: Sequence[str] = ()) -> Text:
@@ -130,8 +137,22 @@ def standing(result: Result) -> Text:
     return text("  " + ", ".join(releases) if releases else f"  {result.date}" if result.date else "", FAINT)
 
 
-def title_of(result: Result) -> str:
-    return "" if result.title in (result.keys[0], short(result.keys[0])) else f"  {result.title}"
+def title_of(result: Result, above: Evidence | None = None) -> str:
+    """Nothing where the key says it all, or the quote that it stands `above` does."""
+    if above and _only_repeats(above.quote, result.title):
+        return ""
+    return title_beside(result.keys[0], result.title)
+
+
+def title_beside(key: str, title: str) -> str:
+    return "" if title in (key, short(key)) or key.endswith(f"@v{title}") else f"  {title}"
+
+
+def _only_repeats(quote: str, title: str) -> bool:
+    """A short title is still a help above a long passage, or above a table's row."""
+    opening = _INLINE_LINK.sub("", quote)[:_LONGEST_QUOTE].replace("`", "")
+    is_help = len(title) < _LONG_TITLE and len(opening) > len(title) + _AROUND_A_TITLE
+    return not (is_help or quote.startswith("|")) and title.replace("`", "").removesuffix("…") in opening
 
 
 def say_edges(
@@ -139,7 +160,7 @@ def say_edges(
     seen_from: Sequence[str],
     indent: str,
     quoted: set[str],
-    fates: Mapping[str, str] | None = None,
+    fates: Fates = (),
 ) -> None:
     """Edges that rest on one sentence share a line. `quoted` holds the sentences already shown."""
     by_sentence: dict[Evidence | None, list[Edge]] = {}
@@ -149,10 +170,8 @@ def say_edges(
         sentence = first and places.setdefault((first.source, first.line, first.quote), first)
         by_sentence.setdefault(sentence, []).append(edge)
     for sentence, sharing in by_sentence.items():
-        said = {}
-        for edge in sharing:
-            words, ended = edge_text(edge, seen_from=seen_from), fates and fates.get(edge.object)
-            said[words.plain] = words + text(f" ({ended})", WARNING) if ended else words
+        worded = (edge_text(edge, seen_from=seen_from, fates=fates) for edge in sharing)
+        said = {words.plain: words for words in worded}
         say(text(" · ", FAINT).join(said.values()), indent=indent, hanging=indent)
         if sentence and not any(sentence.quote in shown for shown in quoted):
             say_quote(sentence, indent + "  ")

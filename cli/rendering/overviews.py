@@ -1,27 +1,26 @@
 """One node in full, and one passage as it was read."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, RELATION, say, short, text
 from changegraph.ontology.claims import Explanation
 from changegraph.ontology.phrases import some
-from changegraph.ontology.records import CodeSample, Edge, Node
+from changegraph.ontology.records import CodeSample, Edge, Evidence, Node
 from changegraph.ontology.results import Overview, Section
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation
 
 _MOST_VALUES = 8
+_LONGEST_PASSAGE = 1_000
 
 
 def print_overview(overview: Overview, limit: int) -> None:
     node = overview.node
-    title = "" if node.title in (node.key, short(node.key)) else f"  {node.title}"
-    say(lines.key_text(node.key, node.url), text(title, "bold"))
+    say(lines.key_text(node.key, node.url), text(lines.title_beside(node.key, node.title), "bold"))
     for label, value in _fields(node):
         say(value, indent=f"  {label:<11}")
-    for evidence in overview.evidence[: limit or None]:
-        say()
-        lines.say_quote(evidence, "  ", whole=True)
+    _print_passages(overview.evidence, limit)
     if overview.edges and node.type in (*CHANGE_TYPES, NodeType.ISSUE):
         _print_own_edges(overview)
     for section in overview.sections:
@@ -69,13 +68,27 @@ def _fields(node: Node) -> Iterator[tuple[str, str]]:
         yield "reported", f"{report.value} by {report.source}:{report.line}{as_of}"
 
 
+def _print_passages(passages: Sequence[Evidence], limit: int) -> None:
+    """A squashed pull request's message can fill the screen, and push its edges off it."""
+    shown = [
+        replace(passage, quote=lines.shortened(passage.quote, _LONGEST_PASSAGE)) if limit else passage
+        for passage in passages[: limit or None]
+    ]
+    for passage in shown:
+        say()
+        lines.say_quote(passage, "  ", whole=True)
+    if shown != list(passages):
+        say(text("There is more; --limit 0 shows all.", FAINT), indent="  ")
+
+
 def _print_own_edges(overview: Overview) -> None:
     say()
     order = list(Relation)
     edges = sorted(overview.edges, key=lambda edge: order.index(edge.relation))
     mentioned = [edge for edge in edges if edge.relation is Relation.MENTIONS]
     quoted = {evidence.quote for evidence in overview.evidence if evidence.line == evidence.end_line}
-    lines.say_edges((edge for edge in edges if edge not in mentioned), [overview.node.key], "  ", quoted)
+    others = (edge for edge in edges if edge.relation is not Relation.MENTIONS)
+    lines.say_edges(others, [overview.node.key], "  ", quoted, overview.fates)
     if mentioned:
         say(text("mentions ", RELATION), ", ".join(short(edge.object) for edge in mentioned), indent="  ")
 
@@ -89,14 +102,14 @@ def _print_section(section: Section, limit: int) -> None:
         inferred = lines.basis_text(result.basis, result.confidence)
         say(
             lines.keys_text(result),
-            lines.title_of(result),
+            lines.title_of(result, next((quote for edge in result.via[:1] for quote in edge.evidence), None)),
             lines.standing(result),
             inferred,
             where,
             indent="  ",
             hanging="    ",
         )
-        lines.say_edges((*result.via, *result.later), result.keys, "    ", set())
+        lines.say_edges((*result.via, *result.later), result.keys, "    ", set(), result.fates)
     if limit and len(section.results) > limit:
         say(text(f"{limit} of {len(section.results)}; --limit 0 shows all.", FAINT), indent="  ")
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
-from changegraph.ontology.results import Result, Trace
+from changegraph.ontology.results import Fates, Result, Trace
 from changegraph.ontology.vocabulary import Relation
 
 _NO_DATE = " " * len("YYYY-MM-DD  ")
@@ -24,7 +24,7 @@ def print_thread(thread: Trace) -> None:
     if not thread.steps:
         say(text("The sources hold no thread on this.", "bold"))
     dated = any(step.date for step in thread.steps)
-    fates = {key: lines.fate(step) for step in thread.steps for key in step.keys}
+    fates = tuple((key, words) for step in thread.steps if (words := lines.fate(step)) for key in step.keys)
     if dated:
         thread = replace(
             thread, steps=tuple(step for step in thread.steps if not _is_only_cited(step, thread))
@@ -65,18 +65,19 @@ def _children(thread: Trace) -> dict[int | None, list[int]]:
     return children
 
 
-def _print_step(
-    thread: Trace, step: Result, fates: dict[str, str], margin: str, branch: str, trunk: str
-) -> None:
+def _print_step(thread: Trace, step: Result, fates: Fates, margin: str, branch: str, trunk: str) -> None:
     edges = [edge for edge in thread.edges if edge.subject in step.keys]
     when = f"{step.date}  " if step.date else margin
+    # Where another change cites it, the place would read as its own.
+    citing = {evidence for edge in thread.edges if edge.object in step.keys for evidence in edge.evidence}
+    places = [f"  {lines.place(evidence)}" for evidence in step.evidence[:1] if evidence not in citing]
     say(
         lines.keys_text(step),
         lines.title_of(step),
         lines.standing(replace(step, date=None)),
         # Under a parent, the edge says how the step belongs.
         "" if branch else lines.basis_text(step.basis, step.confidence, step.why),
-        text(f"  {lines.place(step.evidence[0])}" if step.evidence else "", FAINT),
+        text("".join(places), FAINT),
         indent=when + branch,
         hanging=margin + trunk,
     )

@@ -92,7 +92,8 @@ def remarks(change: UpgradeChange) -> Iterator[str]:
         yield "This fix is in no known release"
     if change.deadline:
         yield f"Deadline: {change.deadline}"
-    if lineage := [edge_text(edge, seen_from=change.keys).plain for edge in (*change.via, *change.later)]:
+    edges = (*change.via, *change.later)
+    if lineage := [edge_text(edge, seen_from=change.keys, fates=change.fates).plain for edge in edges]:
         said = "; ".join(dict.fromkeys(lineage))
         yield said[0].upper() + said[1:]
 

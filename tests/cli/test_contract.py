@@ -17,6 +17,8 @@ import pytest
         (["sparql", "SELECT WHERE"], 2, "line 1"),
         (["sparql", "DELETE WHERE { ?s ?p ?o }"], 2, "pdate"),
         (["sparql", "absent.rq"], 2, "Check the path"),
+        (["sparql", "fix-chains"], 2, "--example fix-chains"),
+        (["backport", "9999"], 2, "Nothing is known"),
         (["ask"], 2, "--batch"),
         (["explain", "CHANGELOG.md"], 2, "SOURCE:LINE"),
         (["stats", "--workspace", "absent"], 2, "changegraph ingest"),

@@ -49,3 +49,40 @@ def test_a_cut_or_an_empty_answer_says_so_once(command):
     assert (cut.count("2 of "), cut.count("--limit 0")) == (1, 1)
     silent = command("ask", "which features came in 3.2?").stdout
     assert silent.count("answer to this") == 1
+
+
+UNFINISHED = """# mill review
+
+The repository reviewed is example/mill.
+
+#8 fixes a regression introduced by #7.
+
+| PR | Status | Summary |
+|---|---|---|
+| #7 | merged | feat(stones): spin faster |
+| #8 | open | fix(stones): stop the wobble |
+"""
+
+
+@pytest.mark.parametrize("arguments", [["show", "7"], ["ask", "spin faster"], ["show", "stones"]])
+def test_a_fix_that_is_still_open_does_not_read_as_shipped(command, graph_of, tmp_path, arguments):
+    graph_of({"review.md": UNFINISHED})
+    assert "fixed by mill#8 (still open)" in command(*arguments, cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("arguments", [["ask", "#436"], ["show", "gfx942"]])
+def test_a_title_is_not_printed_above_the_same_words(command, arguments):
+    assert command(*arguments).stdout.count("Fix a crash of the feed queue") == 1
+
+
+def test_a_step_that_is_only_cited_borrows_no_place(command, graph_of, tmp_path):
+    graph_of({"a.md": "# mill 1.0.0\n\n- Keep the last page, lost since #3 (#9)\n"})
+    cited, fix, *_ = command("trace", "9", cwd=tmp_path).stdout.splitlines()
+    assert (cited, fix.endswith("a.md:3")) == ("mill#3", True)
+
+
+def test_a_very_long_passage_is_cut_and_says_so(command, graph_of, tmp_path):
+    graph_of({"a.md": f"# mill 1.0.0\n\n- Grind finer (#1). {'Then sift again. ' * 100}Bag it.\n"})
+    cut, whole = (command("show", "1", *more, cwd=tmp_path).stdout for more in ([], ["--limit", "0"]))
+    assert ("Bag it." in cut, "--limit 0" in cut) == (False, True)
+    assert ("Bag it." in whole, "--limit 0" in whole) == (True, False)

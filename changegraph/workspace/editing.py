@@ -59,7 +59,7 @@ class Edit:
 
     def commit(self, *, embed: bool, model: str | None = None, force: bool = False) -> Update:
         """Publish what changed. The graph comes first, so that it answers while the vectors fill in."""
-        generation = self._generation
+        generation, self._generation = self._generation, None  # while held, it cannot be cleared away
         model = model or self._model or DEFAULT_MODEL
         changed = self.sources.changes
         if force or changed or not generation or not self._is_current(generation, model):

@@ -73,3 +73,8 @@ def test_an_open_generation_is_cleared_away_only_after_its_reader(folder, leftov
     del held
     knowledge.ingest(folder / "review.md", embed=False)
     assert leftovers(folder) == []
+
+
+def test_a_writer_does_not_keep_the_generation_that_it_built_on(folder, leftovers):
+    KnowledgeBase(folder / ".changegraph").ingest(folder / "news.md")
+    assert leftovers(folder) == []

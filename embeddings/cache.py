@@ -41,7 +41,7 @@ class VectorCache:
     def vectors(self, wanted: Collection[bytes] | None = None) -> Iterator[tuple[bytes, bytes]]:
         """These digests, or all, with their vectors. One that fails its checksum is dropped."""
         execute, columns = self._database.execute, "SELECT digest, vector, checksum FROM vectors"
-        found: Iterable[tuple[bytes, bytes, int]]
+        found: Iterable[tuple[bytes, object, int]]
         if wanted is not None and len(wanted) <= _MOST_LOOKUPS:
             query = f"{columns} WHERE model = ? AND digest = ?"
             found = (row for key in wanted for row in execute(query, (self._model, key)))
@@ -50,7 +50,7 @@ class VectorCache:
             found = (row for row in every if wanted is None or row[0] in wanted)
         damaged = []
         for key, vector, checksum in found:
-            if zlib.crc32(vector) == checksum:
+            if isinstance(vector, bytes) and zlib.crc32(vector) == checksum:  # zeros may read as NULL
                 yield key, vector
             else:
                 damaged.append((self._model, key))

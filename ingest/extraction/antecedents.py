@@ -42,6 +42,8 @@ class Antecedents:
             Implied.OLDER: self.pairing.older,
             Implied.FORERUNNER: self.pairing.forerunner,
             Implied.CULPRIT: self.pairing.culprit,
+            Implied.IMPLICATED: self.pairing.implicated,
+            Implied.WITHDRAWER: self.pairing.withdrawer,
             Implied.WITHDRAWN: self.pairing.withdrawn,
             Implied.REVISITED: self.pairing.revisited,
             Implied.LONE: self.pairing.lone,

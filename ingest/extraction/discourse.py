@@ -211,7 +211,11 @@ class Discourse:
 
 
 def _next_topic(topic: Keys, named: Sequence[Named]) -> Keys:
-    acting = [each for each in named if each.acts and not (each.oblique and topic)]
+    def is_aside(each: Named) -> bool:
+        is_told_of = each.does or each.agentive or each.at == 0
+        return each.oblique or (not is_told_of and age(each.keys) < age(topic))
+
+    acting = [each for each in named if each.acts and not (topic and is_aside(each))]
     if not acting or any(each.keys == topic for each in acting[:1]):
         return topic
     return min(acting, key=lambda each: each.oblique).keys

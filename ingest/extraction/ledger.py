@@ -24,6 +24,7 @@ class Ledger:
     attached: set[str] = field(default_factory=set)  # their objects too
     errands: set[str] = field(default_factory=set)  # reverts and backports, which nothing builds on
     origins: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what each follow-up follows
+    lineage: set[Relation] = field(default_factory=set)  # the kinds of it that have been stated
     repairs: set[str] = field(default_factory=set)  # the changes that fix a regression or close an issue
     closed: set[str] = field(default_factory=set)
     outgoing: set[str] = field(default_factory=set)  # the APIs deprecated or removed
@@ -36,6 +37,7 @@ class Ledger:
         self.joined[subject, target].add(relation)
         self.stated[relation, number].add((subject, target))
         if relation in LINEAGE:
+            self.lineage.add(relation)
             self.placed.add(subject)
             self.attached.update((subject, target))
             self.traits[REPORT] -= {subject, target}

@@ -32,6 +32,8 @@ class Lexicon:
         >>> sorted(Lexicon({}, {}).phrases(["back+", "out"]))
         [('back', 'out'), ('backed', 'out'), ('backing', 'out'), ('backs', 'out')]
         """
+        if len(words) == 1:
+            return self._spellings(words[0])
         return frozenset(sum(choice, ()) for choice in product(*map(self._spellings, words)))
 
     def words(self, name: str) -> frozenset[str]:

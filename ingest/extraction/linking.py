@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from changegraph.ingest.extraction.antecedents import Antecedents
+from changegraph.ingest.extraction.cast import Cast
 from changegraph.ingest.extraction.discourse import Discourse, Keys, Statement, age
 from changegraph.ingest.extraction.ledger import RETIRING, Ledger
 from changegraph.ingest.extraction.lexicon import Lexicon
@@ -43,9 +44,8 @@ class Linker:
         self._issues = issues
         self._ledger = Ledger()
         self._ledger.traits[REPORT].update(key for key in discourse.spelt_as_tickets() if key not in changes)
-        self._antecedents = Antecedents(
-            discourse, self._ledger, lexicon, Pairing(discourse, self._ledger, lexicon, issues)
-        )
+        pairing = Pairing(discourse, self._ledger, lexicon, Cast(discourse, self._ledger, lexicon, issues))
+        self._antecedents = Antecedents(discourse, self._ledger, lexicon, pairing)
         self._explicit: set[tuple[Relation, int, str]] = set()  # subjects whose object a cue has named
 
     def links(self) -> list[Link]:

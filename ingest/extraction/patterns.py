@@ -27,8 +27,9 @@ _MOST_MODIFIERS = 5
 class Choice:
     """One of some phrases, a mention of some sorts, or an edge of the sentence."""
 
-    by_first: Mapping[str, tuple[Phrase, ...]]
-    by_last: Mapping[str, tuple[Phrase, ...]]
+    phrases: frozenset[Phrase]
+    by_first: Mapping[str, Sequence[int]]  # the lengths of the phrases that start with a word, longest first
+    by_last: Mapping[str, Sequence[int]]
     triggers: frozenset[str]  # its first words and its sorts
     sorts: frozenset[Sort] = frozenset()
     slot: str | None = None
@@ -109,9 +110,10 @@ def _reach(element: Choice | Gap, sentence: Sentence, at: int, step: int) -> Ite
     if inside and element.sorts & sentence.tokens[index].sorts:
         yield at + step
     elif inside:
-        for phrase in (element.by_first if step > 0 else element.by_last).get(words[index], ()):
-            reached = at + step * len(phrase)
-            if reached >= 0 and words[min(at, reached) : max(at, reached)] == phrase:
+        for length in (element.by_first if step > 0 else element.by_last).get(words[index], ()):
+            reached = at + step * length
+            phrase = words[at:reached] if step > 0 else words[reached:at]
+            if 0 <= reached <= len(words) and phrase in element.phrases:
                 yield reached
     if element.optional or (element.edge and not inside):
         yield at
@@ -148,9 +150,8 @@ def _element(written: str, lexicon: Lexicon, slots: Mapping[str, frozenset[Sort]
     if slot := _SLOT.fullmatch(written):
         if slot["name"] not in slots:
             raise RuleError(f"this row has no slot {written}; use one of: {', '.join(slots) or 'none'}")
-        return Choice(
-            {}, {}, frozenset(map(_trigger, slots[slot["name"]])), slots[slot["name"]], slot["name"]
-        )
+        sorts = slots[slot["name"]]
+        return Choice(frozenset(), {}, {}, frozenset(map(_trigger, sorts)), sorts, slot["name"])
     return _choice(written, lexicon)
 
 
@@ -172,16 +173,17 @@ def _choice(written: str, lexicon: Lexicon) -> Choice:
         else:
             phrases |= lexicon.phrases(option.split("_"))
     edge = "^" in options or "$" in options
-    by_first = _indexed(phrases, 0)
+    by_first = _lengths(phrases, 0)
     triggers = frozenset((*by_first, *map(_trigger, sorts)))
-    return Choice(by_first, _indexed(phrases, -1), triggers, frozenset(sorts), None, edge, optional)
+    by_last = _lengths(phrases, -1)
+    return Choice(frozenset(phrases), by_first, by_last, triggers, frozenset(sorts), None, edge, optional)
 
 
-def _indexed(phrases: Iterable[Phrase], position: int) -> dict[str, tuple[Phrase, ...]]:
-    index: dict[str, list[Phrase]] = defaultdict(list)
-    for phrase in sorted(phrases, key=len, reverse=True):
-        index[phrase[position]].append(phrase)
-    return {word: tuple(found) for word, found in index.items()}
+def _lengths(phrases: Iterable[Phrase], position: int) -> dict[str, list[int]]:
+    index: dict[str, set[int]] = defaultdict(set)
+    for phrase in phrases:
+        index[phrase[position]].add(len(phrase))
+    return {word: sorted(lengths, reverse=True) for word, lengths in index.items()}
 
 
 class CueIndex(Generic[Row]):

@@ -60,7 +60,9 @@ class Implied(StrEnum):
     OLDER = "older"  # the other one
     FORERUNNER = "forerunner"  # the other one, if the cue stands in its sentence or on the way to the newer
     CULPRIT = "culprit"  # the other one, if the cue follows it and it is not itself a fix
-    WITHDRAWN = "withdrawn"  # the other one, if a third change follows the two
+    IMPLICATED = "implicated"  # the other one, after an issue or in a section of repairs
+    WITHDRAWN = "withdrawn"  # the first of three changes in rising order
+    WITHDRAWER = "withdrawer"  # the second of them
     REVISITED = "revisited"  # the other one, if it was told of before
     LONE = "lone"  # the only change of the sentence
     LAST_FIX = "last-fix"  # the change named last, if it is a repair

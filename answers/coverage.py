@@ -55,13 +55,13 @@ def notes_on_versions(catalog: Catalog, projects: Iterable[str], wanted: Sequenc
 
 
 def window_notes(catalog: Catalog, project: str, after: str | None = None) -> list[str]:
-    """The histories that were read only from some day on; with `after`, from a day later than that."""
-    starts = {coverage.known_from for coverage in _of_project(catalog, project)}
-    return [
-        f"The history of {project} before {day} was not read (--since)."
-        for day in sorted(filter(None, starts))
-        if not after or day > after
-    ]
+    """That a repository was read only from some day on; with `after`, from a day later than that."""
+    sources = _of_project(catalog, project)
+    start = min(filter(None, (coverage.known_from for coverage in sources)), default=None)
+    is_whole = any(coverage.format == HISTORY and not coverage.known_from for coverage in sources)
+    if not start or is_whole or (after and start <= after):
+        return []
+    return [f"The history of {project} before {start} was not read (--since)."]
 
 
 def includes_release(value: str, release: str) -> bool:
@@ -129,24 +129,17 @@ def _missing(catalog: Catalog, project: str, covered: Sequence[str], value: str)
 
 
 def _series(version: str) -> tuple[int, int]:
-    major, minor, *_ = (*versions.order(version)[0], 0, 0)
-    return major, minor
+    return versions.numbers(version)[:2]
 
 
 def _cut_off_note(coverage: Coverage) -> str:
+    lacking = ", ".join(coverage.lacking)
     if coverage.source.startswith("github:"):
-        lacking = ", ".join(coverage.missing_sections)
         return f"The fetch of {coverage.source} is partial ({lacking}). Ingest it again to resume."
     name = PurePosixPath(coverage.source).name
+    is_one_release = len(coverage.releases) == 1
     subject = (
-        f"The notes for {coverage.releases[0]} ({name})"
-        if len(coverage.releases) == 1
-        else f"The contents of {name}"
+        f"The notes for {coverage.releases[0]} ({name})" if is_one_release else f"The contents of {name}"
     )
     fault = "are cut off" if coverage.cut_off else "are incomplete"
-    lacking = (
-        f"; announced but missing: {', '.join(coverage.missing_sections)}"
-        if coverage.missing_sections
-        else ""
-    )
-    return f"{subject} {fault}{lacking}."
+    return f"{subject} {fault}{f'; announced but missing: {lacking}' if lacking else ''}."

@@ -35,7 +35,6 @@ _GENERIC_FOLDERS = re.compile(
     r"upcoming_changes|unreleased",
     re.IGNORECASE,
 )
-_REMOTE = re.compile(r"[:/](?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 _NAMES_SHOWN = 5
 _GIT_SECONDS = 60
 
@@ -159,9 +158,7 @@ class _Collector:
         """Its repository; or, where the file's name says nothing, its folder."""
         if root := _repository_root(location.parent):
             if root not in self._homes:
-                url = _git(root, "config", "--local", "--get", "remote.origin.url").strip()
-                remote = _REMOTE.search(url[-300:]) if ":" in url and not url.startswith("file:") else None
-                self._homes[root] = remote["repository"] if remote else printable_name(root.name)
+                self._homes[root] = _remote_of(root) or printable_name(root.name)
             return self._homes[root]
         if name_in_file(location.name) and not fragment_named(location.as_posix()):
             return None
@@ -201,6 +198,17 @@ def _repository_root(folder: Path) -> Path | None:
     return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
 
 
+def _remote_of(root: Path) -> str | None:
+    """`owner/repo`, as its history is filed too; nothing if git is absent or refuses."""
+    from changegraph.ingest.git.identity import read_remote
+    from changegraph.ingest.git.repository import GitError, Repository
+
+    try:
+        return (read_remote(Repository(root)) or "").partition("/")[2] or None
+    except GitError:
+        return None
+
+
 def _ignored(folder: Path) -> set[Path]:
     listed = _git(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     paths = {folder / name for name in listed.split("\0") if name}
@@ -208,7 +216,10 @@ def _ignored(folder: Path) -> set[Path]:
 
 
 def _git(folder: Path, *arguments: str) -> str:
-    """What git prints, or nothing if it is absent or refuses. A repository's own monitor is never run."""
+    """What git prints in a work tree, or nothing if it is absent or refuses.
+
+    Unlike `Repository`, it obeys the user's own list of ignored files. A repository's monitor is never run.
+    """
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     command = [
         "git",

@@ -87,7 +87,7 @@ class Excerpt:
 
 
 HISTORY = "git"  # the format of a clone's coverage
-BEFORE = "before "
+_BEFORE = "--since "
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,15 +100,24 @@ class Coverage:
     releases: tuple[str, ...] = ()  # those whose notes it holds
     known_until: str | None = None
     cut_off: bool = False
-    missing_sections: tuple[str, ...] = ()  # announced, but absent; for a history, BEFORE and a day
+    missing_sections: tuple[str, ...] = ()  # announced, but absent; or the time left out by `unread_before`
 
     @property
     def known_from(self) -> str | None:
-        """The day from which a history was read, unless it was read whole."""
-        unread = self.missing_sections if self.format == HISTORY else ()
-        return next((part.removeprefix(BEFORE) for part in unread), None)
+        """The day from which a repository was read, unless it was read whole."""
+        days = (part.removeprefix(_BEFORE) for part in self.missing_sections if part.startswith(_BEFORE))
+        return next(days, None)
+
+    @property
+    def lacking(self) -> tuple[str, ...]:
+        """What it should hold, and does not."""
+        return tuple(part for part in self.missing_sections if not part.startswith(_BEFORE))
 
     @property
     def is_partial(self) -> bool:
-        """Whether it lacks some of what it should hold."""
-        return self.cut_off or (bool(self.missing_sections) and not self.known_from)
+        return self.cut_off or bool(self.lacking)
+
+
+def unread_before(day: str | None) -> tuple[str, ...]:
+    """For the `missing_sections` of a repository that was read from this day on."""
+    return (_BEFORE + day,) if day else ()

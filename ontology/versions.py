@@ -32,5 +32,11 @@ def order(version: str) -> VersionOrder:
     return tuple(numbers), rank, counts, "" if rank < _FINAL else re.sub(r"[\W\d_]", "", rest)
 
 
+def numbers(version: str) -> tuple[int, int, int]:
+    """Major, minor and patch; 0 for each that it lacks."""
+    major, minor, patch, *_ = (*order(version)[0], 0, 0, 0)
+    return major, minor, patch
+
+
 def is_prerelease(version: str) -> bool:
     return order(version)[1] < _FINAL

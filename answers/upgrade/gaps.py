@@ -10,11 +10,12 @@ from changegraph.answers.coverage import (
     missing_releases,
     window_notes,
 )
-from changegraph.answers.upgrade.span import Span, numbers
+from changegraph.answers.upgrade.span import Span
 from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys, versions
 from changegraph.ontology.phrases import counted
 from changegraph.ontology.records import HISTORY
+from changegraph.ontology.versions import numbers
 
 _LONGEST_GAP = 30  # a wider jump is a change of numbering
 _FIRST_YEAR = 20  # from here on a major version is likely a year, whose months need not all ship

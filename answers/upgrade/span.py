@@ -8,6 +8,7 @@ from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.selection import UNRELEASED, project_named
 from changegraph.ontology import keys, versions
 from changegraph.ontology.records import Node
+from changegraph.ontology.versions import numbers
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation, Status
 
 _VERSION = re.compile(r"[vV]?\d{1,18}(?:\.\d{1,18})*+(?:[-_.+~]?[A-Za-z0-9]++)*+")
@@ -107,11 +108,6 @@ class Span:
         cut, day = self.date_of(version), self._dates.get(release_order(release))
         came_later = bool(cut and day and day > cut) and _is_side_patch(release, version)
         return release_order(release) <= versions.order(version) and not came_later
-
-
-def numbers(version: str) -> tuple[int, int, int]:
-    major, minor, patch, *_ = (*versions.order(version)[0], 0, 0, 0)
-    return major, minor, patch
 
 
 def _is_side_patch(release: str, version: str) -> bool:

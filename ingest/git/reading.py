@@ -10,12 +10,13 @@ from changegraph.ingest.git.records import REPOSITORY, Commit, State
 from changegraph.ingest.git.wording import Wording
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Extraction, Facts
-from changegraph.ontology.records import BEFORE, HISTORY, Coverage
+from changegraph.ontology.records import HISTORY, Coverage, unread_before
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Role, Status
 
 _MOST_TRAILERS = 50
+_NO_NAME = frozenset({"app", "checkout", "clone", "code", "git", "main", "master", "repo", "source", "src"})
 
 
 def read(source: Source) -> Document:
@@ -30,7 +31,8 @@ def read(source: Source) -> Document:
 def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
     if source.kind == REPOSITORY:
         state = State.of(source)
-        return Extraction(_repository(source, state).coverage, tuple(_repository_facts(source, state)))
+        named = tuple(_repository_facts(source, state))
+        return Extraction(_repository(source, state).coverage, named, warnings=_warnings(source, state))
     commit = Commit.of(source)
     message = commit.logged.message
     parts = body_parts(message)
@@ -55,7 +57,7 @@ def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
 
 
 def _repository(source: Source, state: State) -> Document:
-    unread = (BEFORE + state.request.since,) if state.request.since else ()
+    unread = unread_before(state.request.since)
     coverage = Coverage(
         source.name,
         HISTORY,
@@ -65,6 +67,12 @@ def _repository(source: Source, state: State) -> Document:
         missing_sections=unread,
     )
     return Document((), coverage, tuple(ReleaseHeading(key, 1, day) for key, day in state.releases.items()))
+
+
+def _warnings(source: Source, state: State) -> tuple[str, ...]:
+    if state.request.project or state.home or state.project not in _NO_NAME:
+        return ()
+    return (f"{source.name} has no remote, so it is filed under '{state.project}'. Name it with --project.",)
 
 
 def _repository_facts(source: Source, state: State) -> Iterator[Facts]:

@@ -15,7 +15,7 @@ from changegraph.ingest.github.state import State
 from changegraph.ingest.readers.projects import Identity, name_in_file
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Extraction, Facts
-from changegraph.ontology.records import Coverage
+from changegraph.ontology.records import Coverage, unread_before
 from changegraph.ontology.sources import Document, Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import NodeType
@@ -107,6 +107,7 @@ def _coverage_of_fetch(source: Source, state: State) -> Coverage:
     """Resolution takes the missing sections from an origin's first source by name, which is this one."""
     identity = _identity(source, state.repository)
     noted = (release_key(tag, identity) for tag, has_notes in state.tags.items() if has_notes)
+    since = max([state.releases_since, *(listing.since for listing in state.listings.values())])
     return Coverage(
         state.origin,
         KIND,
@@ -114,7 +115,7 @@ def _coverage_of_fetch(source: Source, state: State) -> Coverage:
         tuple(filter(None, noted)),
         known_until=max((listing.until[:10] for listing in state.listings.values()), default="") or None,
         cut_off=bool(state.incomplete),
-        missing_sections=state.incomplete,
+        missing_sections=(*state.incomplete, *unread_before(since[:10])),
     )
 
 

@@ -36,3 +36,10 @@ def test_sets_and_releases_name_the_start(knowledge):
 
 def test_an_undated_heading_does_not_hide_the_last_day(knowledge):
     assert "mill is known up to 2026-05-10." in knowledge.trace("4").notes
+
+
+def test_a_folder_that_names_no_project_is_pointed_out(new_clone, ingested):
+    clone = new_clone("repo")
+    clone.commit("Grind rye")
+    assert ["--project" in warning for warning in ingested(clone).warnings] == [True]
+    assert not ingested(clone, project="mill").warnings

@@ -75,6 +75,9 @@ def test_the_window_is_remembered_and_can_be_widened(busy, fetch, knowledge, num
     assert (numbers("pull-request"), numbers("issue")) == ([1, 5, 6, 7], [])  # the notes credit #1
     assert len(busy.asked("/pulls")) == 2
     assert knowledge.sources()[0].releases == ("mill@v1.0.0",)
+    notes = knowledge.show("mill").notes
+    assert "The history of mill before 2026-03-05 was not read (--since)." in notes
+    assert not any("partial" in note for note in notes)
     assert fetch().unchanged == fetch(since="2026-03-07").unchanged == (ORIGIN,)
     fetch(since="2026-01-01")
     assert (numbers("pull-request"), numbers("issue")) == (PULLS, ISSUES)

@@ -105,3 +105,11 @@ def test_a_huge_file_is_refused(monkeypatch):
 
 def test_mixed_encodings():
     assert from_bytes("notes", "Zoë and ".encode() + "Zoë".encode("cp1252"), None).text == "Zoë and Zoë"
+
+
+def test_a_file_in_a_fork_belongs_where_its_history_does(tmp_path):
+    write(tmp_path, {"NEWS": b"- Oil it (#1)\n"})
+    git(tmp_path, "init")
+    git(tmp_path, "remote", "add", "origin", "git@example.org:miller/mill.git")
+    git(tmp_path, "remote", "add", "upstream", "https://example.org/acme/mill")
+    assert [source.home for source in collect(tmp_path / "NEWS", tmp_path, None).sources] == ["acme/mill"]

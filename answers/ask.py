@@ -68,12 +68,12 @@ def _best_of(finder: Finder, reading: Reading, limit: int | None, rerank: bool) 
         return Answer(reading.question, near=_results(catalog, matches[:NEAR_MISSES]), notes=(reason,))
     matches = reranked(reading, matches) if rerank else matches
     ranked = follow_hops(finder, reading, matches)
-    # A look-up finds all that hold the name, and so has a total; a search only has a top.
+    # A look-up finds all that hold the name; a search has a tail that fades.
     is_lookup = matches[0].is_exact and all(match.hit and match.hit.dense is None for match in matches)
     if not is_lookup:
         ranked = [found for found in ranked if found.is_exact or found.score >= FAINTEST * ranked[0].score]
     results = _results(catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
-    total = len(ranked) if is_lookup else len(results)
+    total = len(ranked)
     notes = (
         *_cut(results, total),
         *(f"No source mentions {name}." for name in unknown_names(finder, reading)),

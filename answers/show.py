@@ -191,6 +191,8 @@ def _release(catalog: Catalog, node: Node) -> Overview:
     if node.key not in covered_releases(catalog, project):
         held_of_it = "only some of its changes" if members else "no notes for it"
         notes[:0] = [f"The sources cite {node.key}, but hold {held_of_it}.", *window_notes(catalog, project)]
+    elif not members:
+        notes.insert(0, f"The notes for {node.key} list no change.")
     sections = (*_by_kind(catalog, members), Section("Fixed or reverted afterwards", later))
     return Overview(node, tuple(catalog.edges_to([node.key])), sections=sections, notes=tuple(notes))
 

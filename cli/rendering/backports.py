@@ -26,7 +26,8 @@ def print_backport(plan: Backport) -> None:
         say()
         say(text("PROBABLY NEEDED FIRST", _HEADING), text(" (inferred; not in the command)", INFERRED))
     for pick in plan.prerequisites:
-        say(_headline(pick), lines.basis_text(pick.basis, pick.confidence, pick.why), indent="  ")
+        say(_headline(pick), indent="  ", hanging="    ")
+        say(lines.basis_text(pick.basis, pick.confidence, pick.why), indent="   ", hanging="     ")
     if plan.present:
         say()
         say(text(f"ALREADY ON {plan.onto}", _HEADING))
@@ -79,7 +80,7 @@ def _headline(pick: Pick) -> Text:
     hashes = [digits[: keys.KEY_HASH] for digits in pick.commits]
     shown = "".join(f"  {digits}" for digits in hashes if not pick.keys[0].endswith(digits))
     lack = lines.fate(pick) or ("" if hashes or pick.held else "no known commit")
-    state = text(f"  {lack}", WARNING) if lack else text(f"  {pick.date or ''}", FAINT)
+    state = text(f"  {lack}", WARNING) if lack else text(f"  {pick.date}" if pick.date else "", FAINT)
     return lines.keys_text(pick) + text(shown) + text(lines.title_of(pick)) + state
 
 

@@ -113,12 +113,17 @@ def place(evidence: Evidence) -> str:
     return source if "://" in source or keys.parse(source) else f"{source}:{evidence.line}"
 
 
+def without_links(quote: str) -> str:
+    """A link's words stay; its address would drown them."""
+    return _INLINE_LINK.sub("", quote)
+
+
 def shortened(quote: str, longest: int) -> str:
     return quote if len(quote) <= longest else quote[:longest].rpartition(" ")[0] + " …"
 
 
 def say_quote(evidence: Evidence, indent: str, *, whole: bool = False) -> None:
-    quote = _INLINE_LINK.sub("", evidence.quote)
+    quote = without_links(evidence.quote)
     quote = quote if whole else shortened(quote, _LONGEST_QUOTE)
     say(
         text(f"“{quote}”", "italic"), text(f"  {place(evidence)}", FAINT), indent=indent, hanging=indent + " "
@@ -145,12 +150,12 @@ def title_of(result: Result, above: Evidence | None = None) -> str:
 
 
 def title_beside(key: str, title: str) -> str:
-    return "" if title in (key, short(key)) or key.endswith(f"@v{title}") else f"  {title}"
+    return "" if title in ("", key) or key.endswith((f"@v{title}", f":{title}")) else f"  {title}"
 
 
 def _only_repeats(quote: str, title: str) -> bool:
     """A short title is still a help above a long passage, or above a table's row."""
-    opening = _INLINE_LINK.sub("", quote)[:_LONGEST_QUOTE].replace("`", "")
+    opening = without_links(quote)[:_LONGEST_QUOTE].replace("`", "")
     is_help = len(title) < _LONG_TITLE and len(opening) > len(title) + _AROUND_A_TITLE
     return not (is_help or quote.startswith("|")) and title.replace("`", "").removesuffix("…") in opening
 

@@ -113,7 +113,7 @@ def _node_row(node: Node) -> list[Text]:
         lines.key_text(node.key, node.url),
         text(node.type, FAINT),
         text(when, lines.WARNING if unshipped else FAINT),
-        text("" if node.title == node.key else node.title),
+        text(lines.title_beside(node.key, node.title).lstrip()),
     ]
 
 

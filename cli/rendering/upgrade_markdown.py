@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from changegraph.cli.rendering import upgrade_parts as parts
-from changegraph.cli.rendering.lines import edge_text, place
+from changegraph.cli.rendering.lines import edge_text, place, without_links
 from changegraph.cli.terminal import harmless
 from changegraph.ontology.results import Result
 from changegraph.ontology.upgrades import Certainty, Impact, Upgrade, UpgradeChange
@@ -14,7 +14,6 @@ _SPECIAL = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,200})\1(?!`)")
 # A tracker links these even when they are escaped: a user, a number of its own, an address.
 _LINKED = re.compile(r"((?<!\w)@\w[\w/-]*+|#\d++|\b(?:https?://|www\.)[^\s<>()`]++)")
-_LINK_TARGET = re.compile(r"(?<=\])\(https?://[^\s()]++\)")
 _BACKTICKS = re.compile(r"`+")
 
 
@@ -24,7 +23,7 @@ def as_markdown(report: Upgrade, *, whole: bool) -> str:
 
 def escaped(words: str) -> str:
     """One line of text. What the source wrote as code stays code."""
-    pieces = _CODE_SPAN.split(" ".join(_LINK_TARGET.sub("", words).split()))
+    pieces = _CODE_SPAN.split(" ".join(without_links(words).split()))
     prose, spans = pieces[::3], [*pieces[2::3], None]
     chunks: list[tuple[str, bool]] = []
     for plain, span in zip(prose, spans, strict=True):

@@ -212,3 +212,9 @@ def test_a_name_gives_all_its_spellings_and_their_total(graph_of):
     knowledge = graph_of({"CHANGELOG.md": notes}, project="mill")
     assert "Showing 10 of 13." in knowledge.ask("sort_by_weight").notes
     assert shown(knowledge.ask("sort_by_weight", limit=0))[-1] == "mill#13"
+
+
+def test_the_total_ignores_the_limit(mill):
+    one, every = (mill.ask("ledger pages", limit=limit) for limit in (1, 0))
+    assert one.total == every.total == len(every.results) > 1
+    assert f"Showing 1 of {every.total}." in one.notes

@@ -49,3 +49,8 @@ def test_a_card_and_a_component_name_the_gaps_in_the_sources(mill):
 def test_a_project_shows_what_is_unfinished(mill):
     sections = {section.title: section.results for section in mill.show("mill").sections}
     assert [result.keys for result in sections["Still open"]] == [("mill#460",)]
+
+
+def test_an_empty_release_says_so(graph_of):
+    knowledge = graph_of({"a.md": "## mill 1.0.1\n\n## mill 1.0.0\n\n- Grind rye (#1)\n"})
+    assert "The notes for mill@v1.0.1 list no change." in knowledge.show("1.0.1").notes

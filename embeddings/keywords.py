@@ -90,6 +90,7 @@ class KeywordIndex:
         weakref.finalize(self, self._database.close).atexit = False  # a thread may be reading then
         self._lock = threading.Lock()
         self._frequencies: dict[str, int] = {}
+        self._by_initial: dict[str, list[tuple[str, int]]] = {}
         totals = self._rows("SELECT excerpts, mean_length FROM totals")
         if not totals:
             raise self._damaged()
@@ -111,7 +112,10 @@ class KeywordIndex:
     def terms_starting(self, prefix: str) -> dict[str, int]:
         """The known terms with this prefix, and their frequencies."""
         query = "SELECT term, doc FROM vocabulary WHERE term >= ? AND term < ?"
-        return dict(self._rows(query, prefix, prefix + "\U0010ffff"))
+        rows = self._by_initial.get(prefix) or self._rows(query, prefix, prefix + "\U0010ffff")
+        if rows and len(prefix) == 1:  # counting these reads a good part of the index
+            self._by_initial[prefix] = rows
+        return dict(rows)
 
     def holding_any(
         self, wanted: Iterable[str], limit: int, among: Collection[int] | None = None

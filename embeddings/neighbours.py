@@ -1,6 +1,7 @@
 """The FAISS index: exact while it is small, quantised and then partitioned as it grows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from math import isqrt
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,7 @@ def write_index(path: Path, rows: Sequence[tuple[int, bytes]], factory: str | No
 
 def patch_index(path: Path, gone: Collection[int], rows: Sequence[tuple[int, bytes]]) -> int:
     """Remove some ids from the index at `path`, then add rows. Returns its size; an empty one is deleted."""
-    index = faiss.deserialize_index(np.fromfile(path, dtype=np.uint8))
+    index: Any = faiss.deserialize_index(np.fromfile(path, dtype=np.uint8))
     index.remove_ids(np.fromiter(gone, dtype=np.int64))
     if rows:
         index.add_with_ids(*_arrays(rows))
@@ -67,6 +68,17 @@ def _save(path: Path, index: Any) -> None:
     path.write_bytes(faiss.serialize_index(index).data)
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """One question is one thread's work. OpenMP's others would only spin, and be waited for."""
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)  # for the calling thread alone
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(threads)
+
+
 class VectorIndex:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -84,9 +96,10 @@ class VectorIndex:
         if among is not None and not among:
             return {}
         selector = None if among is None else faiss.IDSelectorBatch(np.fromiter(among, dtype=np.int64))
-        fetched = limit * HITS_PER_EXCERPT
+        question, fetched = vector.reshape(1, -1), limit * HITS_PER_EXCERPT
         while True:
-            cosines, ids = self._index.search(vector.reshape(1, -1), fetched, params=self._narrowed(selector))
+            with _one_thread():
+                cosines, ids = self._index.search(question, fetched, params=self._narrowed(selector))
             best: dict[int, float] = {}
             for excerpt_id, cosine in zip(ids[0].tolist(), cosines[0].tolist(), strict=True):
                 if excerpt_id != -1 and len(best) < limit:

@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -185,6 +185,7 @@ class Catalog:
         return [Source(name, turtle, "taxonomy") for name, turtle in stored]
 
 
+@lru_cache(maxsize=4096)  # every answer's notes sort the releases
 def release_order(key: str) -> versions.VersionOrder:
     return versions.order(keys.parts_of(key).name)
 

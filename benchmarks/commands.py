@@ -66,6 +66,8 @@ def beside_the_floor(corpus: Corpus, question: str) -> list[Row]:
 
 def beside_txtai(corpus: Corpus, question: str) -> list[Row]:
     texts = corpus.scratch / "texts.json"
+    texts.write_text(json.dumps([question]))
+    txtai(corpus, "index", str(texts))  # fills the caches
     texts.write_text(json.dumps([passage.text for passage in corpus.passages]))
     contenders = {
         "index": partial(txtai, corpus, "index", str(texts)),
@@ -73,7 +75,6 @@ def beside_txtai(corpus: Corpus, question: str) -> list[Row]:
         "search": partial(txtai, corpus, "search", question),
         "ask": ours(corpus, "ask", question),
     }
-    contenders["index"]()  # fills the caches
     index, ingested, search, ask = in_turns(contenders, SLOW_ROUNDS).values()
     work = f"Ingest of {len(corpus.passages):,} passages"
     return [

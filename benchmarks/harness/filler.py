@@ -23,6 +23,7 @@ ENTRIES_PER_FILE = 5_000
 SECTIONS = ("Added", "Changed", "Fixed", "Performance")
 FOLLOWING_SHARE = 0.05
 NOISE = 0.3  # the length of the random part, beside a mean of two unit vectors
+_CREDIT = re.compile(r"\(#(?P<number>\d+)\)$")
 _WORD = re.compile(r"[^\W_]+(?:[._-][^\W_]+)*")
 
 
@@ -76,8 +77,8 @@ def invent_vectors(workspace: Path, entries: Sequence[Entry]) -> None:
     noise = np.random.default_rng(0)
     invented = {}
     for excerpt in catalog_of(workspace).excerpts().values():
-        if excerpt.project == PROJECT and excerpt.keys:
-            parents = entries[int(excerpt.keys[0].rpartition("#")[2]) - 1].parents
+        if excerpt.project == PROJECT and (credit := _CREDIT.search(excerpt.text)):
+            parents = entries[int(credit["number"]) - 1].parents
             mean = sum(known[digest(parent)] for parent in parents) / 2
             for key in {digest(text) for text in windows(excerpt)} - known.keys():
                 vector = mean + noise.normal(scale=NOISE / mean.size**0.5, size=mean.size)

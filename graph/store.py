@@ -1,6 +1,7 @@
-"""The triple store of one generation: written once, then only read."""
+"""The triple store of one generation: written once or patched from the last, then only read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,55 +13,80 @@ from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.terms import PREFIXES, VOCABULARY_FILE
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     import rdflib
     from pyoxigraph import Store
 
-_TEXT_FILE = "triples.nt"
+TRIPLES_A_BATCH = 300_000  # loading takes about a kilobyte of memory for each
 
 
 def write_store(folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> int:
-    """Both steps at once."""
-    write_triples(folder, nodes, edges, taxonomy)
-    return load_store(folder)
-
-
-def write_triples(folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> None:
-    """Leave the graph as text in a new folder, for `load_store`."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / _TEXT_FILE).open("w", encoding="utf-8", errors="replace", newline="") as text:
-        lines = triples(nodes, edges, taxonomy)
-        while chunk := "".join(islice(lines, 4096)):
-            text.write(chunk)
-
-
-def load_store(folder: Path) -> int:
-    """Turn that text and the OWL vocabulary into a store, and return the number of triples.
+    """Write the graph and the OWL vocabulary into a new folder, and return the number of triples.
 
     No reader changes the files afterwards. A disk that is full or unwritable raises `OSError`.
     """
+    with writing_store(folder, nodes, edges, taxonomy) as count:
+        return count.result()
+
+
+@contextmanager
+def writing_store(
+    folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy
+) -> Iterator["Future[int]"]:
+    """Like `write_store`, beside the work of the block: Oxigraph loads without the interpreter's lock."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    folder.mkdir(parents=True, exist_ok=True)
+    loader, thread = _Loader(folder), ThreadPoolExecutor(1)
     try:
-        count = _load(folder)
+        lines = triples(nodes, edges, taxonomy)
+        loads: list[Future[None]] = []
+        while text := "".join(islice(lines, TRIPLES_A_BATCH)):
+            batch = folder / f"{len(loads)}.nt"  # batches wait on the disk, not in memory
+            batch.write_bytes(text.encode(errors="replace"))
+            loads.append(thread.submit(loader.load, batch))
+        count = thread.submit(loader.finish, loads)
+        yield count
+        count.result()
     finally:
-        (folder / _TEXT_FILE).unlink(missing_ok=True)
+        thread.shutdown(cancel_futures=True)
+        loader.close()
     tidy(folder)
-    return count
+
+
+class _Loader:
+    def __init__(self, folder: Path) -> None:
+        from pyoxigraph import Store
+
+        self._store = Store(folder)
+
+    def load(self, batch: Path) -> None:
+        from pyoxigraph import RdfFormat
+
+        self._store.bulk_load(batch.read_bytes(), RdfFormat.N_TRIPLES, lenient=True)
+        batch.unlink()
+
+    def finish(self, loads: list["Future[None]"]) -> int:
+        from pyoxigraph import RdfFormat
+
+        for load in loads:
+            load.result()
+        self._store.load(path=VOCABULARY_FILE, format=RdfFormat.TURTLE)
+        self._store.flush()
+        if len(loads) > 1:  # or every query would have to look into each batch
+            self._store.optimize()
+        return len(self._store)
+
+    def close(self) -> None:
+        """The store has no `close`: it closes when it is dropped."""
+        del self._store
 
 
 def tidy(folder: Path) -> None:
     """RocksDB's diary holds the folder's absolute path, and only a writer needs the lock."""
     for leftover in [*folder.glob("LOG*"), folder / "LOCK"]:
         leftover.unlink(missing_ok=True)
-
-
-def _load(folder: Path) -> int:
-    """The store has no `close`: it closes when this returns."""
-    from pyoxigraph import RdfFormat, Store
-
-    store = Store(folder)
-    store.bulk_load(path=folder / _TEXT_FILE, format=RdfFormat.N_TRIPLES, lenient=True)
-    store.load(path=VOCABULARY_FILE, format=RdfFormat.TURTLE)
-    store.flush()
-    return len(store)
 
 
 def open_store(folder: Path) -> "Store":

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from changegraph.graph.catalog.patching import patch_catalog
 from changegraph.graph.catalog.rows import FILE_NAME as CATALOG_FILE
 from changegraph.graph.catalog.writing import write_catalog
 from changegraph.graph.resolution import ResolvedGraph
-from changegraph.graph.store import load_store, write_triples
+from changegraph.graph.store import writing_store
 from changegraph.ontology.sources import Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.workspace.generation import STORE_FOLDER, Generation
@@ -36,9 +35,7 @@ def write_whole(
     model: str,
     cache: Path,
 ) -> Counts:
-    write_triples(draft.folder / STORE_FOLDER, graph.nodes, graph.edges, taxonomy)
-    with ThreadPoolExecutor(1) as beside:  # Oxigraph loads without the interpreter's lock
-        triples = beside.submit(load_store, draft.folder / STORE_FOLDER)
+    with writing_store(draft.folder / STORE_FOLDER, graph.nodes, graph.edges, taxonomy) as triples:
         excerpts = write_catalog(draft.folder, graph, extensions)
         write_keywords(draft.folder, excerpts)
         embedded = write_vectors(draft.folder, excerpts, model, cache, most=0)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 
@@ -26,8 +27,10 @@ def advance(
     same_but_for_tip = replace(earlier.request, tips=request.tips) == request and len(request.tips) == 1
     if not (same_but_for_tip and earlier.closings and earlier.oldest in ours) or request.blame:
         return None
-    tags = tagging.version_tags(repository, tag_listing)
-    history = History(repository, request.tips, (tag.commit for tag in tags))
+    with ThreadPoolExecutor(1) as beside:  # both wait for git
+        found = beside.submit(repository.find, earlier.loose)
+        tags = tagging.version_tags(repository, tag_listing)
+        history = History(repository, request.tips, (tag.commit for tag in tags))
     (tip,) = earlier.request.tips
     if history.merges.get(tip, tip):  # the old tip is gone, or no longer on the trunk
         return None
@@ -50,8 +53,7 @@ def advance(
     same_names = (state.project, state.home) == (earlier.project, earlier.home)
     if not same_names or closings.name_pull_requests != habit.name_pull_requests:
         return None
-    found = repository.find(earlier.loose)
-    if any(found.get(name, "") != digits or digits in new for name, digits in earlier.loose.items()):
+    if any(found.result().get(name, "") != digits or digits in new for name, digits in earlier.loose.items()):
         return None
 
     state = replace(state, closings=list(closings))

@@ -42,19 +42,19 @@ def opened(folder):
 @pytest.mark.parametrize("harm", [cut, zero, os.unlink])
 def test_damage_to_any_one_file_is_named_and_never_answered_from(folder, harm, tmp_path):
     layout, home = Layout(folder / ".changegraph"), newest(folder)
-    readers = {"catalog": "catalog", "keywords": "index", "vectors": "index", "rdf": "store"}
+    parts = {"manifest.json": "manifest", "sources.sqlite": "sources", "catalog.sqlite": "catalog"}
+    parts |= {"keywords.sqlite": "index", "vectors.faiss": "index", "rdf": "store"}
     files = [path for path in home.rglob("*") if path.is_file() and path.read_bytes()[-4096:].strip(b"\0")]
     assert len(files) > 8
     for path in files:
         name = path.relative_to(home).as_posix()
         shutil.copy2(path, tmp_path / "whole")
         harm(path)
-        if name.startswith("spare/"):
-            assert name in opened(folder).validate().problems[0]
-        else:
-            part = readers.get(name.split("/")[0].split(".")[0], "sources")
+        if part := parts.get(name.partition("/")[0]):
             with pytest.raises(WorkspaceError, match=f"{name} .*changegraph rebuild"):
                 getattr(Generation.newest(layout), part)
+        else:  # only writers need it
+            assert name in opened(folder).validate().problems[0]
         shutil.copy2(tmp_path / "whole", path)
 
 

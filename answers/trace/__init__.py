@@ -33,9 +33,11 @@ def trace(
     found: dict[str, Kin] = {}
     start = _named_changes(catalog, topic)
     if not start:
-        from changegraph.answers.trace.topics import changes_on
+        from changegraph.answers.trace.topics import changes_on, is_absent_name
 
         search = index()
+        if is_absent_name(search, topic):
+            raise UnknownKeyError(topic, suggestions(catalog, topic))
         found = changes_on(catalog, search, topic)
         start = list(found)[:1]
         notes += filter(None, [search.note])
@@ -65,6 +67,8 @@ def _named_changes(catalog: Catalog, typed: str) -> list[str]:
     nodes = catalog.nodes(found).values()
     changes = [node.key for node in nodes if node.type in (*CHANGE_TYPES, NodeType.ISSUE)]
     apis = [node.key for node in nodes if node.type is NodeType.API]
+    if not (changes or apis) and is_identifier(typed):
+        raise InputError(f"'{typed}' is no change and no API, so it has no thread. Use `changegraph show`.")
     if len(changes or apis) > 1:
         raise AmbiguousKeyError(typed, changes or apis)
     if changes or not apis:

@@ -1,17 +1,19 @@
 """The changes that a few words are about: the best match, its equals, and its close neighbours."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from changegraph.answers.trace.kin import Kin
 from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
-from changegraph.embeddings.words import terms
+from changegraph.embeddings.words import phrase, terms
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
 from changegraph.ontology.records import Excerpt, Node
 from changegraph.ontology.vocabulary import Kind, NodeType, Role, Status
 
+_QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)++(?:\(\))?")
 _HITS = 80
 _WEAKEST_MATCH = 0.35  # below this fused score, the sources do not speak of the topic
 _EQUAL = 0.75  # shares of the best match's score
@@ -27,6 +29,11 @@ class _Match:
     node: Node
     hit: Hit
     excerpt: Excerpt
+
+
+def is_absent_name(index: SearchIndex, topic: str) -> bool:
+    """A name in code that no passage holds. What merely looks like it is another API."""
+    return bool(_QUALIFIED_NAME.fullmatch(topic.strip("`"))) and not index.keywords.frequency(phrase(topic))
 
 
 def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Kin]:

@@ -54,8 +54,15 @@ def say(*pieces: Text | str, indent: str = "", hanging: str | None = None) -> No
 def short(key: str) -> str:
     """An API or a card goes by its name alone."""
     parts = keys.parse(key)
+    if parts and parts.type is NodeType.SOURCE:
+        return keys.source(_near(parts.name))
     named = (NodeType.API, NodeType.HARDWARE, NodeType.BACKEND, NodeType.PLATFORM, NodeType.COMPONENT)
     return parts.name if parts and parts.type in named else key
+
+
+def _near(source: str) -> str:
+    """Far from the workspace, the whole path would drown the line."""
+    return PurePosixPath(source).name if source.startswith("../") else source
 
 
 def is_web_address(url: str) -> bool:
@@ -92,7 +99,10 @@ def edge_text(edge: Edge, *, seen_from: Sequence[str] = (), fates: Fates = ()) -
         line = text(f"{_PASSIVE[edge.relation]} ", RELATION) + subject
     else:
         line = subject + text(f" {phrase} ", RELATION) + target
-    return line + basis_text(edge.basis, edge.confidence)
+    grounds = edge.evidence[:1] if edge.basis is Basis.INFERRED else ()
+    return line + basis_text(
+        edge.basis, edge.confidence, [ground.rule.replace("-", " ") for ground in grounds]
+    )
 
 
 def _fate_text(key: str, fates: Fates) -> Text:
@@ -107,9 +117,7 @@ def basis_text(basis: Basis | None, confidence: float | None, why: Sequence[str]
 
 
 def place(evidence: Evidence) -> str:
-    source = evidence.source
-    if source.startswith("../"):  # far from the workspace, where the whole path would drown the quote
-        source = PurePosixPath(source).name
+    source = _near(evidence.source)
     return source if "://" in source or keys.parse(source) else f"{source}:{evidence.line}"
 
 

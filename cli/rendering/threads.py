@@ -5,7 +5,7 @@ from dataclasses import replace
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
 from changegraph.ontology.results import Fates, Result, Trace
-from changegraph.ontology.vocabulary import Relation
+from changegraph.ontology.vocabulary import Basis, Relation, Role
 
 _NO_DATE = " " * len("YYYY-MM-DD  ")
 _DEEPEST = 8
@@ -81,4 +81,8 @@ def _print_step(thread: Trace, step: Result, fates: Fates, margin: str, branch: 
         indent=when + branch,
         hanging=margin + trunk,
     )
-    lines.say_edges(edges, step.keys, margin + trunk, set(), fates)
+    # A step's own entry does not say what is only inferred of it.
+    mute = {quote.quote for edge in edges if edge.basis is Basis.INFERRED for quote in edge.evidence}
+    mute &= {evidence.quote for evidence in step.evidence if evidence.rule == Role.ENTRY}
+    mute -= {quote.quote for edge in edges if edge.basis is not Basis.INFERRED for quote in edge.evidence}
+    lines.say_edges(edges, step.keys, margin + trunk, mute, fates)

@@ -1,6 +1,6 @@
 import pytest
 
-from changegraph.errors import UnknownKeyError
+from changegraph.errors import InputError, UnknownKeyError
 
 
 def steps(thread):
@@ -65,3 +65,13 @@ def test_matches_of_one_component_are_joined_by_inferred_edges(graph_of):
     knowledge = graph_of({"a.md": f"| PR | Merged | Summary |\n|---|---|---|\n{table}"}, project="mill")
     (edge,) = knowledge.trace("shaking the mesh").edges
     assert (edge.subject, edge.object, edge.basis) == ("mill#3", "mill#1", "inferred")
+
+
+def test_an_api_that_no_source_names_has_no_thread(mill):
+    with pytest.raises(UnknownKeyError):
+        mill.trace("mill.thresh")
+
+
+def test_the_key_of_a_release_is_not_searched_as_a_topic(mill):
+    with pytest.raises(InputError, match="changegraph show"):
+        mill.trace("mill@v3.1.0")

@@ -86,3 +86,16 @@ def test_a_very_long_passage_is_cut_and_says_so(command, graph_of, tmp_path):
     cut, whole = (command("show", "1", *more, cwd=tmp_path).stdout for more in ([], ["--limit", "0"]))
     assert ("Bag it." in cut, "--limit 0" in cut) == (False, True)
     assert ("Bag it." in whole, "--limit 0" in whole) == (True, False)
+
+
+def test_an_inferred_edge_gives_its_ground_and_no_quote_that_does_not_say_it(command, graph_of, tmp_path):
+    rows = "".join(f"| #{day} | 2026-05-0{day} | fix(sieve): shake the mesh |\n" for day in (1, 3))
+    graph_of({"a.md": f"| PR | Merged | Summary |\n|---|---|---|\n{rows}"}, project="mill")
+    printed = command("trace", "shaking the mesh", cwd=tmp_path).stdout
+    assert "follows up mill#1 (inferred, 0.40, same component)" in printed
+    assert "“" not in printed
+
+
+def test_a_passage_from_a_far_file_goes_by_the_name_of_the_file(command, graph_of, tmp_path):
+    graph_of({"a.md": "# mill review\n\nThe office moves to the granary.\n"}, workspace="far/.changegraph")
+    assert " 1. source:a.md" in command("ask", "office granary", cwd=tmp_path / "far").stdout

@@ -75,6 +75,8 @@ class Cast:
         if len(firsts) != _TRIO or any(len(member.keys) > 1 for member in firsts):
             return None
         first, second, third = firsts
+        if self._are_credits(first, second, cue):
+            return None
         is_rising = 0 < age(first.keys) < age(second.keys) < age(third.keys)
         is_said_of = second.number == number and first.place < (number, cue.match.anchor) < third.place
         is_open = self.is_free(second) and self.is_free(third) and not self.has(Kind.FIX, second)
@@ -115,6 +117,8 @@ class Cast:
             return None
         if older.number != newer.number and self.has(FRESH, max(found, key=lambda member: member.number)):
             return None
+        if self._are_credits(older, newer, cue):
+            return None
         if cue.rule.relation is not Relation.REVERTS and self._are_peers(older, newer):
             return None
         statements = self.discourse.statements
@@ -126,6 +130,12 @@ class Cast:
         # One that has its place in a story is not given a second on a single word, but it may oust a rival.
         ousts = cue.rule.relation is Relation.SUPERSEDES and self.is_free(older)
         return (older, newer) if ousts or self.ledger.placed.isdisjoint(newer.keys) else None
+
+    def _are_credits(self, older: Member, newer: Member, cue: Cue) -> bool:
+        """ "Tiles (#1) and masks (#2)" credits each, though "merged (#1) and pulled (#2)" tells a story."""
+        tokens = self.discourse.statements[older.number].sentence.tokens
+        is_undoing = cue.rule.relation is Relation.REVERTS and tokens[older.named.at].bracketed
+        return older.named.signs and newer.named.signs and not is_undoing
 
     def _are_peers(self, one: Member, another: Member) -> bool:
         """ "Tiles in #1 and masks in #2" only lists them."""

@@ -20,6 +20,7 @@ _SENTENCE_REACH = 80  # tokens
 _MOST_NAMED = 60  # changes, or lists of them, in one sentence
 _ADJACENT = 4  # tokens between a subject and its verb
 _OPENING = 2  # sentences of a paragraph in which "it" can mean the last paragraph's change
+_HANDLE_REACH = 5  # tokens
 _NEARBY = 2  # sentences either side
 _REPAIR_REACH = 4  # sentences between a blame and its repair
 
@@ -35,6 +36,7 @@ class Named:
     contrasted: bool  # "unlike #12", "see #12": named to set it apart
     agentive: bool  # "in #12", "by #12", "(#12)": named after what it did
     does: bool  # "#12 adds": a verb of its own follows
+    signs: bool = False  # "(#12)", "(@name, #12)": it signs the words before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,13 +92,15 @@ class Discourse:
             elif keys:
                 before = [word for word in sentence.words[max(0, at - 3) : at] if word != "("]
                 leads = {*before[-1:], " ".join(before[-2:])}
-                agentive = token.bracketed or not leads.isdisjoint(self._lexicon.words("agentive"))
+                signs = token.bracketed or _follows_handles(sentence.words, at)
+                agentive = signs or not leads.isdisjoint(self._lexicon.words("agentive"))
                 oblique = not agentive and not leads.isdisjoint(self._lexicon.words("oblique"))
                 contrasted = not leads.isdisjoint(self._lexicon.words("contrast"))
                 after = next((word for word in sentence.words[at + 1 : at + 3] if word != ","), "")
                 does = after.isalpha() and after not in self._lexicon.words("no-verb")
                 does = does and not (agentive or oblique)
-                yield Named(at, keys, (index, at) not in pointed_at, oblique, contrasted, agentive, does)
+                acts = (index, at) not in pointed_at
+                yield Named(at, keys, acts, oblique, contrasted, agentive, does, signs)
 
     def actor(self, number: int, match: Match, other: Keys, *, strictly: bool) -> Keys:
         """The change that does what a cue says; `other` is what it does it to.
@@ -208,6 +212,10 @@ class Discourse:
     def ahead(self, number: int, paragraphs: int) -> list[Statement]:
         last = self.statements[number].paragraph + paragraphs
         return [each for each in self.statements[number + 1 : number + 1 + MEMORY] if each.paragraph <= last]
+
+
+def _follows_handles(words: Sequence[str], at: int) -> bool:
+    return "@" in words[max(0, at - _HANDLE_REACH) : at] and words[at - 1] == ","
 
 
 def _next_topic(topic: Keys, named: Sequence[Named]) -> Keys:

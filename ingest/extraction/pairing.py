@@ -6,7 +6,6 @@ from changegraph.ingest.extraction.cast import SENTENCE_REACH, STORY_REACH, Cast
 from changegraph.ingest.extraction.discourse import MEMORY, Discourse, Keys, age
 from changegraph.ingest.extraction.ledger import Ledger
 from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.records import Sort
 from changegraph.ingest.extraction.rulebook import FRESH
 from changegraph.ingest.extraction.scope import Cue
 from changegraph.ontology.vocabulary import Kind, Relation
@@ -152,9 +151,7 @@ class Pairing:
                     "clause-end"
                 ):
                     break
-                named = (
-                    mention.key for mention in sentence.tokens[at].mentions if mention.sort is Sort.CHANGE
-                )
+                named = (mention.key for mention in sentence.tokens[at].mentions if not mention.foreign)
                 if keys := tuple(key for key in named if self.cast.may_be_issue(key)):
                     found.append((abs(at - anchor), keys))
         return tuple(key for key in min(found)[1] if key not in self.ledger.closed) if found else ()

@@ -173,7 +173,8 @@ def _by_component(catalog: Catalog, typed: str) -> list[str]:
 
 def _by_source(catalog: Catalog, typed: str) -> list[str]:
     known = catalog.keys_of_type(NodeType.SOURCE)
-    return [key for key in known if key == keys.source(typed) or key.endswith(f"/{typed}")]
+    name = typed.removeprefix(keys.source(""))
+    return [key for key in known if key == keys.source(name) or key.endswith(f"/{name}")]
 
 
 def _by_file(catalog: Catalog, typed: str) -> list[str]:

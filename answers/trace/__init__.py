@@ -1,16 +1,17 @@
 """A thread of work: the stated chain around a key or a topic, and what belongs with it by likeness."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from changegraph.answers.coverage import coverage_notes
+from changegraph.answers.coverage import coverage_notes, missing_note, missing_releases
 from changegraph.answers.presentation import each_entry_once, result_for
 from changegraph.answers.trace.kin import Kin, kin_of, likely_sequels
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
-from changegraph.graph.catalog import Catalog
+from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.chains import Chain, oldest_first, walk
 from changegraph.graph.lookup import api_spellings, find, is_identifier, suggestions
+from changegraph.ontology import keys
 from changegraph.ontology.records import Node
 from changegraph.ontology.results import Result, Trace
 from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, Basis, NodeType, Relation, Status
@@ -54,7 +55,11 @@ def trace(
     steps = each_entry_once(_step(catalog, node, stated, chain, inferred) for node in ordered)
     projects = {node.project or "" for node in nodes.values()} & set(catalog.projects)
     releases = {release for node in nodes.values() for release in node.releases}
-    notes += [*_remarks(chain, ordered), *coverage_notes(catalog, projects, releases)]
+    notes += [
+        *_remarks(chain, ordered),
+        *_later_gaps(catalog, releases),
+        *coverage_notes(catalog, projects, releases),
+    ]
     on_topic = [node for node in ordered if node.key in found and found[node.key].on_topic]
     return Trace(steps, (*chain.edges, *likely_sequels(catalog, on_topic, chain.edges)), tuple(notes))
 
@@ -96,6 +101,15 @@ def _step(catalog: Catalog, node: Node, stated: Chain, chain: Chain, inferred: d
     reason = kin.reason if root == node.key else f"in a chain with {root}"
     result = result_for(catalog, node.key, via=path)
     return replace(result, basis=Basis.INFERRED, confidence=round(kin.confidence, 2), why=(reason,))
+
+
+def _later_gaps(catalog: Catalog, releases: set[str]) -> Iterator[str]:
+    """The thread may have gone on in a release whose notes no source holds."""
+    for project in catalog.projects:
+        if own := [key for key in releases if key.startswith(f"{project}@")]:
+            first = keys.parts_of(min(own, key=release_order)).name
+            if missing := missing_releases(catalog, project, first):
+                yield missing_note(project, missing)
 
 
 def _remarks(chain: Chain, nodes: list[Node]) -> list[str]:

@@ -75,3 +75,8 @@ def test_an_api_that_no_source_names_has_no_thread(mill):
 def test_the_key_of_a_release_is_not_searched_as_a_topic(mill):
     with pytest.raises(InputError, match="changegraph show"):
         mill.trace("mill@v3.1.0")
+
+
+def test_a_thread_names_the_missing_releases_in_which_it_may_go_on(mill):
+    assert "No notes for mill 3.2." in mill.trace("415").notes
+    assert "No notes for mill 3.2." not in mill.trace("436").notes

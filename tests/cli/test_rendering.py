@@ -99,3 +99,4 @@ def test_an_inferred_edge_gives_its_ground_and_no_quote_that_does_not_say_it(com
 def test_a_passage_from_a_far_file_goes_by_the_name_of_the_file(command, graph_of, tmp_path):
     graph_of({"a.md": "# mill review\n\nThe office moves to the granary.\n"}, workspace="far/.changegraph")
     assert " 1. source:a.md" in command("ask", "office granary", cwd=tmp_path / "far").stdout
+    assert command("show", "source:a.md", cwd=tmp_path / "far").returncode == 0

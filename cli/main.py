@@ -109,7 +109,10 @@ def run() -> None:
     options = GlobalOptions()
     try:
         create_app(command)(obj=options, prog_name="changegraph")
-    except BrokenPipeError:  # the reader has seen enough; nothing more may be flushed to it
+    except (BrokenPipeError, SystemExit) as end:  # typer and rich turn the first into exit code 1
+        if not any(isinstance(cause, BrokenPipeError) for cause in (end, end.__context__)):
+            raise
+        # The reader has seen enough; nothing more may be flushed to it.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:  # noqa: BLE001 - the contract allows no traceback unless it is asked for
         if options.traceback:

@@ -89,15 +89,17 @@ def _by_age(nodes: Collection[Node]) -> list[Node]:
 
 def oldest_first(nodes: Collection[Node], edges: Iterable[Edge]) -> list[Node]:
     """An edge's object comes before its subject; age decides the rest, and the order within a cycle."""
-    import networkx
-
     by_age = _by_age(nodes)
     rank = {node.key: position for position, node in enumerate(by_age)}
+    steps = [(rank[e.object], rank[e.subject]) for e in edges if {e.subject, e.object} <= rank.keys()]
+    if all(earlier <= later for earlier, later in steps):
+        return by_age  # the usual case; importing NetworkX would take a third of the command's time
+
+    import networkx
+
     graph: networkx.DiGraph[int] = networkx.DiGraph()
     graph.add_nodes_from(rank.values())
-    graph.add_edges_from(
-        (rank[e.object], rank[e.subject]) for e in edges if {e.subject, e.object} <= rank.keys()
-    )
+    graph.add_edges_from(steps)
     groups = networkx.condensation(graph)
     members = {group: sorted(groups.nodes[group]["members"]) for group in groups}
     ordered = networkx.lexicographical_topological_sort(groups, key=lambda group: members[group][0])

@@ -135,7 +135,9 @@ class Cast:
         """ "Tiles (#1) and masks (#2)" credits each, though "merged (#1) and pulled (#2)" tells a story."""
         tokens = self.discourse.statements[older.number].sentence.tokens
         is_undoing = cue.rule.relation is Relation.REVERTS and tokens[older.named.at].bracketed
-        return older.named.signs and newer.named.signs and not is_undoing
+        at = older.named.at
+        is_subject = any(token.word in self.lexicon.words("be") for token in tokens[at + 1 : at + 2])
+        return older.named.signs and newer.named.signs and not (is_undoing or is_subject)
 
     def _are_peers(self, one: Member, another: Member) -> bool:
         """ "Tiles in #1 and masks in #2" only lists them."""

@@ -19,7 +19,6 @@ from changegraph.embeddings.encoders.onnx import TOKENIZER, WEIGHTS
 from changegraph.embeddings.vectors import VECTORS_FILE
 from changegraph.workspace.location import Layout
 
-SLOW_ROUNDS = 3
 QUICK_ROUNDS = 9
 
 
@@ -64,7 +63,7 @@ def beside_the_floor(corpus: Corpus, question: str) -> list[Row]:
     ]
 
 
-def beside_txtai(corpus: Corpus, question: str) -> list[Row]:
+def beside_txtai(corpus: Corpus, question: str, rounds: int) -> list[Row]:
     texts = corpus.scratch / "texts.json"
     texts.write_text(json.dumps([question]))
     txtai(corpus, "index", str(texts))  # fills the caches
@@ -75,7 +74,7 @@ def beside_txtai(corpus: Corpus, question: str) -> list[Row]:
         "search": partial(txtai, corpus, "search", question),
         "ask": ours(corpus, "ask", question),
     }
-    index, ingested, search, ask = in_turns(contenders, SLOW_ROUNDS).values()
+    index, ingested, search, ask = in_turns(contenders, rounds).values()
     work = f"Ingest of {len(corpus.passages):,} passages"
     return [
         Row("Cold `ask`", ask.seconds, "txtai", search.seconds, faster=8),
@@ -86,11 +85,12 @@ def beside_txtai(corpus: Corpus, question: str) -> list[Row]:
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--without-peers", action="store_true", help="only the rows beside the floor")
+    parser.add_argument("--rounds", type=int, default=3, help="beside txtai")
     given = parser.parse_args()
     with opened(given) as corpus:
         question = searched_question(corpus)
         rows = beside_the_floor(corpus, question)
-        rows += [] if given.without_peers else beside_txtai(corpus, question)
+        rows += [] if given.without_peers else beside_txtai(corpus, question, given.rounds)
         print(f"The question is “{question}”, and the key is `{corpus.keys[0]}`.\n\n{table(rows)}")
 
 

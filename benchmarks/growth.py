@@ -16,7 +16,6 @@ from benchmarks.harness.tables import Row, table
 
 TIMES = 10
 AT_MOST = 12
-ROUNDS = 3
 _NUMBER = re.compile(r"(?P<sign>#|/pull/|/issues/)(?P<number>\d{1,6})\b")
 
 
@@ -49,14 +48,17 @@ def inputs(documents: Path, scratch: Path) -> dict[str, Path]:
 
 
 def main() -> None:
-    with opened(parser_for(__doc__).parse_args()) as corpus:
+    parser = parser_for(__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    given = parser.parse_args()
+    with opened(given) as corpus:
         folders = inputs(corpus.documents, corpus.scratch)
         workspaces = {name: corpus.scratch / f"workspace {name}" for name in folders}
         contenders = {
             name: partial(ingest, folders[name], workspaces[name], "--no-embed") for name in folders
         }
         contenders["start-up"]()  # fills the caches
-        costs = in_turns(contenders, ROUNDS)
+        costs = in_turns(contenders, given.rounds)
         sizes = {name: len(catalog_of(workspace).excerpts()) for name, workspace in workspaces.items()}
     rows = []
     for usual, large in (("documents", "more documents"), ("document", "longer document")):

@@ -19,8 +19,8 @@ from benchmarks.harness.processes import environment
 
 # Each part, with the options that it is handed.
 PARTS = {
-    "commands": ("documents", "questions"),
-    "growth": ("documents",),
+    "commands": ("documents", "questions", "rounds"),
+    "growth": ("documents", "rounds"),
     "warm": ("documents", "questions", "keep"),
     "history": ("clone",),
     "uses": (),
@@ -44,6 +44,7 @@ def parsed(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--documents", type=Path, help="a folder of documents; default: the bundled sample")
     parser.add_argument("--questions", type=Path, help='JSON lines, each with a "question" on the documents')
     parser.add_argument("--clone", type=Path, help="a git repository, for `history`")
+    parser.add_argument("--rounds", type=int, help="of the slow timings in `commands` and `growth`")
     parser.add_argument("--keep", type=Path, help="where `warm` builds its large workspace, or finds it")
     parser.add_argument("--labelled", type=Path, help="the labelled sets; `stages` runs only with them")
     parser.add_argument(

@@ -134,7 +134,7 @@ def _of_prose(section: Section) -> Iterator[Facts]:
                     passage.source,
                     passage.line,
                     Authority.PROSE if alone else Authority.PASSING,
-                    title=_title(statement, named.at),
+                    title=_title(statement, named.at, len(named.keys)),
                     status=Status.MERGED if releases else None,
                     date=passage.date if shipped else None,
                     releases=releases,
@@ -146,13 +146,16 @@ def _of_prose(section: Section) -> Iterator[Facts]:
             )
 
 
-def _title(statement: Statement, at: int) -> str:
+def _title(statement: Statement, at: int, listed: int) -> str | None:
+    """None for a list of changes within a sentence, which would give each the number of the first."""
     sentence, text = statement.sentence, statement.analysis.passage.text
     token, reach = sentence.tokens[at], 400
     before = text[max(sentence.start, token.start - reach) : token.start]
     after = text[token.end : min(sentence.end, token.end + reach)]
     if at == 0 or token.bracketed:
         return entries.shorten(before.rstrip() + after)
+    if listed > 1:
+        return None
     return entries.shorten(before + text[token.start : token.end].split(",")[0] + after)
 
 

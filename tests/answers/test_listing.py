@@ -27,3 +27,10 @@ def test_releases_go_by_version(graph_of):
     notes = "".join(f"## mill {version}\n\n- Grind for {version}\n\n" for version in ("1.10.0", "1.9.0"))
     listed = graph_of({"a.md": notes}).list(types=["release"]).nodes
     assert [node.key for node in listed] == ["mill@v1.9.0", "mill@v1.10.0"]
+
+
+def test_changes_listed_in_a_sentence_are_not_titled_with_the_first_number(graph_of):
+    review = "# mill review\n\nThree further pull requests are still open: #11, #12 and #13.\n"
+    nodes = graph_of({"a.md": review}, project="mill").list(types=["pull-request"]).nodes
+    assert len(nodes) == 3
+    assert not any("#11" in node.title for node in nodes[1:])

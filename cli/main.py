@@ -115,6 +115,8 @@ def run() -> None:
         # The reader has seen enough; nothing more may be flushed to it.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:  # noqa: BLE001 - the contract allows no traceback unless it is asked for
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None  # a compiled library that is loading turns it into ImportError
         if options.traceback:
             traceback.print_exc()
         if isinstance(error, ChangegraphError):

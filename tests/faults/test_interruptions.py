@@ -92,3 +92,11 @@ def test_ctrl_c_in_a_first_ingest_leaves_no_workspace(folder, stopped_at):
     shutil.rmtree(folder / ".changegraph")
     assert stopped_at(r"os\.rename .*/draft$", "ingest", ".", cwd=folder).finish(signal.SIGINT) == (130, "")
     assert not (folder / ".changegraph").exists()
+
+
+def test_ctrl_c_that_a_loading_library_disguises_still_exits_130(folder, start):
+    (folder / "onnxruntime.py").write_text(
+        "raise ImportError('initialization failed') from KeyboardInterrupt()"
+    )
+    process = start("-m", "changegraph", "ingest", "news.md", cwd=folder)
+    assert (process.communicate()[1], process.returncode) == ("", 130)

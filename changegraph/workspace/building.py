@@ -151,7 +151,8 @@ class _Build:
         self, sources: Iterable[Source], taxonomy: Taxonomy, archive: Archive
     ) -> dict[str, Extraction]:
         texts, extractions = list(sources), {}
-        self._progress("Reading", 0, len(texts))
+        if texts:  # a total of 0 announces a wait of unknown length
+            self._progress("Reading", 0, len(texts))
         with closing(extract_all(texts, self._extensions, taxonomy)) as extracted:
             for done, (source, filed) in enumerate(zip(texts, extracted, strict=True), 1):
                 archive.add(source.name, filed)

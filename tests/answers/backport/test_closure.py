@@ -102,7 +102,7 @@ def test_the_command_prints_the_contract_and_loads_no_model(command):
     assert done.returncode == 0
     assert {"required", "optional", "prerequisites", "notes"} <= done.json.keys()
     assert {"keys", "title", "evidence", "via"} <= done.json["required"][0].keys()
-    assert "networkx" in done.stderr
+    assert "sqlite3" in done.stderr
     assert not any(name in done.stderr for name in ("onnxruntime", "faiss", "tokenizers"))
     assert "DO NOT TAKE ALONE\n  mill#452" in command("backport", "450").stdout
     assert command("audit", "stable").returncode == 2

@@ -6,6 +6,7 @@ A step is the COUNT-th audit event whose name and first argument match the patte
 
 import os
 import re
+import signal
 import sys
 
 from changegraph.__main__ import main
@@ -29,5 +30,6 @@ if step.pattern.startswith("progress"):
 
     ProgressBars.__call__ = lambda self, stage, done, total: watch("progress", [f"{stage} {done}"])
 else:
-    sys.addaudithook(watch)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+sys.addaudithook(watch)
 main()

@@ -6,6 +6,7 @@ A step is the COUNT-th audit event whose name and first argument match the patte
 
 import os
 import re
+import select
 import signal
 import sys
 
@@ -22,7 +23,8 @@ def watch(event, arguments):
         remaining -= 1
         if not remaining:
             print("stopped", flush=True)
-            sys.stdin.readline()
+            while not select.select([sys.stdin], [], [], 0.1)[0]:
+                pass  # one long read could miss a signal that came just before it
 
 
 if step.pattern.startswith("progress"):
@@ -30,6 +32,6 @@ if step.pattern.startswith("progress"):
 
     ProgressBars.__call__ = lambda self, stage, done, total: watch("progress", [f"{stage} {done}"])
 else:
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-sys.addaudithook(watch)
+    sys.addaudithook(watch)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 main()

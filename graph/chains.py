@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from changegraph.errors import InputError
 from changegraph.graph.catalog import AMONG, Catalog, listed, release_order, rows
-from changegraph.graph.lookup import api_spellings, find_one
+from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
 from changegraph.graph.selection import hardware_edges
 from changegraph.ontology import keys
 from changegraph.ontology.neighbourhoods import Neighbourhood
@@ -174,7 +174,7 @@ def _described(catalog: Catalog, start: tuple[str, ...], reached: list[str], mis
     note = f"Left out {missing} neighbouring nodes, at hubs or past the limit."
     return Neighbourhood(
         start,
-        tuple(known.get(key) or _unlisted(catalog, key) for key in reached),
+        tuple(known.get(key) or node_or_stand_in(catalog, key) for key in reached),
         edges,
         dict(hidden),
         (note,) if missing else (),
@@ -188,11 +188,3 @@ def _degrees(catalog: Catalog, ends: Iterable[str]) -> Counter[str]:
             dict(catalog.query(f"SELECT {end}, count(*) FROM edges WHERE {end} {AMONG} GROUP BY 1", among))
         )
     return degrees
-
-
-def _unlisted(catalog: Catalog, key: str) -> Node:
-    """Files, and cards that only the taxonomy knows, have no row of their own."""
-    if concept := catalog.taxonomy.concept(key):
-        return Node(key, concept.type, title=concept.label, aliases=concept.aliases, broader=concept.broader)
-    parts = keys.parts_of(key)
-    return Node(key, parts.type, parts.project, parts.name)

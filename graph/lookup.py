@@ -8,9 +8,18 @@ from changegraph.errors import AmbiguousKeyError, UnknownKeyError
 from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.catalog.rows import acronym, api_path
 from changegraph.ontology import keys, versions
+from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import NodeType
 
-__all__ = ["api_spellings", "find", "find_apis", "find_one", "is_identifier", "suggestions"]
+__all__ = [
+    "api_spellings",
+    "find",
+    "find_apis",
+    "find_one",
+    "is_identifier",
+    "node_or_stand_in",
+    "suggestions",
+]
 
 _PROJECT = r"(?P<project>[\w.-]+(?:/[\w.-]+)*)"
 _NUMBER = re.compile(rf"(?:{_PROJECT} ?#|#|(?:PR|pull request|issue|GH)[ -]?#?)?(?P<name>\d{{1,9}})", re.I)
@@ -41,6 +50,16 @@ def find_one(catalog: Catalog, typed: str) -> str:
     if not found:
         raise UnknownKeyError(typed, suggestions(catalog, typed))
     return found[0]
+
+
+def node_or_stand_in(catalog: Catalog, key: str) -> Node:
+    """Files, and cards that only the taxonomy knows, have no row of their own."""
+    if node := catalog.get(key):
+        return node
+    if concept := catalog.taxonomy.concept(key):
+        return Node(key, concept.type, title=concept.label, aliases=concept.aliases, broader=concept.broader)
+    parts = keys.parts_of(key)
+    return Node(key, parts.type, parts.project, parts.name)
 
 
 def is_identifier(typed: str) -> bool:

@@ -19,9 +19,11 @@ __all__ = [
     "on_hardware",
     "project_named",
     "select",
+    "small_component",
 ]
 
 UNRELEASED = "unreleased"
+_SMALL_COMPONENT = 20  # changes
 
 
 def select(catalog: Catalog, filters: Filters, types: Collection[NodeType] = ()) -> list[str]:
@@ -158,6 +160,12 @@ def _in_component(catalog: Catalog, name: str) -> list[str]:
     if not matching:
         raise _unknown("component", name, known.values())
     return catalog.having("component", *matching)
+
+
+def small_component(catalog: Catalog, key: str, most: int = _SMALL_COMPONENT) -> list[str]:
+    """A component's changes, or none if it is so large as to be an area, and no one piece of work."""
+    members = catalog.having("component", key)
+    return members if len(members) <= most else []
 
 
 def checked_date(day: str) -> str:

@@ -1,5 +1,6 @@
 """The vocabulary in English, so that answers, warnings and renderers say one thing one way."""
 
+import re
 from collections.abc import Sequence
 
 from changegraph.ontology.records import Edge
@@ -7,6 +8,7 @@ from changegraph.ontology.vocabulary import NodeType, Relation, Status
 
 NO_ANSWER = "The sources hold no answer to this."
 
+_LINK_TARGET = re.compile(r"(?<=\])\(https?://[^\s()]+\)| <https?://[^\s<>]+>(?=`_)")
 _VERBS = {
     Relation.FIXES_REGRESSION_OF: "fixes a regression of",
     Relation.PART_OF: "is part of",
@@ -59,3 +61,12 @@ def some(values: Sequence[str], most: int) -> str:
 
 def part_shown(shown: int, total: int) -> str:
     return f"Showing {shown} of {total}."
+
+
+def without_links(quote: str) -> str:
+    """A link's words stay; its address would drown them.
+
+    >>> without_links("Sift twice ([#7](https://example.org/7))")
+    'Sift twice ([#7])'
+    """
+    return _LINK_TARGET.sub("", quote)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Role, Status
 
 
@@ -21,6 +22,11 @@ class Evidence:
     end_line: int
     quote: str
     rule: str
+
+    @property
+    def is_record(self) -> bool:
+        """From a commit or a forge's page, where a line number helps nobody."""
+        return "://" in self.source or keys.parse(self.source) is not None
 
 
 @dataclass(frozen=True, slots=True)

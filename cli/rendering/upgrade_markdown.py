@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from changegraph.cli.rendering import upgrade_parts as parts
-from changegraph.cli.rendering.lines import edge_text, place, without_links
+from changegraph.cli.rendering.lines import edge_text, place
 from changegraph.cli.terminal import harmless
+from changegraph.ontology.phrases import without_links
 from changegraph.ontology.results import Result
 from changegraph.ontology.upgrades import Certainty, Impact, Upgrade, UpgradeChange
 

@@ -118,10 +118,6 @@ class Catalog:
             yield from page
             last = page[-1][: len(leading)]
 
-    def degree(self, key: str) -> int:
-        """How many edges point at a node; hubs have many."""
-        return int(self.query("SELECT count(*) FROM edges WHERE object = ?", key)[0][0])
-
     def excerpts(self, ids: Iterable[int] | None = None) -> dict[int, Excerpt]:
         """The excerpts with these ids, or all."""
         condition, values = ("", []) if ids is None else (f"WHERE id {AMONG}", [listed(ids)])

@@ -1,35 +1,31 @@
 """A result or an edge in few words. Source text is quoted, so that it cannot pass for a line of ours."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from changegraph.ontology import keys
+from changegraph.ontology import phrases
 from changegraph.ontology.records import CodeSample, Edge, Evidence
 from changegraph.ontology.results import Result
-from changegraph.ontology.vocabulary import Basis, NodeType, Status
+from changegraph.ontology.vocabulary import Basis, NodeType
 
 _LONGEST_QUOTE = 400
 _LONGEST_CODE = 12  # lines
 _MOST_VALUES = 6
 _MOST_EDGES = 12  # of one result
-_LINK_TARGET = re.compile(r"(?<=\])\(https?://[^\s()]+\)")
 
 
 def quoted(words: str, longest: int = _LONGEST_QUOTE) -> str:
-    words = " ".join(_LINK_TARGET.sub("", words).split())
+    words = "\n".join(" ".join(line.split()) for line in phrases.without_links(words).split("\n"))
     return json.dumps(words if len(words) <= longest else f"{words[:longest]} …", ensure_ascii=False)
 
 
 def place(evidence: Evidence) -> str:
-    source = evidence.source
-    return f"[{source}]" if "://" in source or keys.parse(source) else f"[{source}:{evidence.line}]"
+    return f"[{evidence.source}]" if evidence.is_record else f"[{evidence.source}:{evidence.line}]"
 
 
 def some(values: Sequence[str]) -> str:
-    more = f" and {len(values) - _MOST_VALUES} more" if len(values) > _MOST_VALUES else ""
-    return ", ".join(values[:_MOST_VALUES]) + more
+    return phrases.some(values, _MOST_VALUES)
 
 
 def basis_mark(basis: Basis | None, confidence: float | None) -> str:
@@ -39,15 +35,10 @@ def basis_mark(basis: Basis | None, confidence: float | None) -> str:
 
 
 def headline(result: Result) -> str:
-    if result.status is Status.CLOSED:
-        fate = ["closed issue" if result.type is NodeType.ISSUE else "NEVER MERGED"]
-    else:
-        fate = ["STILL OPEN"] if result.status is Status.OPEN else []
-    facts = [
-        *fate,
-        *([f"in {some(result.releases)}"] if result.releases else []),
-        *filter(None, [result.date]),
-    ]
+    fate = phrases.fate(result.status, result.type)
+    warning = fate if result.type is NodeType.ISSUE else fate.upper()
+    releases = f"in {some(result.releases)}" if result.releases else ""
+    facts = [fact for fact in (warning, releases, result.date) if fact]
     title = f" {quoted(result.title)}" if result.title and result.title not in result.keys else ""
     standing = f" ({'; '.join(facts)})" if facts else ""
     return some(result.keys) + title + standing + basis_mark(result.basis, result.confidence)
@@ -70,11 +61,11 @@ class Citations:
     def cite(self, evidence: Evidence, longest: int = _LONGEST_QUOTE) -> str:
         if self._was_shown(evidence):
             return place(evidence)
-        self._shown.append((evidence, _LINK_TARGET.sub("", evidence.quote)[:longest]))
+        self._shown.append((evidence, phrases.without_links(evidence.quote)[:longest]))
         return f"{quoted(evidence.quote, longest)} {place(evidence)}"
 
     def _was_shown(self, evidence: Evidence) -> bool:
-        quote = _LINK_TARGET.sub("", evidence.quote)
+        quote = phrases.without_links(evidence.quote)
         return any(
             earlier.source == evidence.source
             and earlier.line <= evidence.line <= earlier.end_line
@@ -83,10 +74,8 @@ class Citations:
         )
 
     def edge(self, edge: Edge) -> str:
-        bound = " or newer" if edge.bound == ">=" else f" {edge.bound}" if edge.bound else ""
-        words = (
-            f"{edge.subject} {edge.relation} {edge.object}{bound}{basis_mark(edge.basis, edge.confidence)}"
-        )
+        mark = basis_mark(edge.basis, edge.confidence)
+        words = f"{edge.subject} {edge.relation} {edge.object}{phrases.bound(edge)}{mark}"
         return f"{words} {self.cite(edge.evidence[0])}" if edge.evidence else words
 
     def result(self, result: Result, remark: str = "") -> Iterator[str]:
@@ -108,5 +97,5 @@ class Citations:
 
 def _opens_with(evidence: Evidence, title: str) -> bool:
     """Whether the title, markup aside, is within the part of the quote that is shown."""
-    shown = _LINK_TARGET.sub("", evidence.quote)[:_LONGEST_QUOTE]
+    shown = phrases.without_links(evidence.quote)[:_LONGEST_QUOTE]
     return "".join(filter(str.isalnum, title)) in "".join(filter(str.isalnum, shown))

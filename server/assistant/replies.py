@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from changegraph.ontology import keys
 from changegraph.ontology.backports import Backport, Pick
+from changegraph.ontology.phrases import NO_ANSWER
 from changegraph.ontology.records import Node
 from changegraph.ontology.reports import SourceSummary
 from changegraph.ontology.results import Answer, Overview, QueryResult, Result, Trace
@@ -37,7 +38,7 @@ def answer(found: Answer) -> Iterator[str]:
     if found.answer:
         yield f"Answer: {found.answer}"
     if not found.results:
-        yield "The sources hold no answer to this."
+        yield NO_ANSWER
         yield from _section("Near misses, which do not answer it", found.near, citations.result, 3)
         return
     count = len(found.results)

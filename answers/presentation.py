@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from changegraph.answers.quotes import quote_of
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
@@ -27,7 +28,7 @@ def result_for(
     shared = excerpt.keys if excerpt and excerpt.role is Role.ENTRY and key in excerpt.keys else ()
     members = tuple(dict.fromkeys((key, *shared)))
     citing = () if excerpt else via[-1:] or catalog.edges_at([key])[:1]
-    evidence = (excerpt.evidence,) if excerpt else tuple(edge.evidence[0] for edge in citing)
+    evidence = (quote_of(excerpt),) if excerpt else tuple(edge.evidence[0] for edge in citing)
     later = tuple(catalog.edges_to(members, _OVERTAKING))
     return Result(
         members,

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from changegraph.answers.coverage import coverage_notes, covered_releases, window_notes
 from changegraph.answers.presentation import each_entry_once, fates_at, result_for, results_for_edges
+from changegraph.answers.quotes import quote_of
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import acronym, api_path
 from changegraph.graph.chains import chronology
-from changegraph.graph.lookup import api_spellings, find_one
+from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
 from changegraph.graph.selection import hardware_edges, select
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
@@ -46,7 +47,7 @@ _SHORTEST_TELLING_ACRONYM = 4
 
 
 def show(catalog: Catalog, typed: str) -> Overview:
-    node = _node(catalog, find_one(catalog, typed))
+    node = node_or_stand_in(catalog, find_one(catalog, typed))
     overview = _VIEWS.get(node.type, _change)(catalog, node)
     sections = tuple(section for section in overview.sections if section.results)
     notes = overview.notes
@@ -56,16 +57,6 @@ def show(catalog: Catalog, typed: str) -> Overview:
         }
         notes = (*notes, *coverage_notes(catalog, projects.intersection(catalog.projects)))
     return replace(overview, sections=sections, notes=notes)
-
-
-def _node(catalog: Catalog, key: str) -> Node:
-    """Files, and cards that only the taxonomy knows, have no row of their own."""
-    if node := catalog.get(key):
-        return node
-    if concept := catalog.taxonomy.concept(key):
-        return Node(key, concept.type, title=concept.label, aliases=concept.aliases, broader=concept.broader)
-    parts = keys.parts_of(key)
-    return Node(key, parts.type, parts.project, parts.name)
 
 
 def _change(catalog: Catalog, node: Node) -> Overview:
@@ -81,7 +72,7 @@ def _change(catalog: Catalog, node: Node) -> Overview:
     return Overview(
         node,
         edges,
-        tuple(excerpt.evidence for excerpt in excerpts),
+        tuple(map(quote_of, excerpts)),
         tuple(sample for excerpt in excerpts for sample in excerpt.code),
         notes=tuple(notes),
         fates=fates_at(catalog, edges, [node.key]),

@@ -26,8 +26,8 @@ _PASSIVE = {
     Relation.CLOSES: "closed by",
     Relation.REFERENCES: "cited by",
 }
-_INLINE_LINK = re.compile(r"(?<=\])\(https?://[^\s()]+\)| <https?://[^\s<>]+>(?=`_)")
 _SAFE_URL = re.compile(r"https?://[!-~]+")
+_NO_WORDS = re.compile(r"#\d+|[\W_]")
 _LONGEST_QUOTE = 320
 _LONG_TITLE = 80
 _AROUND_A_TITLE = 50  # characters, for its prefix and its numbers
@@ -118,12 +118,7 @@ def basis_text(basis: Basis | None, confidence: float | None, why: Sequence[str]
 
 def place(evidence: Evidence) -> str:
     source = _near(evidence.source)
-    return source if "://" in source or keys.parse(source) else f"{source}:{evidence.line}"
-
-
-def without_links(quote: str) -> str:
-    """A link's words stay; its address would drown them."""
-    return _INLINE_LINK.sub("", quote)
+    return source if evidence.is_record else f"{source}:{evidence.line}"
 
 
 def shortened(quote: str, longest: int) -> str:
@@ -131,11 +126,12 @@ def shortened(quote: str, longest: int) -> str:
 
 
 def say_quote(evidence: Evidence, indent: str, *, whole: bool = False) -> None:
-    quote = without_links(evidence.quote)
+    quote = phrases.without_links(evidence.quote)
     quote = quote if whole else shortened(quote, _LONGEST_QUOTE)
-    say(
-        text(f"“{quote}”", "italic"), text(f"  {place(evidence)}", FAINT), indent=indent, hanging=indent + " "
-    )
+    rows = [text(row, "italic") for row in f"“{quote}”".split("\n")]
+    rows[-1] = Text.assemble(rows[-1], text(f"  {place(evidence)}", FAINT))
+    for number, row in enumerate(rows):
+        say(row, indent=indent + " " if number else indent, hanging=indent + " ")
 
 
 def fate(result: Result) -> str:
@@ -161,9 +157,14 @@ def title_beside(key: str, title: str) -> str:
     return "" if title in ("", key) or key.endswith((f"@v{title}", f":{title}")) else f"  {title}"
 
 
+def says_no_more(quote: str, title: str) -> bool:
+    """Whether a quote is just the title, with markup and the numbers that it credits."""
+    return _NO_WORDS.sub("", phrases.without_links(quote)) == _NO_WORDS.sub("", title)
+
+
 def _only_repeats(quote: str, title: str) -> bool:
     """A short title is still a help above a long passage, or above a table's row."""
-    opening = without_links(quote)[:_LONGEST_QUOTE].replace("`", "")
+    opening = phrases.without_links(quote)[:_LONGEST_QUOTE].replace("`", "").partition("\n")[0]
     is_help = len(title) < _LONG_TITLE and len(opening) > len(title) + _AROUND_A_TITLE
     return not (is_help or quote.startswith("|")) and title.replace("`", "").removesuffix("…") in opening
 
@@ -183,7 +184,9 @@ def say_edges(
         sentence = first and places.setdefault((first.source, first.line, first.quote), first)
         by_sentence.setdefault(sentence, []).append(edge)
     for sentence, sharing in by_sentence.items():
-        worded = (edge_text(edge, seen_from=seen_from, fates=fates) for edge in sharing)
+        # After an edge between two others, one without its subject would read as theirs.
+        is_own = all(edge.subject in seen_from or edge.object in seen_from for edge in sharing)
+        worded = (edge_text(edge, seen_from=seen_from if is_own else (), fates=fates) for edge in sharing)
         said = {words.plain: words for words in worded}
         say(text(" · ", FAINT).join(said.values()), indent=indent, hanging=indent)
         if sentence and not any(sentence.quote in shown for shown in quoted):

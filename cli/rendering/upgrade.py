@@ -15,6 +15,7 @@ from changegraph.cli.rendering.lines import (
     say,
     say_notes,
     say_quote,
+    says_no_more,
     text,
 )
 from changegraph.ontology.results import Result
@@ -64,7 +65,9 @@ def _say_title(result: Result, *after: Text) -> None:
 def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief: bool) -> None:
     if not is_brief:
         say()
-    _say_title(change, _source(change) if is_brief else Text())
+    quotes = [] if is_brief else list(parts.quotes(change, whole=whole))
+    is_title = bool(quotes) and says_no_more(quotes[0].quote, change.title)
+    _say_title(change, _source(change) if is_brief or is_title else Text())
     for step in change.replacements:
         say(text(step.old, KEY), " → ", text(step.new, KEY), parts.aside(step, report), indent=_INDENT)
     for remark in parts.remarks(change):
@@ -82,7 +85,7 @@ def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief
         )
     if is_brief:
         return
-    for evidence in parts.quotes(change, whole=whole):
+    for evidence in quotes[1:] if is_title else quotes:
         say_quote(evidence, _INDENT, whole=True)
     for sample in change.code:
         lines = sample.text.rstrip().split("\n")

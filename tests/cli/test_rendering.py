@@ -100,3 +100,15 @@ def test_a_passage_from_a_far_file_goes_by_the_name_of_the_file(command, graph_o
     graph_of({"a.md": "# mill review\n\nThe office moves to the granary.\n"}, workspace="far/.changegraph")
     assert " 1. source:a.md" in command("ask", "office granary", cwd=tmp_path / "far").stdout
     assert command("show", "source:a.md", cwd=tmp_path / "far").returncode == 0
+
+
+def test_a_paragraph_on_several_changes_is_quoted_once(command, graph_of, tmp_path):
+    graph_of({"a.md": "# mill review\n\n#1 and #2 rebuilt the water wheel with oak paddles.\n"})
+    printed = command("ask", "oak paddles on a wheel", cwd=tmp_path).stdout
+    assert (printed.count("“"), printed.count("quoted above  a.md:3")) == (1, 1)
+
+
+def test_an_edge_after_another_change_s_names_its_subject(command, graph_of, tmp_path):
+    graph_of({"a.md": "# mill 1.0.0\n\n- Remove `mill.soak`; use `mill.rinse` instead (#1)\n"})
+    printed = command("ask", "what replaced mill.soak?", cwd=tmp_path).stdout
+    assert "mill#1 removes mill.soak · mill.rinse supersedes mill.soak" in printed

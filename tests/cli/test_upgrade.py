@@ -53,3 +53,9 @@ def test_source_text_is_no_markup_in_markdown(graph_of):
     assert not any(markup in html for markup in ("<img", "<b>", "<strong>bold", "\x1b", "<h1>not"))
     assert "<code>@miller</code>" in html
     assert "```\n# not a heading" in html
+
+
+def test_an_entry_of_one_sentence_is_not_printed_twice(command, graph_of, tmp_path):
+    graph_of({"a.md": "# mill 1.1.0\n\n## Removed\n\n- Remove `mill.soak` for good (#1)\n"})
+    printed = command("upgrade", "mill", "1.0", "1.1", cwd=tmp_path).stdout
+    assert (printed.count("for good"), "for good  a.md:5" in printed) == (1, True)

@@ -37,11 +37,10 @@ def upgrade(
     machines = Machines(catalog, backends, hardware)
     history, roots = History(span), packages(catalog, span.project)
     found = findings(span, history, roots)
-    code = search(uses, {item.change.keys[0]: item.targets for item in found}, roots) if uses else None
+    code = search(uses, [item.targets for item in found], roots) if uses else None
     if code:
-        found = [
-            replace(f, change=replace(f.change, uses=code.uses.get(f.change.keys[0], ()))) for f in found
-        ]
+        pairs = zip(found, code.uses, strict=True)
+        found = [replace(item, change=replace(item.change, uses=places)) for item, places in pairs]
     changes = [item.change for item in found if _concerns(item, machines)]
     undone = sorted(
         (node for key, node in span.members.items() if not history.in_effect(key)), key=chronology

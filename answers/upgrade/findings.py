@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 
 from changegraph.answers.presentation import result_for
 from changegraph.answers.upgrade import wording
+from changegraph.answers.upgrade.entries import matters
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.replacements import removed_in, replacements
 from changegraph.answers.upgrade.sections import Account, Verdict, classify, says_regression
@@ -13,10 +14,10 @@ from changegraph.answers.upgrade.targets import is_conclusive, targets
 from changegraph.answers.upgrade.uses.records import Target
 from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
-from changegraph.ontology.records import Evidence
+from changegraph.ontology.records import Evidence, Excerpt
 from changegraph.ontology.results import Result
 from changegraph.ontology.upgrades import Impact, UpgradeChange
-from changegraph.ontology.vocabulary import Kind, Role
+from changegraph.ontology.vocabulary import Kind, Relation, Role
 
 _SHORTEST_TELLING_TITLE = 30
 
@@ -32,19 +33,29 @@ def findings(span: Span, history: History, packages: frozenset[str]) -> list[Fin
     """By section, then oldest first."""
     verdicts = list(_verdicts(span, history))
     verdicts.sort(key=lambda pair: (list(Impact).index(pair[1].section), chronology(pair[0].node)))
-    sections = {account.node.key: verdict.section for account, verdict in verdicts}
-    found, shown = [], set[str]()
+    waiting = {(account.node.key, verdict.section, _part(account)) for account, verdict in verdicts}
+    found = []
     for account, verdict in verdicts:
-        if account.node.key not in shown:
-            result = result_for(span.catalog, account.node.key)
-            members = [
-                key for key in result.keys if sections.get(key) is verdict.section and key not in shown
-            ]
-            shown.update(members)
-            found.append(
-                _finding(span, history, account, verdict, replace(result, keys=tuple(members)), packages)
-            )
+        part = _part(account)
+        if (account.node.key, verdict.section, part) not in waiting:
+            continue
+        result = result_for(span.catalog, account.node.key, excerpt=part)
+        # Each pull request of its entry waits either whole, or as the part that this entry is.
+        members = {
+            (key, verdict.section, matter): key
+            for key in result.keys
+            for matter in (None, *account.excerpts[:1])
+            if (key, verdict.section, matter) in waiting
+        }
+        waiting -= members.keys()
+        title = account.node.title if part else result.title
+        result = replace(result, keys=tuple(dict.fromkeys(members.values())), title=title)
+        found.append(_finding(span, history, account, verdict, result, packages))
     return _joined(found)
+
+
+def _part(account: Account) -> Excerpt | None:
+    return account.excerpts[0] if account.is_part else None
 
 
 def _joined(found: list[Finding]) -> list[Finding]:
@@ -75,13 +86,15 @@ def _verdicts(span: Span, history: History) -> Iterator[tuple[Account, Verdict]]
     for fix, causes in open_regressions.items():
         yield _account(span, fix), Verdict(Impact.OPEN_REGRESSION, via=tuple(causes))
     for key in span.members:
-        if history.in_effect(key) and key not in open_regressions and (judged := _judge(span, history, key)):
-            yield judged
+        if history.in_effect(key) and key not in open_regressions:
+            whole = _account(span, key)
+            accounts = [whole] if history.restores(key) or history.reverts(key) else matters(whole)
+            yield from filter(None, (_judge(span, history, account) for account in accounts))
 
 
-def _judge(span: Span, history: History, key: str) -> tuple[Account, Verdict] | None:
-    account = _account(span, key)
-    repairs = tuple(history.repairs(key))
+def _judge(span: Span, history: History, account: Account) -> tuple[Account, Verdict] | None:
+    key = account.node.key
+    repairs = tuple(account.having(Relation.FIXES_REGRESSION_OF))
     is_internal = set(account.node.kinds) in ({Kind.DOCS}, {Kind.MAINTENANCE})
     if restored := history.restores(key):
         original = restored[0].object

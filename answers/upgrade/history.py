@@ -54,9 +54,6 @@ class History:
     def was_in_effect(self, key: str) -> bool:
         return self._span.has(self._span.after, key) and self.in_effect(key, self._span.after)
 
-    def repairs(self, key: str) -> list[Edge]:
-        return self._outgoing[key, Relation.FIXES_REGRESSION_OF]
-
     def open_regressions(self) -> dict[str, list[Edge]]:
         """By fix: the regressions that came with the span, and whose fix or revert the target lacks."""
         span = self._span

@@ -24,6 +24,7 @@ class Account:
     excerpts: tuple[Excerpt, ...]
     sentences: tuple[Sentence, ...]
     edges: tuple[Edge, ...]
+    is_part: bool = False  # only some of its entries
 
     def having(self, *relations: Relation) -> list[Edge]:
         return [edge for edge in self.edges if edge.relation in relations]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
+from changegraph.answers.quotes import quote_of
 from changegraph.ontology.records import Evidence, Excerpt
 from changegraph.ontology.vocabulary import Role
 
@@ -16,6 +17,7 @@ _SENTENCE_END = re.compile(
 _MARKUP = re.compile(r"[`*]|(?<=\])\(https?://[^\s()]{1,300}\)")
 _LABEL = re.compile(r"^[\w#/()\[\]-]{1,30}: ")  # as in "ledger: rename ..."
 _NUMBER = re.compile(r"#(\d+)")
+_CREDITS = re.compile(r" ?\([^()]{0,20}#\d[^()]{0,200}\)")
 _WORD = re.compile(r"\w+(?:[.'-]\w+)*")
 _VERSION = r"(?:[a-z+]{0,12}\d+\.\d\S{0,20}|v?\d{1,2}|(?:sm|gfx)_?\d\S{0,8})"
 _WHEN = re.compile(r"(?:[^.,;:()]|\.(?=\w)){1,60}")
@@ -57,9 +59,15 @@ def sentences(excerpts: Iterable[Excerpt], key: str) -> list[Sentence]:
     return [
         sentence_of(quote.strip(), excerpt.evidence)
         for excerpt in excerpts
-        for quote in _SENTENCE_END.split(excerpt.evidence.quote)
+        for quote in _SENTENCE_END.split(quote_of(excerpt).quote)
         if quote.strip() and is_own(excerpt, quote)
     ]
+
+
+def title_of(entry: Excerpt) -> str:
+    """Its first sentence, without the numbers that it credits."""
+    first = _SENTENCE_END.split(entry.text[:_LONGEST_SENTENCE], maxsplit=1)[0]
+    return _CREDITS.sub("", first).strip().removesuffix(".")
 
 
 def behaviours(said: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:

@@ -72,6 +72,36 @@ def test_a_deadline_is_in_the_words_of_the_notes(graph_of):
     assert change(report, 7).deadline == "2.0"
 
 
+def test_entries_that_share_a_number_keep_their_own_deadlines(graph_of, tmp_path):
+    notes = release(
+        "1.1.0",
+        removed=["Removed `mill.hurry` (#7)"],
+        deprecated=[
+            "Deprecated `mill.soak` in favour of `mill.rinse` (#7)",
+            "Deprecated `mill.tare`, which will be removed in 2.0 (#7, #8)",
+        ],
+    )
+    mill = graph_of(changelog(notes))
+    assert [
+        (c.section, c.keys, c.deadline, c.apis, [step.new for step in c.replacements])
+        for c in mill.upgrade("mill", "1.0", "1.1").changes
+    ] == [
+        ("breaking", ("mill#7",), None, ("mill.hurry",), []),
+        ("deprecated", ("mill#7",), None, ("mill.soak",), ["mill.rinse"]),
+        ("deprecated", ("mill#7", "mill#8"), "2.0", ("mill.tare",), []),
+    ]
+    (tmp_path / "farm.py").write_text("import mill\nmill.tare()\n")
+    report = mill.upgrade("mill", "1.0", "1.1", uses=[tmp_path / "farm.py"])
+    assert [c.title for c in report.changes] == ["Deprecated mill.tare, which will be removed in 2.0"]
+    assert not report.breaks_code
+
+
+def test_a_deprecation_that_is_marked_as_breaking_stays_so_beside_another_entry(graph_of):
+    notes = release("1.1.0", breaking=["Deprecate `mill.soak` (#7)"], added=["Add `mill.rinse` (#7)"])
+    (only,) = graph_of(changelog(notes)).upgrade("mill", "1.0", "1.1").changes
+    assert (only.section, "mill.soak" in only.evidence[0].quote) == ("breaking", True)
+
+
 def test_a_replacement_is_followed_as_far_as_the_target(graph_of):
     mill = graph_of(
         changelog(

@@ -1,7 +1,7 @@
 """Where the user's code names what changed. The code is read, and never imported or run."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,22 +15,20 @@ _LONGEST_LINE = 160
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    uses: dict[str, tuple[Use, ...]]  # by change; the certain ones first
+    uses: tuple[tuple[Use, ...], ...]  # for each change; the certain ones first
     files_read: int
     skipped: tuple[SkippedFile, ...]
 
 
-def search(
-    paths: Iterable[Path], targets: Mapping[str, Sequence[Target]], packages: frozenset[str]
-) -> Search:
-    by_word: dict[str, list[tuple[str, Target]]] = defaultdict(list)
-    for key, wanted in targets.items():
+def search(paths: Iterable[Path], targets: Sequence[Sequence[Target]], packages: frozenset[str]) -> Search:
+    by_word: dict[str, list[tuple[int, Target]]] = defaultdict(list)
+    for change, wanted in enumerate(targets):
         for target in wanted:
             for word in filter(None, (*target.name[-1:], target.keyword)):
-                by_word[word].append((key, target))
+                by_word[word].append((change, target))
     words = frozenset(by_word)
     skipped: list[SkippedFile] = []
-    found: dict[str, dict[tuple[Path, int], Use]] = defaultdict(dict)
+    found: list[dict[tuple[Path, int], Use]] = [{} for _ in targets]
     files_read = 0
     for file in find_files(paths, skipped):
         if not (reading := read(file, words, skipped)):
@@ -41,15 +39,15 @@ def search(
             named = words.intersection(
                 (*reference.name, *(reference.call.keywords if reference.call else ()))
             )
-            for key, target in (pair for word in sorted(named) for pair in by_word[word]):
+            for change, target in (pair for word in sorted(named) for pair in by_word[word]):
                 hit = match(target, reference, packages, imports_project=imports_project)
-                if hit and (hit[0] is Certainty.CERTAIN or (file, hit[1]) not in found[key]):
+                if hit and (hit[0] is Certainty.CERTAIN or (file, hit[1]) not in found[change]):
                     certainty, at = hit
                     cell, line = reading.cells[at - 1] if reading.cells else (None, at)
                     code = reading.lines[at - 1].strip()[:_LONGEST_LINE]
-                    found[key][file, at] = Use(str(file), cell, line, certainty, str(target), code)
-    uses = {
-        key: tuple(sorted(places.values(), key=lambda use: (use.certainty is Certainty.POSSIBLE, use)))
-        for key, places in found.items()
-    }
+                    found[change][file, at] = Use(str(file), cell, line, certainty, str(target), code)
+    uses = tuple(
+        tuple(sorted(places.values(), key=lambda use: (use.certainty is Certainty.POSSIBLE, use)))
+        for places in found
+    )
     return Search(uses, files_read, tuple(skipped))

@@ -1,0 +1,78 @@
+"""Notes may give one pull request several entries. Each deprecation among them is a matter of its own."""
+
+from dataclasses import replace
+
+from changegraph.answers.upgrade import wording
+from changegraph.answers.upgrade.sections import Account
+from changegraph.ontology.records import Edge, Evidence, Excerpt, Place
+from changegraph.ontology.vocabulary import Kind, Relation, Role
+
+
+def matters(account: Account) -> list[Account]:
+    """The account itself; or what is left of it, and one for each entry that deprecates."""
+    entries = _entries(account)
+    if len({entry.text for entry in entries}) < 2:
+        return [account]
+    parts = (_of_entry(account, entry) for entry in entries)
+    apart = [part for part in parts if _only_deprecates(part)]
+    if not apart:
+        return [account]
+    taken = [part.excerpts[0] for part in apart]
+    rest = tuple(excerpt for excerpt in account.excerpts if excerpt not in taken)
+    edges = tuple(edge for edge in account.edges if not _is_only_in(edge, taken))
+    kinds = tuple(kind for kind in account.node.kinds if kind is not Kind.DEPRECATION)
+    if len(taken) == len(entries):
+        # What other sources say of the change still has to go somewhere.
+        first, *apart = apart
+        return [
+            _narrowed(account, (*first.excerpts, *rest), (*first.edges, *edges), account.node.kinds),
+            *apart,
+        ]
+    return [_narrowed(account, rest, edges, kinds), *apart]
+
+
+def _entries(account: Account) -> list[Excerpt]:
+    """Those of one release's notes. Elsewhere another entry tells the same thing again."""
+    entries = [excerpt for excerpt in account.excerpts if excerpt.role is Role.ENTRY]
+    noted = next((entry for entry in entries if entry.headings or entry.release), None)
+    place = noted and (noted.evidence.source, noted.release)
+    return [entry for entry in entries if (entry.evidence.source, entry.release) == place]
+
+
+def _of_entry(account: Account, entry: Excerpt) -> Account:
+    edges = tuple(edge for edge in account.edges if any(_holds(entry, e) for e in edge.evidence))
+    return _narrowed(account, (entry,), edges, (Kind.DEPRECATION,))
+
+
+def _only_deprecates(part: Account) -> bool:
+    (entry,) = part.excerpts
+    if part.having(Relation.REMOVES) or any(
+        wording.sentence_of(words, entry.evidence).says("breaking") for words in (*entry.headings, entry.text)
+    ):
+        return False
+    return bool(part.having(Relation.DEPRECATES) or wording.deadline(part.sentences))
+
+
+def _narrowed(
+    account: Account, excerpts: tuple[Excerpt, ...], edges: tuple[Edge, ...], kinds: tuple[Kind, ...]
+) -> Account:
+    said = tuple(wording.sentences(excerpts, account.node.key))
+    title = account.node.title
+    if not any(_bare(title) in _bare(excerpt.text) for excerpt in excerpts):
+        title = wording.title_of(excerpts[0])
+    passages = tuple(place for place in account.node.passages if any(_holds(e, place) for e in excerpts))
+    node = replace(account.node, title=title, kinds=kinds, passages=passages)
+    return Account(node, excerpts, said, edges, is_part=True)
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _is_only_in(edge: Edge, entries: list[Excerpt]) -> bool:
+    return all(any(_holds(entry, evidence) for entry in entries) for evidence in edge.evidence)
+
+
+def _holds(excerpt: Excerpt, place: Evidence | Place) -> bool:
+    own = excerpt.evidence
+    return own.source == place.source and own.line <= place.line <= own.end_line

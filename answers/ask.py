@@ -7,6 +7,7 @@ from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.gaps import gap_notes
 from changegraph.answers.finding.hops import follow_hops
 from changegraph.answers.finding.matches import Finder, find_matches
+from changegraph.answers.finding.padding import without_chance_matches, without_tail
 from changegraph.answers.finding.reranking import reranked
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.sets import find_members
@@ -24,7 +25,6 @@ __all__ = ["ask"]
 
 LONGEST_QUESTION = 10_000  # characters
 USUAL_LIMIT = 10
-FAINTEST = 0.35  # of the best score; what falls below it would only pad the answer
 NEAR_MISSES = 3
 NO_FILTERS = Filters()
 
@@ -67,11 +67,7 @@ def _best_of(finder: Finder, reading: Reading, limit: int | None, rerank: bool) 
     if reason := reason_for_silence(finder, reading, matches):
         return Answer(reading.question, near=_results(catalog, matches[:NEAR_MISSES]), notes=(reason,))
     matches = reranked(reading, matches) if rerank else matches
-    ranked = follow_hops(finder, reading, matches)
-    # A look-up finds all that hold the name; a search has a tail that fades.
-    is_lookup = matches[0].is_exact and all(match.hit and match.hit.dense is None for match in matches)
-    if not is_lookup:
-        ranked = [found for found in ranked if found.is_exact or found.score >= FAINTEST * ranked[0].score]
+    ranked = without_tail(matches, follow_hops(finder, reading, without_chance_matches(matches)))
     results = _results(catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
     total = len(ranked)
     notes = (

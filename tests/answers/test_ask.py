@@ -101,6 +101,14 @@ def test_the_direct_line_comes_from_the_graph(mill, question, line):
     assert mill.ask(question).answer == line
 
 
+def test_a_passage_that_shares_one_word_does_not_pad_a_better_answer(graph_of):
+    entries = ["Oil the hopper chute", "Paint the hopper", "Sweep the chute", "Mend the roof", "Bag the bran"]
+    notes = "# mill 1.0.0\n\n" + "".join(f"- {entry} (#{n})\n" for n, entry in enumerate(entries, 1))
+    knowledge = graph_of({"CHANGELOG.md": notes})
+    assert shown(knowledge.ask("chute hopper")) == ["mill#1"]
+    assert sorted(shown(knowledge.ask("hopper"))) == ["mill#1", "mill#2"]
+
+
 def test_a_hit_carries_what_became_of_it(mill):
     best = mill.ask("splitting the ledger into pages").results[0]
     assert [edge.subject for edge in best.later] == ["mill#415"]

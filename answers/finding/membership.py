@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from changegraph.answers.coverage import includes_release
 from changegraph.answers.finding.matches import Finder
-from changegraph.answers.finding.scope import Scope, common, scope_of
+from changegraph.answers.finding.scope import Scope, common, remembered, scope_of
 from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.glossary import SPELLING_FIT
 from changegraph.answers.questions.keywords import generations
@@ -25,28 +25,30 @@ _OPENING_VERBS: dict[str, tuple[str, ...]] = {
     Relation.BACKPORTS: ("backport",),
 }
 _OPENING_TERMS = 2
+_FEW_EXCERPTS = 500  # are read sooner than all that hold so common a word as "add"
 
 
 def scope_of_set(finder: Finder, reading: Reading) -> Scope | None:
     catalog = finder.catalog
-    wanted = [_meeting(finder, reading, c) for c in reading.conditions if not c.negated]
-    unwanted = [_meeting(finder, reading, c) for c in reading.conditions if c.negated]
+    narrowed = finder.scope
+    # Opening verbs are read from each passage, so they come last, when the fewest are left.
+    for condition in sorted(reading.conditions, key=lambda condition: bool(_verbs(condition))):
+        if not condition.negated:
+            narrowed = common([narrowed, _meeting(finder, reading, condition, narrowed)])
+    unwanted = [_meeting(finder, reading, c, narrowed) for c in reading.conditions if c.negated]
     for keyword in reading.wanted.excluded if reading.wanted else ():
         ids = finder.index.keywords.holding_any(spellings(finder, keyword), EVERY)
         unwanted.append(_scope_of_excerpts(finder, ids))
-    narrowed = common([finder.scope, *wanted])
     for scope in unwanted:
         narrowed = (narrowed or scope_of(catalog, Filters())) - scope
     return narrowed
 
 
-def _meeting(finder: Finder, reading: Reading, condition: Condition) -> Scope:
-    """What the graph says, and what only the words do."""
+def _meeting(finder: Finder, reading: Reading, condition: Condition, within: Scope | None) -> Scope:
+    """What the graph says, and what only the words do. Outside `within` it may be incomplete."""
     scope, index = scope_of(finder.catalog, condition), finder.index.keywords
-    if verbs := {phrase(verb) for value in condition.values for verb in _OPENING_VERBS.get(value, ())}:
-        held = index.terms_of(index.holding_any(verbs, EVERY))
-        opening = (i for i, terms in held.items() if verbs & {*terms.body.split()[:_OPENING_TERMS]})
-        return scope | _scope_of_excerpts(finder, opening)
+    if verbs := _verbs(condition):
+        return scope | _opening_with(finder, verbs, within)
     if condition.field is Field.RELEASE and _asks_for_regressions(reading):
         return _repairs(finder, condition, scope) or scope
     if condition.field is Field.TARGET and reading.of(Field.DATE):
@@ -55,6 +57,22 @@ def _meeting(finder: Finder, reading: Reading, condition: Condition) -> Scope:
         names = {phrase(keys.parts_of(key).name) for c in concepts for key in (c.key, *c.backends)}
         return scope | Scope(frozenset(), frozenset(index.holding_any(names, EVERY)))
     return scope
+
+
+def _verbs(condition: Condition) -> frozenset[str]:
+    return frozenset(phrase(verb) for value in condition.values for verb in _OPENING_VERBS.get(value, ()))
+
+
+def _opening_with(finder: Finder, verbs: frozenset[str], within: Scope | None) -> Scope:
+    index = finder.index.keywords
+
+    def among(ids: Iterable[int]) -> Scope:
+        openings = ((i, terms.body.split()[:_OPENING_TERMS]) for i, terms in index.terms_of(ids).items())
+        return _scope_of_excerpts(finder, (i for i, opening in openings if not verbs.isdisjoint(opening)))
+
+    if within is not None and len(within.excerpts) <= _FEW_EXCERPTS:
+        return among(within.excerpts)
+    return remembered(finder.catalog, verbs, lambda: among(index.holding_any(verbs, EVERY)))
 
 
 def _asks_for_regressions(reading: Reading) -> bool:

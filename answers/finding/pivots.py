@@ -13,6 +13,7 @@ from changegraph.embeddings.words import phrase, words
 from changegraph.graph import lookup
 from changegraph.graph.catalog.rows import api_path
 from changegraph.graph.chains import chronology
+from changegraph.graph.selection import small_component
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import API_RELATIONS, NodeType, Relation, Status
@@ -83,8 +84,7 @@ def _in_component(finder: Finder, anchor: Candidate) -> Iterator[Candidate]:
     for node in catalog.nodes(anchor.keys[:1]).values():
         titled = (keys.component(node.project or "", word) for word in words(node.title))
         for component in dict.fromkeys([*node.components, *catalog.nodes(titled)]):
-            members = catalog.having("component", component)
-            for other in catalog.nodes(members if len(members) <= SMALL_COMPONENT else ()).values():
+            for other in catalog.nodes(small_component(catalog, component, SMALL_COMPONENT)).values():
                 if other.status is Status.OPEN or chronology(other) > chronology(node):
                     yield Candidate((other.key,), 0.9, why=(f"later in {component}",))
 

@@ -1,6 +1,6 @@
 """The changes and excerpts that meet a condition of a question, or the options of `ask`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
 from weakref import WeakKeyDictionary
@@ -33,21 +33,29 @@ class Scope:
 
 
 # A catalog never changes, and a large project's scope takes longer to list than to search.
-_remembered: WeakKeyDictionary[Catalog, dict[Condition | Filters, Scope]] = WeakKeyDictionary()
+_remembered: WeakKeyDictionary[Catalog, dict[Hashable, Scope]] = WeakKeyDictionary()
+
+
+def remembered(catalog: Catalog, name: Hashable, find: Callable[[], Scope]) -> Scope:
+    memory = _remembered.setdefault(catalog, {})
+    if (scope := memory.get(name)) is None:
+        scope = find()
+        if len(memory) >= MOST_REMEMBERED:
+            memory.clear()
+        memory[name] = scope
+    return scope
 
 
 def scope_of(catalog: Catalog, limit: Condition | Filters) -> Scope:
     """Of a condition, what meets it; its negation is left to the caller."""
     if isinstance(limit, Condition):
         limit = replace(limit, span=range(0), negated=False, is_firm=False)
-    memory = _remembered.setdefault(catalog, {})
-    if (scope := memory.get(limit)) is None:
-        found, others = _meeting(catalog, limit) if isinstance(limit, Condition) else _passing(catalog, limit)
-        scope = Scope(frozenset(found), frozenset(catalog.excerpt_ids(found) | others))
-        if len(memory) >= MOST_REMEMBERED:
-            memory.clear()
-        memory[limit] = scope
-    return scope
+    return remembered(catalog, limit, lambda: _listed(catalog, limit))
+
+
+def _listed(catalog: Catalog, limit: Condition | Filters) -> Scope:
+    found, others = _meeting(catalog, limit) if isinstance(limit, Condition) else _passing(catalog, limit)
+    return Scope(frozenset(found), frozenset(catalog.excerpt_ids(found) | others))
 
 
 def common(scopes: Iterable[Scope | None]) -> Scope | None:

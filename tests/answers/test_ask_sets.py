@@ -3,6 +3,7 @@
 import pytest
 
 from changegraph import KnowledgeBase
+from changegraph.embeddings.keywords import KeywordIndex
 
 NOTES = """# kiln changelog
 
@@ -135,3 +136,13 @@ def test_a_second_project_is_part_of_the_topic(graph_of):
     knowledge = graph_of({"b/CHANGELOG.md": notes.format("Fix the door")}, project="kiln")
     assert [result.keys for result in knowledge.ask("mill fixes for kiln").results] == [("mill#1",)]
     assert knowledge.ask("mill or kiln fixes").total == 4
+
+
+def test_opening_verbs_are_read_only_where_the_other_conditions_hold(graph_of, monkeypatch):
+    entries = [f"- Add shelf {number} (#{number})" for number in range(2, 40)]
+    notes = "\n".join(["# kiln 1.0.0\n", "- Add a glaze kernel for gfx942 (#1)", *entries])
+    knowledge, read = graph_of({"CHANGELOG.md": notes}), []
+    terms_of = KeywordIndex.terms_of
+    monkeypatch.setattr(KeywordIndex, "terms_of", lambda self, ids: read.extend(ids) or terms_of(self, ids))
+    answer = knowledge.ask("which changes added support for gfx942?")
+    assert ([result.keys for result in answer.results], len(read)) == ([("kiln#1",)], 1)

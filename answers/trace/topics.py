@@ -9,6 +9,7 @@ from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
 from changegraph.embeddings.words import phrase, terms
 from changegraph.graph.catalog import Catalog
+from changegraph.graph.selection import small_component
 from changegraph.ontology import keys
 from changegraph.ontology.records import Excerpt, Node
 from changegraph.ontology.vocabulary import Kind, NodeType, Role, Status
@@ -21,7 +22,6 @@ _CLOSE = 0.6
 _NAMED = 0.5
 _NEIGHBOURING = 4  # lines between two paragraphs
 _OWN_THREAD = 3  # with this many matches the words define the thread, and not a component
-_SMALL_COMPONENT = 20  # changes; a larger component is an area, and no one piece of work
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +53,13 @@ def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Ki
         share = match.hit.score / best.hit.score
         if share >= _CLOSE and _is_beside(match.excerpt, equals):
             found.setdefault(match.node.key, Kin(0.9 * share, "told in the next passage"))
-    if len(found) < _OWN_THREAD:
-        for key, kin in _in_named_component(catalog, topic, best):
-            found.setdefault(key, kin)
+    # What is unfinished is worth knowing even where the words alone give a thread.
+    statuses = (Status.OPEN,) if len(found) >= _OWN_THREAD else (Status.OPEN, Status.MERGED, None)
+    for name, members in _named_components(catalog, topic, best):
+        for key in (node.key for node in members if node.status in statuses):
+            found.setdefault(key, Kin(0.6, f"in {name}"))
+        for key in _speaking_of(name, matches):
+            found.setdefault(key, Kin(0.4, f"speaks of {name}"))
     return found
 
 
@@ -85,15 +89,23 @@ def _is_beside(excerpt: Excerpt, members: list[_Match]) -> bool:
     )
 
 
-def _in_named_component(catalog: Catalog, topic: str, best: _Match) -> Iterator[tuple[str, Kin]]:
-    """The shipped work on a small component that both the topic and its best match name."""
-    asked, said = set(terms(topic)), set(terms(best.excerpt.text.lower()))
+def _named_components(catalog: Catalog, topic: str, best: _Match) -> Iterator[tuple[str, list[Node]]]:
+    """The name and the changes of each small component that both the topic and its best match name."""
+    asked, said = set(terms(topic)), _words(best)
     for component in catalog.keys_of_type(NodeType.COMPONENT, best.node.project):
         name = keys.parts_of(component).name
         words = set(terms(name))
-        if not (words & asked and words <= said | asked):
-            continue
-        members = catalog.having("component", component)
-        for node in catalog.nodes(members if len(members) <= _SMALL_COMPONENT else ()).values():
-            if node.status in (None, Status.MERGED) and node.kinds != (Kind.DOCS,):
-                yield node.key, Kin(0.6, f"in {name}")
+        if words & asked and words <= said | asked and (members := small_component(catalog, component)):
+            yield name, [node for node in catalog.nodes(members).values() if node.kinds != (Kind.DOCS,)]
+
+
+def _speaking_of(name: str, matches: list[_Match]) -> Iterator[str]:
+    """Open pull requests with no component: a title often gets its prefix only at the merge."""
+    for match in matches:
+        is_unfiled = match.node.status is Status.OPEN and not match.node.components
+        if is_unfiled and len(match.excerpt.keys) == 1 and set(terms(name)) <= _words(match):
+            yield match.node.key
+
+
+def _words(match: _Match) -> set[str]:
+    return set(terms(match.excerpt.text.lower()))

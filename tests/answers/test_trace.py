@@ -67,6 +67,19 @@ def test_matches_of_one_component_are_joined_by_inferred_edges(graph_of):
     assert (edge.subject, edge.object, edge.basis) == ("mill#3", "mill#1", "inferred")
 
 
+def test_open_work_on_the_component_that_a_topic_names_is_told(graph_of):
+    rows = [
+        "merged | fix(grain-sieve): strengthen the sieve against stones",
+        "open | feat(grain-sieve): take a finer mesh",
+        "open | Let the grain sieve run backwards",
+        "open | Buy grain in bulk",
+        "closed | feat(grain-sieve): shake harder",
+    ]
+    table = "".join(f"| #{number} | {row} |\n" for number, row in enumerate(rows, 1))
+    knowledge = graph_of({"a.md": f"| PR | Status | Summary |\n|---|---|---|\n{table}"}, project="mill")
+    assert "Still open: mill#2, mill#3." in knowledge.trace("strengthening the sieve").notes
+
+
 def test_an_api_that_no_source_names_has_no_thread(mill):
     with pytest.raises(UnknownKeyError):
         mill.trace("mill.thresh")

@@ -8,17 +8,18 @@ from typing import NamedTuple
 from changegraph.answers.backport import blame
 from changegraph.answers.backport.closure import Member, is_merged
 from changegraph.answers.backport.inventory import Inventory
+from changegraph.answers.backport.named_files import named_with
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
 from changegraph.graph.lookup import api_spellings
+from changegraph.graph.selection import small_component
 from changegraph.ontology import keys
 from changegraph.ontology.backports import Pick
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, Basis, Kind, Relation
 
 _BUILDS_ON = (Relation.FIXES_REGRESSION_OF, Relation.FOLLOWS_UP, Relation.REVERTS)
-_BUILT_ON, _BROUGHT_API, _SHARED_FILE, _SHARED_COMPONENT = 0.6, 0.6, 0.4, 0.2
-_SMALL_COMPONENT = 20  # changes; a larger component is an area, and no one piece of work
+_BUILT_ON, _BROUGHT_API, _SHARED_FILE, _NAMED_FILE, _SHARED_COMPONENT = 0.6, 0.6, 0.4, 0.3, 0.2
 _MOST_REASONS = 2
 
 
@@ -86,9 +87,13 @@ def _alike(catalog: Catalog, node: Node) -> Iterator[_Hint]:
     for path in node.files:
         for other in _shortly_before(catalog, node, catalog.having("file", path)):
             yield _Hint(other, _SHARED_FILE, f"also touches {path}")
-    for component in () if node.files else node.components:
-        sharing = catalog.having("component", component)
-        for other in _shortly_before(catalog, node, sharing if len(sharing) <= _SMALL_COMPONENT else []):
+    if node.files or not node.date:
+        return
+    for path, naming in named_with(catalog, node):
+        for other in _shortly_before(catalog, node, naming):
+            yield _Hint(other, _NAMED_FILE, f"its text also names {path}")
+    for component in node.components:
+        for other in _shortly_before(catalog, node, small_component(catalog, component)):
             yield _Hint(other, _SHARED_COMPONENT, f"earlier work on {keys.parts_of(component).name}")
 
 

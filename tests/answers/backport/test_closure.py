@@ -106,3 +106,16 @@ def test_the_command_prints_the_contract_and_loads_no_model(command):
     assert not any(name in done.stderr for name in ("onnxruntime", "faiss", "tokenizers"))
     assert "DO NOT TAKE ALONE\n  mill#452" in command("backport", "450").stdout
     assert command("audit", "stable").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "likely"), [("oven/heat.c", ["mill#1"]), ("oven/mesh.c", [])], ids=["alone", "namesake"]
+)
+def test_an_earlier_change_whose_text_names_the_same_file_is_a_prerequisite(graph_of, elsewhere, likely):
+    rows = "".join(f"| #{day} | 2026-05-0{day} | Work of day {day} |\n" for day in (1, 2, 3, 4))
+    prose = (
+        f"#1 moved the shaking into mesh.c.\n\n#2 tidied {elsewhere}.\n\n"
+        "#3 sped up the loop in sieve/mesh.c.\n\n#4 renamed a field of sieve/mesh.c.\n"
+    )
+    knowledge = graph_of({"review.md": f"{HEAD}{prose}\n| PR | Merged | Summary |\n|---|---|---|\n{rows}"})
+    assert keys_of(knowledge.backport("3").prerequisites) == likely

@@ -7,15 +7,17 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
 from changegraph.cli.options import GlobalOptions, Workspace
 from changegraph.cli.terminal import tell
-from changegraph.errors import ChangegraphError
+from changegraph.errors import ChangegraphError, InputError
 
 _UNEXPECTED = 3
+# Click's class, which typer does not export, and which its later versions carry a copy of.
+_UsageError = cast("type[typer.BadParameter]", typer.BadParameter.__base__)
 _SERVERS = ("serve", "mcp")
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000  # Python's 700 costs a short command a fifth of its time
 
@@ -99,6 +101,16 @@ def _named_command(arguments: Sequence[str]) -> str | None:
     return None
 
 
+def _explain_usage(error: typer.BadParameter) -> None:
+    if type(error).__name__ == "NoArgsIsHelpError":  # with rich, making it has printed the help
+        print(error.format_message())
+        return
+    message = " ".join(error.format_message().split())
+    stop = "" if message.rstrip(")").endswith((".", "?")) else "."
+    command = error.ctx.command_path if error.ctx else "changegraph"
+    tell(f"{message}{stop} See `{command} --help`.", "error", "red")
+
+
 def run() -> None:
     command = _named_command(sys.argv[1:])
     if command not in _SERVERS:
@@ -108,7 +120,10 @@ def run() -> None:
             stream.reconfigure(errors="replace")  # a terminal that lacks a character still gets the rest
     options = GlobalOptions()
     try:
-        create_app(command)(obj=options, prog_name="changegraph")
+        sys.exit(create_app(command)(obj=options, prog_name="changegraph", standalone_mode=False) or 0)
+    except _UsageError as error:
+        _explain_usage(error)
+        sys.exit(InputError.exit_code)
     except (BrokenPipeError, SystemExit) as end:  # typer and rich turn the first into exit code 1
         if not any(isinstance(cause, BrokenPipeError) for cause in (end, end.__context__)):
             raise

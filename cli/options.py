@@ -14,7 +14,7 @@ from changegraph.knowledge_base import KnowledgeBase
 from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import Kind, Status
 
-NOTHING_FOUND = 1
+NOTHING_FOUND = CHECK_FAILED = 1
 _SEARCHES = ("ask", "trace", "show", "suspects")  # for any other command, an unknown key is bad input
 
 Workspace = Annotated[

@@ -5,12 +5,8 @@ from typing import Annotated
 import typer
 
 from changegraph.cli import options
-from changegraph.cli.options import opened
+from changegraph.cli.options import CHECK_FAILED, opened
 from changegraph.cli.terminal import print_json
-from changegraph.errors import UnknownKeyError
-from changegraph.ontology.backports import Backport
-
-_CHECK_FAILED = 1
 
 Project = Annotated[str | None, typer.Option(help="The project, where the workspace holds several.")]
 
@@ -34,13 +30,8 @@ def backport(
 
     changegraph backport 450 --onto release-3.1
     """
-    try:
-        with opened(context) as knowledge:
-            plan = knowledge.backport(*keys, onto=onto, project=project, limit=limit)
-    except UnknownKeyError as error:
-        if as_json:
-            print_json(Backport(onto=onto, notes=(str(error),)))
-        raise
+    with opened(context) as knowledge:
+        plan = knowledge.backport(*keys, onto=onto, project=project, limit=limit)
     if as_json:
         print_json(plan)
     else:
@@ -68,4 +59,4 @@ def audit(
         from changegraph.cli.rendering.backports import print_audit
 
         print_audit(findings)
-    raise typer.Exit(_CHECK_FAILED if findings.required else 0)
+    raise typer.Exit(CHECK_FAILED if findings.required else 0)

@@ -7,11 +7,9 @@ from typing import Annotated
 import typer
 
 from changegraph.cli import options
-from changegraph.cli.options import opened
+from changegraph.cli.options import CHECK_FAILED, opened
 from changegraph.cli.terminal import print_json, tell
 from changegraph.errors import InputError
-
-_CHECK_FAILED = 1
 
 
 def upgrade(
@@ -71,6 +69,6 @@ def upgrade(
         print_upgrade(report, whole=everything)
     if check and report.breaks_code:
         tell("A breaking change certainly touches your code.", "check failed", "red")
-        raise typer.Exit(_CHECK_FAILED)
+        raise typer.Exit(CHECK_FAILED)
     if check and (report.missing or report.skipped or report.unchecked):
         tell("No certain break was found, but not all could be checked; see the report.", "warning", "yellow")

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from changegraph.cli import options
-from changegraph.cli.options import NOTHING_FOUND, opened
+from changegraph.cli.options import CHECK_FAILED, opened
 from changegraph.cli.terminal import harmless, print_json, tell
 from changegraph.ontology.reports import Update
 
@@ -154,7 +154,7 @@ def validate(
         print_json(verdict)
     else:
         print(harmless("\n".join(verdict.problems)) or "Every checksum holds, and the graph fits its shapes.")
-    raise typer.Exit(0 if verdict.valid else NOTHING_FOUND)
+    raise typer.Exit(0 if verdict.valid else CHECK_FAILED)
 
 
 def report(update: Update, *, as_json: bool) -> None:

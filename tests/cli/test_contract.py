@@ -20,6 +20,11 @@ import pytest
         (["sparql", "fix-chains"], 2, "--example fix-chains"),
         (["backport", "9999"], 2, "Nothing is known"),
         (["ask"], 2, "--batch"),
+        (["show"], 2, "`changegraph show --help`"),
+        (["shw", "415"], 2, "error: No such command 'shw'"),
+        (["list", "--colour"], 2, "`changegraph list --help`"),
+        (["list", "--kind", "oats"], 2, "'breaking'"),
+        (["list", "--limit", "-1"], 2, "--limit"),
         (["explain", "CHANGELOG.md"], 2, "SOURCE:LINE"),
         (["stats", "--workspace", "absent"], 2, "changegraph ingest"),
     ],
@@ -29,6 +34,11 @@ def test_an_error_is_one_line_with_its_remedy(command, arguments, code, remedy):
     assert (done.returncode, done.stdout) == (code, "")
     (line,) = done.stderr.splitlines()
     assert remedy in line
+
+
+def test_with_no_command_the_help_is_shown(command):
+    done = command()
+    assert ("backport" in done.stdout, done.stderr) == (True, "")
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from changegraph.ingest.git.log import without_addresses
 from changegraph.ontology.vocabulary import NodeType, Status
 
 KIND = "github"  # of every source that this package makes
@@ -21,10 +22,7 @@ _PAGE = re.compile(
 )
 _HASH = re.compile(r"[0-9a-f]{40,64}")
 _POWERSHELL_TIME = re.compile(r"/Date\((?P<milliseconds>\d{1,13})\)/")
-# "core@1.2.0-rc.final", "git@host:path" and "a@b.transpose()" are no addresses.
-_ADDRESS = re.compile(
-    r"(?<![\w.+-])[\w.+-]{1,64}(?:\[bot\])?@(?!v?\d+\.\d)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w(]|:\w)"
-)
+_PRODUCT = re.compile(r"(@\w{1,63}(?:\.\w{1,63}){1,8}\()")  # "a@b.transpose()" is code, and no address
 _LINE_END = re.compile(r"\r\n?")
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]{0,30}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _PULL_REQUEST_FIELDS = frozenset(
@@ -183,5 +181,6 @@ def _text(item: Fields, *names: str) -> str:
 
 
 def _cleaned(text: str) -> str:
-    text = _LINE_END.sub("\n", text).rstrip()
-    return _ADDRESS.sub("(address)", text) if "@" in text else text
+    pieces = _PRODUCT.split(_LINE_END.sub("\n", text).rstrip())
+    pieces[::2] = map(without_addresses, pieces[::2])
+    return "".join(pieces)

@@ -87,11 +87,13 @@ def test_a_pull_request_has_its_fields_and_what_its_description_states(github, f
 
 
 def test_no_address_is_stored(github, fetch, stored_bytes):
-    github.pull(1, "Ask baker@example.org", "See core@1.2.0-rc.final.\nBy <7+tidy[bot]@users.example.org>")
+    github.pull(
+        1, "Ask baker@example.org", "See core@1.2.0-rc.final, a@b.flip().\nBy <7+tidy[bot]@users.example.org>"
+    )
     github.release("v1.0.0", "- Start the mill, thanks to carter@example.org")
     fetch()
     assert b"example.org" not in stored_bytes()
-    assert b"core@1.2.0-rc.final" in stored_bytes()
+    assert b"core@1.2.0-rc.final, a@b.flip()" in stored_bytes()
 
 
 def test_a_test_merge_is_not_its_commit(github, fetch, knowledge):

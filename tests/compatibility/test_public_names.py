@@ -16,12 +16,13 @@ import typer
 import changegraph
 from changegraph import KnowledgeBase, errors
 from changegraph.cli.main import create_app
-from changegraph.ontology import claims, reports, results
+from changegraph.ontology import backports, claims, neighbourhoods, reports, results, suspicions, upgrades
 from changegraph.server.app import create_api
 from changegraph.server.assistant.host import create_server
 
 PINNED = Path(__file__).with_name("public_names.txt")
-RECORDS = {name: value for module in (claims, reports, results) for name, value in vars(module).items()}
+MODULES = (backports, claims, neighbourhoods, reports, results, suspicions, upgrades)
+RECORDS = {name: value for module in MODULES for name, value in vars(module).items()}
 
 
 def command_names():

@@ -25,7 +25,6 @@ _OPENING_VERBS: dict[str, tuple[str, ...]] = {
     Relation.BACKPORTS: ("backport",),
 }
 _OPENING_TERMS = 2
-_FEW_EXCERPTS = 500  # are read sooner than all that hold so common a word as "add"
 
 
 def scope_of_set(finder: Finder, reading: Reading) -> Scope | None:
@@ -64,14 +63,15 @@ def _verbs(condition: Condition) -> frozenset[str]:
 
 
 def _opening_with(finder: Finder, verbs: frozenset[str], within: Scope | None) -> Scope:
+    """Reads the passages of `within`, or those that hold a verb, whichever are fewer."""
     index = finder.index.keywords
 
     def among(ids: Iterable[int]) -> Scope:
         openings = ((i, terms.body.split()[:_OPENING_TERMS]) for i, terms in index.terms_of(ids).items())
         return _scope_of_excerpts(finder, (i for i, opening in openings if not verbs.isdisjoint(opening)))
 
-    if within is not None and len(within.excerpts) <= _FEW_EXCERPTS:
-        return among(within.excerpts)
+    if within is not None and len(within.excerpts) <= sum(map(index.frequency, verbs)):
+        return remembered(finder.catalog, (verbs, within.excerpts), lambda: among(within.excerpts))
     return remembered(finder.catalog, verbs, lambda: among(index.holding_any(verbs, EVERY)))
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from changegraph.answers.finding.candidates import Candidate
+from changegraph.answers.finding.candidates import Candidate, without_chance_matches, without_tail
 from changegraph.answers.finding.gaps import gap_notes
 from changegraph.answers.finding.hops import follow_hops
 from changegraph.answers.finding.matches import Finder, find_matches
-from changegraph.answers.finding.padding import without_chance_matches, without_tail
 from changegraph.answers.finding.reranking import reranked
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.sets import find_members

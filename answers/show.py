@@ -5,8 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from changegraph.answers.coverage import coverage_notes, covered_releases, window_notes
-from changegraph.answers.presentation import each_entry_once, fates_at, result_for, results_for_edges
-from changegraph.answers.quotes import quote_of
+from changegraph.answers.presentation import (
+    each_entry_once,
+    fates_at,
+    quote_of,
+    result_for,
+    results_for_edges,
+)
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import acronym, api_path
 from changegraph.graph.chains import chronology

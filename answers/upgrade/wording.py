@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
-from changegraph.answers.quotes import quote_of
+from changegraph.answers.presentation import quote_of
 from changegraph.ontology.records import Evidence, Excerpt
 from changegraph.ontology.vocabulary import Role
 

@@ -1,6 +1,7 @@
 """From a stored source of any kind to its passages and its claims."""
 
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -25,17 +26,18 @@ class _RecordReader(Protocol):
 
 
 def read_source(source: Source) -> Document:
-    return _reader(source).read(source) if source.kind in _RECORD_READERS else read_document(source)
+    return _reader(source.kind).read(source) if source.kind in _RECORD_READERS else read_document(source)
 
 
 def extract_source(source: Source, taxonomy: Taxonomy) -> Extraction:
     """The result depends on this source alone."""
     if source.kind in _RECORD_READERS:
-        return _reader(source).extract(source, taxonomy)
+        return _reader(source.kind).extract(source, taxonomy)
     document = read_document(source)
     extraction = extract(document, taxonomy)
     return replace(extraction, warnings=tuple(dict.fromkeys((*document.warnings, *extraction.warnings))))
 
 
-def _reader(source: Source) -> _RecordReader:
-    return cast(_RecordReader, import_module(_RECORD_READERS[source.kind]))
+@cache
+def _reader(kind: str) -> _RecordReader:
+    return cast(_RecordReader, import_module(_RECORD_READERS[kind]))

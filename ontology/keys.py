@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from changegraph.ontology.vocabulary import NodeType
@@ -33,6 +34,7 @@ class KeyParts(NamedTuple):
     name: str
 
 
+@lru_cache(maxsize=1 << 12)
 def parse(key: str) -> KeyParts | None:
     """Take a key apart, or return None if it is none. A number reads as a pull request.
 

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import astuple
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ CREATE TABLE IF NOT EXISTS corrections (denies, subject, relation, object, reaso
 """
 _COUNT_USE = "INSERT INTO summaries VALUES (?1, ?2) ON CONFLICT DO UPDATE SET uses = uses + ?2"
 
+_encode_summary = lru_cache(maxsize=256)(codec.encode)  # the commits of a release have the same one
+
 
 class Filed(NamedTuple):
     """An extraction, ready for the archive. No field holds a tab or a line end."""
@@ -34,7 +37,7 @@ class Filed(NamedTuple):
     @classmethod
     def of(cls, extraction: Extraction) -> "Filed":
         tags = sorted(reach.local_tags(extraction) | reach.release_tags(extraction))
-        return cls(codec.encode(extraction), codec.encode(reach.summary(extraction)), json.dumps(tags))
+        return cls(codec.encode(extraction), _encode_summary(reach.summary(extraction)), json.dumps(tags))
 
     def extraction(self) -> Extraction:
         return codec.decode(self.text)

@@ -15,13 +15,12 @@ from changegraph.ontology.records import Evidence
 from changegraph.ontology.vocabulary import NodeType, Relation
 
 _NOWHERE = Evidence("", 0, 0, "", "")
-_parts_of = lru_cache(maxsize=1 << 12)(keys.parts_of)
 
 
 @lru_cache(maxsize=1 << 12)
 def change_tag(key: str) -> str | None:
     """None for what is no change, issue or entry."""
-    parts = _parts_of(key)
+    parts = keys.parts_of(key)
     if parts.type not in (NodeType.PULL_REQUEST, NodeType.COMMIT, NodeType.ENTRY):
         return None
     repository = (parts.project or "").rpartition("/")[2]
@@ -32,7 +31,7 @@ def change_tag(key: str) -> str | None:
 
 @lru_cache(maxsize=1 << 12)
 def release_tag(key: str) -> str:
-    numbers, stage, *_ = versions.order(_parts_of(key).name)
+    numbers, stage, *_ = versions.order(keys.parts_of(key).name)
     return f"v{'.'.join(map(str, numbers))}/{stage}"
 
 
@@ -54,7 +53,7 @@ def stated_tags(extraction: Extraction) -> Iterator[set[str]]:
 def claim_tags(claim: Claim) -> set[str]:
     ends = (claim.subject, claim.object)
     tags = {tag for key in ends if (tag := change_tag(key))} or {
-        ">".join(_parts_of(key).name for key in ends)
+        ">".join(keys.parts_of(key).name for key in ends)
     }
     return tags | _page_tags(claim.evidence)
 
@@ -83,16 +82,21 @@ def summary(extraction: Extraction) -> Extraction:
     for key in set(written_keys(extraction)):
         if is_release(key):
             named.add(key)
-        elif project := _parts_of(key).project:
+        elif project := keys.parts_of(key).project:
             named.add(keys.project(project))
     return Extraction(
         extraction.coverage,
         tuple(facts for facts in extraction.facts if not change_tag(facts.key)),
-        # A claim about itself makes no edge and no node, but its spelling counts.
-        tuple(Claim(key, Relation.REFERENCES, key, _NOWHERE) for key in sorted(named)),
+        tuple(map(_naming, sorted(named))),
         tuple(excerpt for excerpt in extraction.excerpts if not all(map(change_tag, excerpt.keys))),
     )
 
 
+@lru_cache(maxsize=1 << 12)
+def _naming(key: str) -> Claim:
+    """A claim about itself makes no edge and no node, but its spelling counts."""
+    return Claim(key, Relation.REFERENCES, key, _NOWHERE)
+
+
 def is_release(key: str) -> bool:
-    return _parts_of(key).type is NodeType.RELEASE
+    return keys.parts_of(key).type is NodeType.RELEASE

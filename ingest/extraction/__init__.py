@@ -8,17 +8,18 @@ from changegraph.ontology.taxonomy import Taxonomy
 __all__ = ["explain", "extract"]
 
 
-def extract(document: Document, taxonomy: Taxonomy) -> Extraction:
+def extract(document: Document, taxonomy: Taxonomy, *, with_excerpts: bool = True) -> Extraction:
     """Everything that a document states, each claim with the sentence that states it."""
     rules = rulebook.bundled()
     read, issues = sections.read(document, taxonomy, rules)
     stated = (fact for section in read for fact in facts.of_section(section, issues))
     dated = (fact for section in read for fact in facts.of_releases(section, document.coverage.known_until))
+    searched = read if with_excerpts else ()
     return Extraction(
         document.coverage,
         tuple(dict.fromkeys((*facts.of_document(document), *stated, *dated))),
         tuple(dict.fromkeys(claim for section in read for claim in section.claims)),
-        tuple(excerpt for section in read for excerpt in excerpts.of_section(section, rules.lexicon)),
+        tuple(excerpt for section in searched for excerpt in excerpts.of_section(section, rules.lexicon)),
         document.warnings,
     )
 

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
 from typing import Generic, TypeVar
 
 from changegraph.ingest.extraction.lexicon import Lexicon, Phrase, RuleError
@@ -187,26 +186,41 @@ def _lengths(phrases: Iterable[Phrase], position: int) -> dict[str, list[int]]:
 
 
 class CueIndex(Generic[Row]):
-    """The patterns of many rows, by the words and sorts at which they are anchored."""
+    """The patterns of many rows, by the words and sorts at which they are anchored.
+
+    Each different need has a bit, so one test tells whether a sentence meets all of a pattern's.
+    """
 
     def __init__(self, cues: Iterable[tuple[Row, Pattern]]) -> None:
-        self._anchored: dict[str, list[tuple[Row, Pattern]]] = defaultdict(list)
-        for cue in cues:
-            for trigger in cue[1].anchor.triggers:
+        self._anchored: dict[str, list[tuple[int, Row, Pattern]]] = defaultdict(list)
+        self._meets: dict[str, int] = defaultdict(int)
+        bits: dict[frozenset[str], int] = {}
+        for row, pattern in cues:
+            cue = sum({bits.setdefault(need, 1 << len(bits)) for need in pattern.needs}), row, pattern
+            for trigger in pattern.anchor.triggers:
                 self._anchored[trigger].append(cue)
+        for need, bit in bits.items():
+            for trigger in need:
+                self._meets[trigger] |= bit
 
     def find(self, sentence: Sentence) -> Iterator[tuple[Row, Match]]:
         triggers = [
-            (token.word,) if token.word else sorted(map(_trigger, token.sorts)) for token in sentence.tokens
+            (at, trigger)
+            for at, token in enumerate(sentence.tokens)
+            for trigger in ((token.word,) if token.word else _triggers(token.sorts))
         ]
-        present = frozenset(chain.from_iterable(triggers))
-        for at, here in enumerate(triggers):
-            for trigger in here:
-                for row, pattern in self._anchored.get(trigger, ()):
-                    if not any(map(present.isdisjoint, pattern.needs)) and (
-                        match := pattern.match(sentence, at)
-                    ):
-                        yield row, match
+        met = 0
+        for _, trigger in triggers:
+            met |= self._meets.get(trigger, 0)
+        for at, trigger in triggers:
+            for needs, row, pattern in self._anchored.get(trigger, ()):
+                if needs & met == needs and (match := pattern.match(sentence, at)):
+                    yield row, match
+
+
+@cache
+def _triggers(sorts: frozenset[Sort]) -> list[str]:
+    return sorted(map(_trigger, sorts))
 
 
 def _trigger(sort: Sort) -> str:

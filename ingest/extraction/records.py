@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from changegraph.ontology.vocabulary import NodeType
 
@@ -32,8 +33,7 @@ class Mention:
     foreign: bool = False  # another project's
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(NamedTuple):
     """A word, a punctuation mark, or a whole list of mentions such as "#1, #2 and #3"."""
 
     start: int

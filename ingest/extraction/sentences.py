@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from changegraph.ingest.extraction.lexicon import Lexicon
@@ -25,6 +24,8 @@ _LONG_CONJUNCTIONS = (
     ("and", "also"),
     ("plus",),
 )
+_CONJUNCTION_OPENERS = frozenset(phrase[0] for phrase in _LONG_CONJUNCTIONS)
+_STOPS = frozenset({".", "!", "?"})
 _JUXTAPOSED = {Sort.HARDWARE, Sort.CHANGE}  # these make lists without commas
 _QUOTES = ("''", '""', "``", "`'", "‘’", "“”", "**")
 _BRACKETS = {"(": ")", "[": "]"}
@@ -37,9 +38,10 @@ def split(
 ) -> list[Sentence]:
     sentences = []
     for run in _runs(list(_tokens(text, mentions, opaque)), text, lexicon):
-        tokens = tuple(
-            _fold_brackets(_fold_lists(list(_shorten_conjunctions(run)), lexicon.words("api-noun")))
-        )
+        tokens = tuple(run)
+        if any(token.mentions for token in run):
+            listed = _fold_lists(list(_shorten_conjunctions(run)), lexicon.words("api-noun"))
+            tokens = tuple(_fold_brackets(listed))
         words = tuple(token.word for token in tokens)
         sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens, words))
     return sentences
@@ -88,7 +90,7 @@ def _runs(tokens: list[Token], text: str, lexicon: Lexicon) -> Iterator[list[Tok
 def _ends_sentence(run: list[Token], following: Token, text: str, lexicon: Lexicon) -> bool:
     closed = run[-1].word in (")", '"') and len(run) > 1
     stop = run[-1 - closed]
-    if stop.word not in (".", "!", "?") or following.word in ("(", "[", ")", ":", ",", ".", "-"):
+    if stop.word not in _STOPS or following.word in ("(", "[", ")", ":", ",", ".", "-"):
         return False
     spaced = following.start > run[-1].end or text[following.start : following.start + 1].isupper()
     if not spaced or (stop.word != "." and text[stop.start - 1 : stop.start] == " "):
@@ -101,7 +103,8 @@ def _shorten_conjunctions(tokens: list[Token]) -> Iterator[Token]:
     index = 0
     while index < len(tokens):
         token, length = tokens[index], 1
-        if any(Sort.API in before.sorts for before in tokens[max(0, index - 2) : index]):
+        may_open = token.word in _CONJUNCTION_OPENERS
+        if may_open and any(Sort.API in before.sorts for before in tokens[max(0, index - 2) : index]):
             words = tuple(following.word for following in tokens[index : index + 3])
             if phrase := next((each for each in _LONG_CONJUNCTIONS if words[: len(each)] == each), None):
                 length = len(phrase)
@@ -114,7 +117,7 @@ def _fold_lists(tokens: list[Token], nouns: frozenset[str]) -> list[Token]:
     folded: list[Token] = []
     index = 0
     while index < len(tokens):
-        members = _list_at(tokens, index, nouns)
+        members = _list_at(tokens, index, nouns) if tokens[index].sorts else [index]
         first, last = tokens[index], tokens[members[-1]]
         if len(members) > 1:
             mentions = tuple(mention for member in members for mention in tokens[member].mentions)
@@ -174,8 +177,8 @@ def _fold_brackets(tokens: list[Token]) -> Iterator[Token]:
             mentions = tuple(mention for inner in tokens[index:end] for mention in inner.mentions)
             if mentions and (end == len(tokens) or tokens[end].word == closer):
                 end = min(end + 1, len(tokens))
-                token = replace(token, end=tokens[end - 1].end, word="", mentions=mentions)
-                token = replace(token, sorts=frozenset({Sort.CHANGE}), bracketed=True)
+                sorts = frozenset({Sort.CHANGE})
+                token = Token(token.start, tokens[end - 1].end, "", mentions, sorts, bracketed=True)
             else:
                 end = index + 1
         yield token

@@ -144,7 +144,7 @@ def quotation(subject: str) -> Quotation | None:
     >>> quotation('Revert "Revert "Keep the page" (#8)" (#9)')[:2]
     (False, 'Keep the page')
     """
-    if not (match := _QUOTING.match(subject)):
+    if not (('"' in subject or "“" in subject) and (match := _QUOTING.match(subject))):
         return None
     undoes, quoted = bool(match["undoes"]), match["quoted"]
     while (inner := _QUOTING.match(quoted)) and inner["undoes"]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from datetime import date, timedelta
+from datetime import date
 
 from changegraph.ingest.git.records import Logged
 from changegraph.ingest.git.repository import Repository, decode
@@ -17,6 +17,7 @@ _ADDRESS = re.compile(
     r"|(?<![\w.+%=\]-])(?!git@)[\w.+%=-]{1,200}(?:\[bot\])?@(?!v?\d+\.\d)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b"
 )
 _EPOCH = date(1970, 1, 1)
+_LAST_DAY = date.max.toordinal()
 _SECONDS_A_DAY = 86_400
 
 
@@ -54,7 +55,7 @@ def without_addresses(text: str) -> str:
 
 def day_of(time: int) -> str:
     """In UTC, as forges date a merge. A broken clock's date is kept within the calendar."""
-    return str(_EPOCH + timedelta(days=min(time // _SECONDS_A_DAY, (date.max - _EPOCH).days)))
+    return date.fromordinal(min(_EPOCH.toordinal() + time // _SECONDS_A_DAY, _LAST_DAY)).isoformat()
 
 
 def start_of(day: str) -> int:

@@ -50,7 +50,7 @@ def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
     (passage,) = document.passages
     found = [formulas] if formulas else []
     if with_subject or not formulas:
-        found.append(extraction.extract(document, taxonomy))
+        found.append(extraction.extract(document, taxonomy, with_excerpts=False))
     claims = tuple(statements.claims(commit, passage, [claim for each in found for claim in each.claims]))
     facts = statements.facts(commit, passage, (facts for each in found for facts in each.facts), claims)
     return Extraction(document.coverage, tuple(facts), claims, descriptions.excerpts(commit, passage, parts))

@@ -21,6 +21,7 @@ _SPECIAL = re.compile(
     r"|``?(?P<code>[^`]{1,300})``?"
     r"|(?P<space>\n\s{0,12}[-*] |\s{2,})|\*\*"
 )
+_MARKUP = re.compile(r"[`*\n\t\r]|\s\s")
 _FOOTNOTE = re.compile(
     r"^\[?(?P<note>\d{1,2})(?:\]:?|:) +(?:\S{1,200}/|commit )?(?P<hash>[0-9a-f]{7,64})\b", re.MULTILINE
 )
@@ -33,7 +34,6 @@ _WORD = re.compile(r"\w+")
 _CLOSERS = re.compile(r"(?:\(\))?[.…]{0,3}[\"”')]{1,2}")
 _FEWEST_SUBJECT_WORDS = 3
 LONGEST_HASH = 40  # that the rules recognise
-_ONE_LINE = str.maketrans("\n\t\r", "   ")
 
 
 class Wording:
@@ -90,7 +90,9 @@ class Wording:
 
     def _rewrite(self, start: int, end: int) -> None:
         position = start
-        while match := _SPECIAL.search(self._message, position, end):
+        # Hashes and numbers stay as they are written unless they name a commit.
+        is_plain = not (self._commit.cited or _MARKUP.search(self._message, start, end))
+        while not is_plain and (match := _SPECIAL.search(self._message, position, end)):
             self._copy(position, match.start())
             position = match.end()
             if cited := self._cited(match):
@@ -131,7 +133,7 @@ class Wording:
         return numbers.end() if numbers else position
 
     def _copy(self, start: int, end: int) -> None:
-        self._put(self._message[start:end].translate(_ONE_LINE), start)
+        self._put(self._message[start:end].replace("\n", " ").replace("\t", " ").replace("\r", " "), start)
 
     def _put(self, text: str, source: int) -> None:
         if text:

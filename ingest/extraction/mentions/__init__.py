@@ -1,5 +1,6 @@
 """Every name in a passage, found once. Rules speak of a mention's sort and never of its spelling."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from changegraph.ontology.sources import Passage
 from changegraph.ontology.taxonomy import Taxonomy
 
 Span = tuple[int, int]
+
+_DIGIT = re.compile(r"\d")
 
 
 class _Claimed:
@@ -43,9 +46,12 @@ def find(passage: Passage, taxonomy: Taxonomy, lexicon: Lexicon) -> tuple[list[M
     for url in references.URL.finditer(text):
         claimed.take(filter(None, [references.linked_change(url[0], *url.span(), passage)]))
         claimed.hide(*url.span())
-    written = [*references.hashes(passage, lexicon), *references.numbers(passage, lexicon)]
+    written = list(references.hashes(passage, lexicon))
     terms = concepts.in_text(text, taxonomy, lexicon)
-    versions = list(references.releases(passage, lexicon))
+    versions: list[Mention] = []
+    if _DIGIT.search(text):
+        written += references.numbers(passage, lexicon)
+        versions += references.releases(passage, lexicon)
     ends = {mention.end: mention for mention in written}
     _take_links(passage, ends, claimed)
     names = {(mention.start, mention.end) for mention in terms} | {

@@ -30,7 +30,8 @@ _LONGEST_HEADING = 6  # words; a longer one is a title, and names things in pass
 
 
 def in_text(text: str, taxonomy: Taxonomy, lexicon: Lexicon) -> list[Mention]:
-    terms = taxonomy.scan(text)
+    if not (terms := taxonomy.scan(text)):
+        return []
     certain = {term.concept.type for term in terms if not term.concept.ambiguous}
     found = [
         _bounded(term, text, lexicon)

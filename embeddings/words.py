@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
@@ -21,7 +22,7 @@ def terms(text: str) -> list[str]:
     >>> terms("Fixed GridFiller.soak_all")
     ['fix', 'gridfil', 'grid', 'filler', 'soak_all', 'soak', 'all']
     """
-    return [term for word in _WORD.findall(text) for term in terms_of_word(word)]
+    return list(chain.from_iterable(map(terms_of_word, _WORD.findall(text))))
 
 
 def phrase(text: str) -> str:

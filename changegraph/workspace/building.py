@@ -5,6 +5,7 @@ resolved and written again, from the archived extractions if they still hold.
 """
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from changegraph.graph.archive import FILE_NAME as ARCHIVE_FILE
 from changegraph.graph.archive import Archive
 from changegraph.graph.archive.difference import Difference, Side, find_difference
 from changegraph.graph.resolution import resolve
+from changegraph.ingest.extraction import rulebook
 from changegraph.ingest.gathered import Progress
 from changegraph.ontology.claims import Correction, Extraction
 from changegraph.ontology.sources import Source
@@ -91,14 +93,22 @@ def fill_vectors(layout: Layout, generation: Generation, progress: Progress) -> 
 
 
 def _can_build_on(last: Generation, recipe: Recipe) -> bool:
-    """Every checksum is computed, since a copy of a rotten file would get a fresh seal."""
     edited = (*recipe.sources.changes.values(), *recipe.sources.replaced.values())
     return (
         last.manifest.pipeline == pipeline_fingerprint()
         and not any(source and source.kind == TAXONOMY for source in edited)
         and len(recipe.sources.changes) <= max(ALWAYS_SMALL, last.sources.count() // 2)
-        and not last.damage(thorough=True)
+        and _is_whole(last, recipe)
     )
+
+
+def _is_whole(last: Generation, recipe: Recipe) -> bool:
+    """Every checksum is computed, since a copy of a rotten file would get a fresh seal."""
+    with ThreadPoolExecutor(1) as beside:  # checksums run without the interpreter's lock
+        damage = beside.submit(last.damage, thorough=True)
+        if any(recipe.sources.changes.values()):
+            rulebook.bundled()
+        return not damage.result()
 
 
 class _Build:

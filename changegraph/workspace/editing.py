@@ -9,7 +9,6 @@ from changegraph.ingest.gathered import Gathered, Progress
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.reports import Update
 from changegraph.workspace import corrections
-from changegraph.workspace.building import Recipe, build_graph, fill_vectors
 from changegraph.workspace.collector import young_garbage_only
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.inspection import stats
@@ -63,6 +62,8 @@ class Edit:
         model = model or self._model or DEFAULT_MODEL
         changed = self.sources.changes
         if force or changed or not generation or not self._is_current(generation, model):
+            from changegraph.workspace.building import Recipe, build_graph
+
             file_name = self._layout.corrections.name
             parsed = corrections.parse(self._corrections, file_name)
             checksum = corrections.checksum(self._corrections)
@@ -80,6 +81,8 @@ class Edit:
         with suppress(OSError):  # another fetch is unfinished, or there was none
             self._layout.downloads.rmdir()
         if embed and generation.manifest.pending:
+            from changegraph.workspace.building import fill_vectors
+
             generation, failures = fill_vectors(self._layout, generation, self._progress)
             self._warnings += failures
         return self._report(generation)

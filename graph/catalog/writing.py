@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from operator import itemgetter
 from pathlib import Path
 
 from changegraph.graph.catalog import rows
@@ -37,7 +38,8 @@ def open_draft(folder: Path) -> sqlite3.Connection:
 
 def insert_nodes(database: sqlite3.Connection, nodes: Sequence[Node]) -> None:
     database.executemany("INSERT INTO nodes VALUES (?,?,?,?,?,?)", map(rows.node_row, nodes))
-    facets = (row for node in nodes for row in rows.facet_rows(node))
+    # A B-tree fills several times quicker in its own order.
+    facets = sorted((row for node in nodes for row in rows.facet_rows(node)), key=itemgetter(1))
     database.executemany("INSERT OR IGNORE INTO facets VALUES (?,?,?)", facets)
 
 

@@ -1,10 +1,12 @@
 """A branch that only gained a few commits: place those, and show that the stored ones stand as they were."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 
 from changegraph.ingest.git import conventions
 from changegraph.ingest.git import releases as tagging
@@ -17,20 +19,20 @@ from changegraph.ingest.git.repository import Repository
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Source
 
+Survey = Future[tuple[list[tagging.Tag], History]]
+
 MOST_NEW = 200  # each costs a few searches of all messages; beyond this, placing all again is quicker
 
 
 def advance(
-    repository: Repository, request: Request, tag_listing: str, earlier: State, ours: Mapping[str, Source]
+    repository: Repository, request: Request, survey: Survey, earlier: State, ours: Mapping[str, Source]
 ) -> tuple[State, list[Commit]] | None:
     """The new state and the new commits, as a full reading gives them. None if more may have changed."""
     same_but_for_tip = replace(earlier.request, tips=request.tips) == request and len(request.tips) == 1
     if not (same_but_for_tip and earlier.closings and earlier.oldest in ours) or request.blame:
         return None
-    with ThreadPoolExecutor(1) as beside:  # both wait for git
-        found = beside.submit(repository.find, earlier.loose)
-        tags = tagging.version_tags(repository, tag_listing)
-        history = History(repository, request.tips, (tag.commit for tag in tags))
+    found = repository.find(earlier.loose)
+    tags, history = survey.result()
     (tip,) = earlier.request.tips
     if history.merges.get(tip, tip):  # the old tip is gone, or no longer on the trunk
         return None
@@ -53,7 +55,7 @@ def advance(
     same_names = (state.project, state.home) == (earlier.project, earlier.home)
     if not same_names or closings.name_pull_requests != habit.name_pull_requests:
         return None
-    if any(found.result().get(name, "") != digits or digits in new for name, digits in earlier.loose.items()):
+    if any(found.get(name, "") != digits or digits in new for name, digits in earlier.loose.items()):
         return None
 
     state = replace(state, closings=list(closings))
@@ -101,12 +103,22 @@ class _Window(Mapping[str, Logged]):
 
     def holding(self, needles: Collection[str]) -> set[str]:
         """The commits whose messages hold any of these texts."""
-        return {digits for needle in needles for digits, message in self._messages if needle in message}
+        hashes, ends, text = self._messages
+        found = set()
+        for needle in map(str.encode, needles):
+            start = 0
+            while start < len(text) and (at := text.find(needle, start)) >= 0:
+                index = bisect_right(ends, at)
+                found.add(hashes[index])
+                start = ends[index]
+        return found
 
     @cached_property
-    def _messages(self) -> list[tuple[str, str]]:
-        stored = [(digits, source.text.rpartition("\n")[0]) for digits, source in self._stored.items()]
-        return stored + [(digits, commit.message) for digits, commit in self._new.items()]
+    def _messages(self) -> tuple[list[str], list[int], bytes]:
+        """Whose they are, where each ends, and all as one text, which is far quicker to search."""
+        stored = (source.text.rpartition("\n")[0] for source in self._stored.values())
+        messages = [f"{each}\0".encode() for each in (*stored, *(c.message for c in self._new.values()))]
+        return [*self._stored, *self._new], list(accumulate(map(len, messages))), b"".join(messages)
 
     def __getitem__(self, digits: str) -> Logged:
         return self._new.get(digits) or self.stored(digits).logged

@@ -3,13 +3,14 @@
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from changegraph.ingest.gathered import Gathered, Options, Progress
 from changegraph.ingest.git import conventions
 from changegraph.ingest.git import releases as tagging
-from changegraph.ingest.git.advancing import advance
+from changegraph.ingest.git.advancing import Survey, advance
 from changegraph.ingest.git.blaming import blame_fixes
 from changegraph.ingest.git.history import History
 from changegraph.ingest.git.identity import identify, linked_repositories, read_remote
@@ -37,16 +38,21 @@ def gather_repository(
     if saved and earlier and earlier.request == request and (not earlier.oldest or earlier.oldest in stored):
         return Gathered((saved,), warnings=tuple(warnings))
 
-    ours = {name: source for name, source in stored.items() if source.origin == origin}
     progress("Reading history", 0, 0)
-    if advanced := earlier and advance(repository, request, tags, earlier, ours):
+    with ThreadPoolExecutor(1) as beside:  # git walks the history while the sources and the readers load
+        survey = beside.submit(_survey, repository, request.tips, tags)
+        ours = {name: source for name, source in stored.items() if source.origin == origin}
+        from changegraph.ingest.git.changelogs import read_changelogs
+
+        advanced = earlier and advance(repository, request, survey, earlier, ours)
+    if advanced:
         state, changed = advanced
         current = {name for name, source in ours.items() if source.kind == COMMIT}
     else:
         before = {c.logged.hash: c for c in (Commit.of(s) for s in ours.values() if s.kind == COMMIT)}
         # Deepening a clone gives files to its old boundary, and lets blame go further.
         reusable = before if earlier and earlier.request.boundary == request.boundary else {}
-        state, commits = _read(repository, request, tags, reusable, progress)
+        state, commits = _read(repository, request, survey, reusable, progress)
         same_names = earlier and (earlier.project, earlier.home) == (state.project, state.home)
         changed = [commit for commit in commits if not same_names or before.get(commit.logged.hash) != commit]
         current = {source_name(state.project, commit.logged.hash) for commit in commits}
@@ -54,8 +60,6 @@ def gather_repository(
     sources = [state.source(origin), *(commit.source(state, origin) for commit in changed)]
     current.add(origin)
     if request.docs:
-        from changegraph.ingest.git.changelogs import read_changelogs
-
         changelogs = read_changelogs(repository, state, origin)
         current.update(source.name for source in changelogs.sources)
         # A file that the user named stays as the user gave it.
@@ -102,16 +106,22 @@ def _request(
     return request, warnings
 
 
+def _survey(
+    repository: Repository, tips: Sequence[str], tag_listing: str
+) -> tuple[list[tagging.Tag], History]:
+    tags = tagging.version_tags(repository, tag_listing)
+    return tags, History(repository, tips, (tag.commit for tag in tags))
+
+
 def _read(
     repository: Repository,
     request: Request,
-    tag_listing: str,
+    survey: Survey,
     before: Mapping[str, Commit],
     progress: Progress,
 ) -> tuple[State, list[Commit]]:
     """Only new commits are fetched, but all are placed again: a tag or a merge can move any of them."""
-    tags = tagging.version_tags(repository, tag_listing)
-    history = History(repository, request.tips, (tag.commit for tag in tags))
+    tags, history = survey.result()
     hashes = history.window(start_of(request.since) if request.since else None)
     fetched = _fetch(repository, [digits for digits in hashes if digits not in before], progress)
     window = {digits: fetched.get(digits) or before[digits].logged for digits in hashes}

@@ -1,6 +1,7 @@
 """The order of releases. Versions are stored as strings and compared here."""
 
 import re
+from functools import lru_cache
 
 VersionOrder = tuple[tuple[int, ...], int, tuple[int, ...], str]
 
@@ -10,6 +11,7 @@ _STAGES = {"dev": -5, "a": -4, "alpha": -4, "b": -3, "beta": -3, "pre": -2, "pre
 _STAGE = re.compile(r"[-_.~]?(?P<word>[a-z]*)(?P<count>\d?)")
 
 
+@lru_cache(maxsize=1 << 12)
 def order(version: str) -> VersionOrder:
     """A sort key; two spellings of one version get the same.
 

@@ -133,7 +133,7 @@ def _series(version: str) -> tuple[int, int]:
 
 
 def _cut_off_note(coverage: Coverage) -> str:
-    lacking = ", ".join(coverage.lacking)
+    lacking = ", ".join(coverage.missing_sections)
     if coverage.source.startswith("github:"):
         return f"The fetch of {coverage.source} is partial ({lacking}). Ingest it again to resume."
     name = PurePosixPath(coverage.source).name

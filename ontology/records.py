@@ -93,7 +93,6 @@ class Excerpt:
 
 
 HISTORY = "git"  # the format of a clone's coverage
-_BEFORE = "--since "
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,24 +105,9 @@ class Coverage:
     releases: tuple[str, ...] = ()  # those whose notes it holds
     known_until: str | None = None
     cut_off: bool = False
-    missing_sections: tuple[str, ...] = ()  # announced, but absent; or the time left out by `unread_before`
-
-    @property
-    def known_from(self) -> str | None:
-        """The day from which a repository was read, unless it was read whole."""
-        days = (part.removeprefix(_BEFORE) for part in self.missing_sections if part.startswith(_BEFORE))
-        return next(days, None)
-
-    @property
-    def lacking(self) -> tuple[str, ...]:
-        """What it should hold, and does not."""
-        return tuple(part for part in self.missing_sections if not part.startswith(_BEFORE))
+    missing_sections: tuple[str, ...] = ()  # announced, but absent
+    known_from: str | None = None  # the day from which a repository was read, unless it was read whole
 
     @property
     def is_partial(self) -> bool:
-        return self.cut_off or bool(self.lacking)
-
-
-def unread_before(day: str | None) -> tuple[str, ...]:
-    """For the `missing_sections` of a repository that was read from this day on."""
-    return (_BEFORE + day,) if day else ()
+        return self.cut_off or bool(self.missing_sections)

@@ -37,9 +37,16 @@ def decode(text: str) -> Extraction:
 
 
 def _coverage(values: list[Any]) -> Coverage:
-    source, form, projects, releases, known_until, cut_off, missing = values
+    source, form, projects, releases, known_until, cut_off, missing, known_from = values
     return Coverage(
-        intern(source), form, _shared(projects), tuple(releases), known_until, cut_off, tuple(missing)
+        intern(source),
+        form,
+        _shared(projects),
+        tuple(releases),
+        known_until,
+        cut_off,
+        tuple(missing),
+        known_from,
     )
 
 

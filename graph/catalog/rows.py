@@ -153,9 +153,10 @@ def read_excerpt(row: Row) -> Excerpt:
 
 
 def coverage_row(c: Coverage) -> Row:
-    return c.source, _encode((c.format, c.projects, c.releases, c.known_until, c.cut_off, c.missing_sections))
+    details = (c.format, c.projects, c.releases, c.known_until, c.cut_off, c.missing_sections, c.known_from)
+    return c.source, _encode(details)
 
 
 def read_coverage(row: Row) -> Coverage:
-    form, projects, releases, known_until, cut_off, missing = json.loads(row[1])
-    return Coverage(row[0], form, tuple(projects), tuple(releases), known_until, cut_off, tuple(missing))
+    form, projects, releases, until, cut_off, missing, since = json.loads(row[1])
+    return Coverage(row[0], form, tuple(projects), tuple(releases), until, cut_off, tuple(missing), since)

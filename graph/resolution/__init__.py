@@ -71,6 +71,7 @@ def _resolve_coverage(distinct: set[Coverage], identities: Identities) -> Covera
         projects=tuple(sorted({identities.projects.name(name) for part in parts for name in part.projects})),
         releases=in_version_order(releases, identities),
         known_until=max(filter(None, (part.known_until for part in parts)), default=None),
+        known_from=min(filter(None, (part.known_from for part in parts)), default=None),
         cut_off=any(part.cut_off for part in parts),
         missing_sections=tuple(dict.fromkeys(name for part in parts for name in part.missing_sections)),
     )

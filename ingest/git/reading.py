@@ -10,7 +10,7 @@ from changegraph.ingest.git.records import REPOSITORY, Commit, State
 from changegraph.ingest.git.wording import Wording
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Extraction, Facts
-from changegraph.ontology.records import HISTORY, Coverage, unread_before
+from changegraph.ontology.records import HISTORY, Coverage
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Role, Status
@@ -57,14 +57,13 @@ def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
 
 
 def _repository(source: Source, state: State) -> Document:
-    unread = unread_before(state.request.since)
     coverage = Coverage(
         source.name,
         HISTORY,
         (state.project,),
         tuple(state.covered),
         state.known_until,
-        missing_sections=unread,
+        known_from=state.request.since,
     )
     return Document((), coverage, tuple(ReleaseHeading(key, 1, day) for key, day in state.releases.items()))
 

@@ -15,7 +15,7 @@ from changegraph.ingest.github.state import State
 from changegraph.ingest.readers.projects import Identity, name_in_file
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Extraction, Facts
-from changegraph.ontology.records import Coverage, unread_before
+from changegraph.ontology.records import Coverage
 from changegraph.ontology.sources import Document, Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import NodeType
@@ -115,7 +115,8 @@ def _coverage_of_fetch(source: Source, state: State) -> Coverage:
         tuple(filter(None, noted)),
         known_until=max((listing.until[:10] for listing in state.listings.values()), default="") or None,
         cut_off=bool(state.incomplete),
-        missing_sections=(*state.incomplete, *unread_before(since[:10])),
+        missing_sections=tuple(state.incomplete),
+        known_from=since[:10] or None,
     )
 
 

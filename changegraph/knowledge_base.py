@@ -212,7 +212,7 @@ class KnowledgeBase:
 
     def neighbourhood(self, *keys: str, depth: int = 1, limit: int = 100, fan: int = 25) -> Neighbourhood:
         """What lies within `depth` edges: at most `limit` nodes, and `fan` around each. 0 lifts a bound."""
-        from changegraph.graph.chains import neighbourhood
+        from changegraph.graph.neighbourhoods import neighbourhood
 
         return neighbourhood(self._generation().catalog, keys, *map(_checked_limit, (depth, limit, fan)))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from changegraph.cli.terminal import print_json
+from changegraph.decoding import BinaryFileError, decode
 from changegraph.errors import InputError, UnknownKeyError
 
 STANDARD_INPUT = "-"
@@ -21,11 +22,10 @@ def read_text(name: str) -> str:
         raise InputError(
             f"Cannot read {name} ({error.strerror}). Check the path, or give - for standard input."
         ) from None
-    is_utf16 = saved[:2] in (b"\xff\xfe", b"\xfe\xff")
     try:
-        return saved.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        return saved.decode("cp1252", errors="replace")
+        return decode(name, saved)
+    except BinaryFileError:
+        raise InputError(f"{name} is not a text file. Save it as plain text.") from None
 
 
 def run_batch(name: str, answer: Callable[[str], Any], failed: Callable[[str, str], Any]) -> None:
@@ -41,7 +41,7 @@ def _lines(name: str) -> Iterable[str]:
     if name == STANDARD_INPUT:  # line by line, so that a program can hold a conversation
         lines = iter(lambda: _bounded(sys.stdin.buffer.readline), b"")
         return (line.decode("utf-8-sig", errors="replace") for line in lines)
-    return read_text(name).replace("\r", "\n").split("\n")
+    return read_text(name).split("\n")
 
 
 def _bounded(read: Callable[[int], bytes]) -> bytes:

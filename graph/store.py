@@ -21,20 +21,15 @@ if TYPE_CHECKING:
 TRIPLES_A_BATCH = 300_000  # loading takes about a kilobyte of memory for each
 
 
-def write_store(folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> int:
-    """Write the graph and the OWL vocabulary into a new folder, and return the number of triples.
-
-    No reader changes the files afterwards. A disk that is full or unwritable raises `OSError`.
-    """
-    with writing_store(folder, nodes, edges, taxonomy) as count:
-        return count.result()
-
-
 @contextmanager
 def writing_store(
     folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy
 ) -> Iterator["Future[int]"]:
-    """Like `write_store`, beside the work of the block: Oxigraph loads without the interpreter's lock."""
+    """Write the graph and the OWL vocabulary into a new folder, and give the number of triples.
+
+    Oxigraph loads beside the work of the block, without the interpreter's lock. No reader changes the files
+    afterwards. A disk that is full or unwritable raises `OSError`.
+    """
     from concurrent.futures import ThreadPoolExecutor
 
     folder.mkdir(parents=True, exist_ok=True)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from changegraph.decoding import BinaryFileError, EmptyFileError, decode, printable_name
 from changegraph.errors import SourceError
-from changegraph.ingest.decoding import BinaryFileError, EmptyFileError, decode, printable_name
 from changegraph.ingest.github import saved
 from changegraph.ingest.readers.fragments import fragment_named
 from changegraph.ingest.readers.limits import check_size, read_bounded

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from changegraph.answers.backport.clone import Clone
+from changegraph.ontology.line_ranges import range_options
 
 RECENT_DAYS = 180  # with no branch to compare, what is older is taken to be there
 MOST_FILES = 40
 
 _MADE_FILE, _CHANGED_LINE, _NEXT_LINE = 0.9, 0.7, 0.4
-_MOST_RANGES = 200  # keeps the command line short enough for every system
 _SECONDS_A_DAY = 86_400
 _HUNK = re.compile(rb"@@ -(?P<start>\d+)(?:,(?P<count>\d+))? ")
 _BLAMED = re.compile(rb"(?P<commit>[0-9a-f]{40,64}) \d+ (?P<line>\d+)(?: \d+)?")
@@ -79,12 +79,8 @@ def _lines(clone: Clone, parent: str, digits: str, path: str) -> tuple[set[int],
 def _writers(clone: Clone, parent: str, path: str, lines: set[int], bound: str) -> dict[int, str]:
     if not lines:
         return {}
-    starts = sorted(line for line in lines if line - 1 not in lines)
-    ends = sorted(line for line in lines if line + 1 not in lines)
-    spans = zip(starts, ends, strict=True) if len(starts) <= _MOST_RANGES else [(starts[0], ends[-1])]
-    ranges = (f"-L{first},{last}" for first, last in spans)
     writers, beyond, writer = {}, set(), ""
-    for row in clone.git.stream("blame", "--porcelain", *ranges, bound, parent, "--", path):
+    for row in clone.git.stream("blame", "--porcelain", *range_options(lines), bound, parent, "--", path):
         if blamed := _BLAMED.fullmatch(row):
             writers[int(blamed["line"])] = writer = blamed["commit"].decode()
         elif row == b"boundary":

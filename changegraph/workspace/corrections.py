@@ -7,8 +7,8 @@ import re
 import zlib
 from pathlib import Path
 
+from changegraph.decoding import BinaryFileError, decode
 from changegraph.errors import InputError
-from changegraph.ingest.decoding import BinaryFileError, decode
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.vocabulary import Relation

@@ -8,8 +8,8 @@ from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
+from changegraph.decoding import printable_name
 from changegraph.errors import InputError, SourceError
-from changegraph.ingest.decoding import printable_name
 from changegraph.ingest.gathered import Gathered, Options, Progress
 from changegraph.ontology.sources import Source
 from changegraph.workspace.location import Layout

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from changegraph.decoding import printable_name
 from changegraph.errors import InputError
 from changegraph.graph.lookup import find
-from changegraph.ingest.decoding import printable_name
 from changegraph.ontology.claims import Explanation
 from changegraph.ontology.records import Coverage
 from changegraph.ontology.reports import SourceSummary, Stats, Validation

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from changegraph.decoding import EmptyFileError
 from changegraph.errors import SourceError
-from changegraph.ingest.decoding import EmptyFileError
 from changegraph.ingest.files import from_bytes
 from changegraph.ingest.gathered import Gathered
 from changegraph.ingest.git.log import without_addresses

@@ -14,7 +14,9 @@ _FORMAT = "--format=%x00%H %ct %P%x00%cn%x00%B"
 _FORGES = (b"GitHub", b"GitHub Enterprise")
 _ADDRESS = re.compile(
     r"(?<=<)[\w.+%=-]{1,200}@[\w.()-]{1,200}(?=>)"
-    r"|(?<![\w.+%=\]-])(?!git@)[\w.+%=-]{1,200}(?:\[bot\])?@(?!v?\d+\.\d)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b"
+    r"|(?<![\w.+%=\]-])(?!git@)[\w.+%=-]{1,200}(?:\[bot\])?@"
+    r"(?!v?\d+\.\d|\w{1,63}(?:\.\w{1,63}){1,8}\()"  # a package's version, or code such as "a@b.transpose()"
+    r"(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b"
 )
 _EPOCH = date(1970, 1, 1)
 _LAST_DAY = date.max.toordinal()
@@ -45,8 +47,8 @@ def read_log(repository: Repository, hashes: Collection[str], *, files: bool) ->
 
 def without_addresses(text: str) -> str:
     """
-    >>> without_addresses("Reported by a.miller@example.org against mill@2.1.0")
-    'Reported by …@… against mill@2.1.0'
+    >>> without_addresses("Reported by a.miller@example.org against mill@2.1.0, in a@b.flip()")
+    'Reported by …@… against mill@2.1.0, in a@b.flip()'
     """
     if "@" not in text:
         return text

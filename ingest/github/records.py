@@ -22,7 +22,6 @@ _PAGE = re.compile(
 )
 _HASH = re.compile(r"[0-9a-f]{40,64}")
 _POWERSHELL_TIME = re.compile(r"/Date\((?P<milliseconds>\d{1,13})\)/")
-_PRODUCT = re.compile(r"(@\w{1,63}(?:\.\w{1,63}){1,8}\()")  # "a@b.transpose()" is code, and no address
 _LINE_END = re.compile(r"\r\n?")
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]{0,30}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _PULL_REQUEST_FIELDS = frozenset(
@@ -181,6 +180,4 @@ def _text(item: Fields, *names: str) -> str:
 
 
 def _cleaned(text: str) -> str:
-    pieces = _PRODUCT.split(_LINE_END.sub("\n", text).rstrip())
-    pieces[::2] = map(without_addresses, pieces[::2])
-    return "".join(pieces)
+    return without_addresses(_LINE_END.sub("\n", text).rstrip())

@@ -1,6 +1,6 @@
 import pytest
 
-from changegraph.graph.store import write_store
+from changegraph.graph.store import writing_store
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Evidence, Node, Place
 from changegraph.ontology.taxonomy import Taxonomy
@@ -60,7 +60,16 @@ def mill_graph():
 
 
 @pytest.fixture(scope="session")
-def mill_store(tmp_path_factory, mill_graph):
+def write_store():
+    def write(folder, nodes, edges, taxonomy):
+        with writing_store(folder, nodes, edges, taxonomy) as triples:
+            return triples.result()
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def mill_store(tmp_path_factory, mill_graph, write_store):
     folder = tmp_path_factory.mktemp("Zoë") / "rdf"
     write_store(folder, *mill_graph)
     return folder

@@ -11,7 +11,7 @@ from changegraph.graph.archive.difference import Side, find_difference
 from changegraph.graph.catalog.patching import patch_catalog
 from changegraph.graph.catalog.writing import write_catalog
 from changegraph.graph.resolution import resolve
-from changegraph.graph.store import open_store, write_store
+from changegraph.graph.store import open_store
 from changegraph.graph.store_patching import patch_store
 from changegraph.ontology.claims import Authority, Claim, Correction, Extraction, Facts
 from changegraph.ontology.records import CodeSample, Coverage, Evidence, Excerpt
@@ -184,7 +184,7 @@ def test_a_patched_catalog_equals_a_fresh_one(seed, tmp_path, taxonomy):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_patched_store_equals_a_fresh_one(seed, tmp_path, taxonomy):
+def test_a_patched_store_equals_a_fresh_one(seed, tmp_path, taxonomy, write_store):
     for number, (graph, difference, patched) in enumerate(steps(seed, tmp_path, taxonomy, 15)):
         if difference:
             gone, new = (patched.gone_nodes, difference.gone_edges), (patched.new_nodes, difference.new_edges)

@@ -3,14 +3,14 @@ import shutil
 import pytest
 
 from changegraph.errors import WorkspaceError
-from changegraph.graph.store import open_store, to_rdflib, write_store
+from changegraph.graph.store import open_store, to_rdflib
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_a_store_is_whole_and_holds_no_path(tmp_path, mill_graph):
+def test_a_store_is_whole_and_holds_no_path(tmp_path, mill_graph, write_store):
     count = write_store(tmp_path / "rdf", *mill_graph)
     files = contents(tmp_path / "rdf")
     assert not [name for name, data in files.items() if name.startswith("LOG") or bytes(tmp_path) in data]
@@ -41,7 +41,7 @@ def test_a_damaged_store_names_the_remedy(tmp_path, mill_store, pattern):
         to_rdflib(folder)
 
 
-def test_batches_make_one_store(tmp_path, mill_graph, monkeypatch):
+def test_batches_make_one_store(tmp_path, mill_graph, monkeypatch, write_store):
     whole = write_store(tmp_path / "whole", *mill_graph)
     monkeypatch.setattr("changegraph.graph.store.TRIPLES_A_BATCH", whole // 3)
     assert write_store(tmp_path / "batched", *mill_graph) == whole == len(open_store(tmp_path / "batched"))

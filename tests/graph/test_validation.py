@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-from changegraph.graph.store import write_store
 from changegraph.graph.validation import violations
 from changegraph.ontology.records import Edge, Evidence, Node
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation, can_relate
@@ -10,7 +9,7 @@ def test_a_sound_graph_has_none(mill_store):
     assert violations(mill_store) == []
 
 
-def test_each_fault_is_named(tmp_path, mill_graph):
+def test_each_fault_is_named(tmp_path, mill_graph, write_store):
     nodes, edges, taxonomy = mill_graph
     sound = edges[0]
     faults = {
@@ -38,7 +37,7 @@ def test_each_fault_is_named(tmp_path, mill_graph):
     assert [complaint for complaint in faults if complaint not in report] == []
 
 
-def test_the_shapes_agree_with_can_relate(tmp_path, mill_graph):
+def test_the_shapes_agree_with_can_relate(tmp_path, mill_graph, write_store):
     types = [
         NodeType.COMMIT,
         NodeType.RELEASE,

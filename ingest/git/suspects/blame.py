@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from changegraph.ingest.git.repository import Repository
+from changegraph.ontology.line_ranges import range_options
 
 _HEADER = re.compile(r"(?P<commit>[0-9a-f]{40,64}) (?P<then>\d+) (?P<now>\d+)(?: \d+)?")
-_MOST_RANGES = 200  # keeps the command line short enough for every system
 
 
 class Origin(NamedTuple):
@@ -25,13 +25,10 @@ def blame(
     """The writer of each of `lines`. A line that an `ignored` commit only rewrote goes to the one before."""
     if not lines:
         return {}
-    spans = list(_spans(sorted(lines)))
-    if len(spans) > _MOST_RANGES:
-        spans = [(spans[0][0], spans[-1][1])]
     output = repository.run(
         *("blame", "--porcelain", "-w", "-M", "-C"),
         *(f"--ignore-rev={other}" for other in sorted(ignored)),
-        *(f"-L{first},{last}" for first, last in spans),
+        *range_options(lines),
         *(commit, "--", path),
     )
     return dict(_origins(os.fsdecode(output)))
@@ -46,13 +43,3 @@ def _origins(porcelain: str) -> Iterator[tuple[int, Origin]]:
             paths[header["commit"]] = row.removeprefix("filename ")
         elif header and row.startswith("\t"):
             yield int(header["now"]), Origin(header["commit"], paths[header["commit"]], int(header["then"]))
-
-
-def _spans(numbers: list[int]) -> Iterator[tuple[int, int]]:
-    first = last = numbers[0]
-    for number in numbers[1:]:
-        if number > last + 1:
-            yield first, last
-            first = number
-        last = number
-    yield first, last

@@ -17,6 +17,8 @@ _RETURN_REACH = 7  # sentences between a revert and its reland
 _ADVICE_REACH = 4  # sentences between a deprecation and what to use instead
 _CLAUSE_REACH = 12  # tokens
 _API_REACH = 80  # tokens
+_OWNER_REACH = 4  # tokens between an argument and its function
+_LIST_REACH = 100  # sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,11 +109,25 @@ class Antecedents:
     def retired(self, number: int, cue: Cue, other: Keys) -> Keys:
         if not self.ledger.outgoing.isdisjoint(other):
             return ()
-        reach = min(_ADVICE_REACH, self.discourse.statements[number].index + 1)
-        for earlier in range(number, number - reach, -1):
-            if keys := tuple(key for key in self.ledger.retired[earlier] if key not in other):
-                return self._picked(keys, number, cue)
+        statements = self.discourse.statements
+        words = statements[number].sentence.words[:_API_REACH]
+        # An entry that opens with "Use `b` to sort" tells what the change does, and advises no one.
+        if self.discourse.entry and number == cue.match.start == 0 and "instead" not in words:
+            return ()
+        for earlier in range(number, number - min(_ADVICE_REACH, statements[number].index + 1), -1):
+            # Advice in a list of retired APIs is for its own item.
+            listed = (key for key in self._item(statements[earlier]) if key in self.ledger.outgoing)
+            if keys := tuple(key for key in self.ledger.retired[earlier] or listed if key not in other):
+                return self._of_named_owner(self._picked(keys, number, cue), number, cue)
         return ()
+
+    def _of_named_owner(self, keys: Keys, number: int, cue: Cue) -> Keys:
+        """Of one argument of several functions, "use `pace` with `mill.sift`" replaces only that one's."""
+        tokens = self.discourse.statements[number].sentence.tokens[
+            cue.match.end : cue.match.end + _OWNER_REACH
+        ]
+        owners = {mention.key for token in tokens for mention in token.mentions}
+        return tuple(key for key in keys if key.rpartition(".")[0] in owners) or keys
 
     def recent(self, number: int, cue: Cue, other: Keys) -> Keys:
         """The last API before the cue in its sentence, or else the first of the sentence before.
@@ -130,9 +146,11 @@ class Antecedents:
         return self._picked(lists[0], number, cue) if lists else ()
 
     def nearest(self, number: int, cue: Cue, other: Keys) -> Keys:
-        """A clause that has already retired an API has had its say."""
+        """A clause that has already retired an API has had its say. A cue that ends in a colon points on."""
         statement, anchor = self.discourse.statements[number], cue.match.anchor
         words, ends = statement.sentence.words, self.lexicon.words("clause-end")
+        if words[cue.match.end - 1] == ":":
+            return self._announced(number, cue.match.end)
         open_steps = {-1, 1}
         for distance, step in product(range(_CLAUSE_REACH), (-1, 1)):
             at = anchor + step * distance
@@ -141,6 +159,28 @@ class Antecedents:
             if step in open_steps and (found := self._apis(statement, at, at + 1, other)):
                 return found[0] if self.ledger.outgoing.isdisjoint(found[0]) else ()
         return ()
+
+    def _announced(self, number: int, at: int) -> Keys:
+        """The APIs after a colon: in its sentence, or else at the head of each line below."""
+        statement = self.discourse.statements[number]
+        if at < len(statement.sentence.tokens):
+            return next(iter(self._apis(statement, at, at + 1, ())), ())
+        found: list[str] = []
+        for below in self.discourse.statements[number + 1 : number + _LIST_REACH]:
+            if below.paragraph != statement.paragraph or (_opens_line(below) and not self._item(below)):
+                break
+            found += self._item(below)
+            if below.sentence.words[-1] == ":":
+                break
+        return tuple(dict.fromkeys(found))
+
+    def _item(self, statement: Statement) -> Keys:
+        """The APIs that head a line of a list."""
+        tokens = statement.sentence.tokens
+        head, *rest = tokens[1:3] if tokens[0].word == "the" and len(tokens) > 1 else tokens[:2]
+        if not _opens_line(statement) or (rest and rest[0].word in self.lexicon.words("staying")):
+            return ()
+        return tuple(mention.argument or mention.key for mention in head.mentions if mention.sort is Sort.API)
 
     def just_retired(self, number: int, cue: Cue, other: Keys) -> Keys:
         statement, retired = self.discourse.statements[number], self.retired(number, cue, other)
@@ -169,3 +209,7 @@ class Antecedents:
         if phrases & self.lexicon.words("the-last"):
             return keys[-1:]
         return keys[:1] if phrases & self.lexicon.words("the-first") else keys
+
+
+def _opens_line(statement: Statement) -> bool:
+    return statement.analysis.passage.text.endswith("\n", 0, statement.sentence.start)

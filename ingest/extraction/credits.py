@@ -1,5 +1,6 @@
 """Which numbers and hashes of an entry are its own, and which it only points at."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from changegraph.ingest.extraction.analysis import Analysis, Position
@@ -9,6 +10,7 @@ from changegraph.ontology.vocabulary import Relation
 
 _LONGEST_SIGNATURE = 40  # tokens
 _SEPARATORS = (":", "—", "-")
+_HANDLES = (("@", ","), ("@", "and"))  # either side of a name
 _OPENERS = ("(", "[")
 _CLOSERS = (")", "]")
 
@@ -38,7 +40,7 @@ def find(analysis: Analysis, lexicon: Lexicon) -> Credits:
         # A number before a closing quote ends another change's title: Revert "Keep the page (#12)".
         elif (index, at) in pointed_at or passage.key or sentence.words[at + 1 : at + 2] == ('"',):
             continue
-        elif token.bracketed:
+        elif signing_brackets(sentence, at):
             possible.append((index, at, at > 0 and Sort.RELEASE in sentence.tokens[at - 1].sorts))
         elif _acts(sentence, at, lexicon):
             acting.append((index, at))
@@ -54,6 +56,23 @@ def find(analysis: Analysis, lexicon: Lexicon) -> Credits:
     # "As in 1.5 (#7)" tells where #7 shipped.
     certain += [(index, at) for index, at, after_release in possible if not (after_release and certain)]
     return Credits(tuple(sorted(certain) or acting[:1]), tuple(bodies))
+
+
+def credit_start(words: Sequence[str], at: int) -> int:
+    """Where the handles of "(@ann, @bob, #12)" start; `at`, the number's place, if it follows none."""
+    start = at
+    while at - start < _LONGEST_SIGNATURE and words[max(0, start - 3) : start][::2] in _HANDLES:
+        start -= 3
+    return start
+
+
+def signing_brackets(sentence: Sentence, at: int) -> range:
+    """The tokens of "(#12)" or "(@ann, #12)" around the number at `at`; none if it stands in other words."""
+    if sentence.tokens[at].bracketed:
+        return range(at, at + 1)
+    start, words = credit_start(sentence.words, at), sentence.words
+    is_enclosed = 0 < start < at and words[start - 1] == "(" and words[at + 1 : at + 2] == (")",)
+    return range(start - 1, at + 2) if is_enclosed else range(0)
 
 
 def is_signed(analysis: Analysis) -> bool:
@@ -87,7 +106,7 @@ def _label_end(sentence: Sentence, lexicon: Lexicon) -> int:
 def _signature_start(sentence: Sentence, blamed: set[int | None], text: str, lexicon: Lexicon) -> int:
     """Where a line's closing "(#12, #13)", "by @name in #12" or "(#12; A Name)" starts."""
     tokens, words = sentence.tokens, sentence.words
-    start, in_brackets = len(tokens), False
+    start, in_brackets, group_end = len(tokens), False, len(tokens)
     for at in range(len(tokens) - 1, max(-1, len(tokens) - _LONGEST_SIGNATURE), -1):
         is_change = Sort.CHANGE in tokens[at].sorts
         before = words[at - 1] if at else ""
@@ -97,12 +116,23 @@ def _signature_start(sentence: Sentence, blamed: set[int | None], text: str, lex
                 break
         elif not (_is_signature_word(sentence, at, lexicon) or (in_brackets and _is_name(tokens[at], text))):
             break
+        group_end = at if words[at] in _CLOSERS and not in_brackets else group_end
+        if in_brackets and words[at] in _OPENERS and _is_aside(tokens[at + 1 : group_end], tokens[start:]):
+            break
         in_brackets = words[at] in _CLOSERS or (in_brackets and words[at] not in _OPENERS)
         opens = is_change or words[at] in (*_OPENERS, "@", "by", "thanks")
         if opens and not in_brackets:
             start = at
     is_numbered = any(Sort.CHANGE in token.sorts for token in tokens[start:])
     return start if is_numbered or "by" in words[start : start + 1] else len(tokens)
+
+
+def _is_aside(inside: Sequence[Token], signature: Sequence[Token]) -> bool:
+    """Before the numbers, "(8, 8)" and "(Windows)" belong to the title, and "(Ada Miller)" does not."""
+    if any(Sort.CHANGE in token.sorts or token.word == "@" for token in inside):
+        return False
+    is_author = sum(token.word.isalpha() for token in inside) > 1
+    return bool(inside) and not is_author and any(Sort.CHANGE in token.sorts for token in signature)
 
 
 def _is_signature_word(sentence: Sentence, at: int, lexicon: Lexicon) -> bool:

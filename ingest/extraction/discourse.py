@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from changegraph.ingest.extraction.analysis import Analysis
+from changegraph.ingest.extraction.credits import credit_start
 from changegraph.ingest.extraction.entries import Entry
 from changegraph.ingest.extraction.lexicon import Lexicon, phrases_of
 from changegraph.ingest.extraction.patterns import Match
@@ -20,7 +21,6 @@ _SENTENCE_REACH = 80  # tokens
 _MOST_NAMED = 60  # changes, or lists of them, in one sentence
 _ADJACENT = 4  # tokens between a subject and its verb
 _OPENING = 2  # sentences of a paragraph in which "it" can mean the last paragraph's change
-_HANDLE_REACH = 5  # tokens
 _NEARBY = 2  # sentences either side
 _REPAIR_REACH = 4  # sentences between a blame and its repair
 
@@ -92,7 +92,7 @@ class Discourse:
             elif keys:
                 before = [word for word in sentence.words[max(0, at - 3) : at] if word != "("]
                 leads = {*before[-1:], " ".join(before[-2:])}
-                signs = token.bracketed or _follows_handles(sentence.words, at)
+                signs = token.bracketed or credit_start(sentence.words, at) < at
                 agentive = signs or not leads.isdisjoint(self._lexicon.words("agentive"))
                 oblique = not agentive and not leads.isdisjoint(self._lexicon.words("oblique"))
                 contrasted = not leads.isdisjoint(self._lexicon.words("contrast"))
@@ -125,7 +125,7 @@ class Discourse:
         yield from (
             n.keys for n in before if match.start - n.at <= _ADJACENT and same_clause(n.at, match.start)
         )
-        yield from (named.keys for named in agents if same_clause(match.end, named.at))
+        yield from (named.keys for named in agents if same_clause(match.end, credit_start(words, named.at)))
         yield from (named.keys for named in before)
         yield from (named.keys for named in agents)
         yield from (named.keys for named in after if words[match.end : named.at] == (",",))
@@ -212,10 +212,6 @@ class Discourse:
     def ahead(self, number: int, paragraphs: int) -> list[Statement]:
         last = self.statements[number].paragraph + paragraphs
         return [each for each in self.statements[number + 1 : number + 1 + MEMORY] if each.paragraph <= last]
-
-
-def _follows_handles(words: Sequence[str], at: int) -> bool:
-    return "@" in words[max(0, at - _HANDLE_REACH) : at] and words[at - 1] == ","
 
 
 def _next_topic(topic: Keys, named: Sequence[Named]) -> Keys:

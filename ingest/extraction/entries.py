@@ -12,7 +12,8 @@ from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import Kind, Relation, Role
 
 _PREFIX = re.compile(
-    r"(?:\[(?P<tag>[\w +/.-]{1,30})\]:?|(?P<area>[\w+/.-]{1,30}(?: [\w+/.-]{1,20})?)"
+    r"(?:\[(?P<tag>[\w +/.-]{1,30})\]:?|\((?P<aside>[a-z][\w/-]{1,29})\)(?= [A-Z])"
+    r"|(?P<area>[\w+/.-]{1,30}(?: [\w+/.-]{1,20})?)"
     r"(?:\((?P<scope>[^()\n]{1,40})\))?(?P<bang>!)? ?:(?= )) ?"
 )
 _EMPTY_BRACKETS = re.compile(r" \([ ,;]{0,60}\)")  # where a paste lost the link
@@ -54,7 +55,8 @@ def read(analysis: Analysis, lexicon: Lexicon) -> Entry | None:
     credited = [*passage.credits, *credited]
     if passage.commit and not credited:
         credited.append(keys.commit(passage.project, passage.commit))
-    title = read_title(passage.title or _headline(analysis, found), passage.kinds, lexicon)
+    code = [passage.text[mark.start : mark.end] for mark in passage.marks[:_MOST_PREFIXES] if mark.code]
+    title = read_title(passage.title or _headline(analysis, found), passage.kinds, lexicon, code)
     return Entry(
         key=passage.key or keys.entry(passage.project, passage.release or "", passage.text, *passage.credits),
         credits=tuple(dict.fromkeys(credited)),
@@ -66,9 +68,11 @@ def read(analysis: Analysis, lexicon: Lexicon) -> Entry | None:
     )
 
 
-def read_title(headline: str, section_kinds: Sequence[Kind], lexicon: Lexicon) -> Title:
-    """What a headline's prefixes and first verb say of its change."""
-    text, prefixed, areas = _without_prefixes(headline, lexicon)
+def read_title(
+    headline: str, section_kinds: Sequence[Kind], lexicon: Lexicon, code: Sequence[str] = ()
+) -> Title:
+    """What a headline's prefixes and first verb say of its change. No prefix is cut out of `code`."""
+    text, prefixed, areas = _without_prefixes(headline, lexicon, code)
     by_verb = _kinds_of_opening(text, lexicon)
     declared = (*section_kinds, *prefixed)
     kinds = declared if set(declared) - {Kind.BREAKING} or section_kinds else (*declared, *by_verb)
@@ -90,7 +94,12 @@ def _is_entry_in_prose(analysis: Analysis, lexicon: Lexicon) -> bool:
     pointed_at = analysis.pointed_at()
     if any(position not in pointed_at for position in analysis.changes()):
         return False
-    stated = (cue for cues in analysis.cues for cue in cues if cue.match.slots and not cue.silenced_by)
+    stated = (
+        cue
+        for sentence, cues in zip(analysis.sentences, analysis.cues, strict=True)
+        for cue in cues
+        if (cue.match.slots or sentence.words[cue.match.end - 1 :] == (":",)) and not cue.silenced_by
+    )
     telling = (Relation.INTRODUCES, Relation.DEPRECATES, Relation.REMOVES, Relation.FIXES_REGRESSION_OF)
     if any(cue.rule.relation in (*telling, Relation.REVERTS) and not cue.rule.role for cue in stated):
         return True
@@ -102,7 +111,7 @@ def _parts(analysis: Analysis, positions: Sequence[Position]) -> dict[int, list[
     parts = {}
     for index, group in groupby(positions, lambda position: position[0]):
         sentence = analysis.sentences[index]
-        places = [at for _, at in group if sentence.tokens[at].bracketed][:_MOST_PARTS]
+        places = [at for _, at in group if credits.signing_brackets(sentence, at)][:_MOST_PARTS]
         if len(places) > 1 and any(map(str.isalpha, sentence.words[places[0] : places[-1]])):
             parts[index] = places
     return parts
@@ -116,30 +125,36 @@ def _headline(analysis: Analysis, found: credits.Credits) -> str:
             continue
         pieces, start = [], sentence.tokens[body[0]].start
         for at in body:
-            token = sentence.tokens[at]
-            if (index, at) in credited and (token.bracketed or at == 0):
-                pieces.append(text[start : token.start].rstrip())
-                start = token.end
+            if (index, at) not in credited:
+                continue
+            if cut := credits.signing_brackets(sentence, at) if at else range(1):
+                pieces.append(text[start : sentence.tokens[cut[0]].start].rstrip())
+                start = sentence.tokens[cut[-1]].end
         headline = _EMPTY_BRACKETS.sub("", "".join([*pieces, text[start : sentence.tokens[body[-1]].end]]))
         if any(map(str.isalpha, headline)):
             return headline.strip()
     return text[:_LONGEST_TITLE]
 
 
-def _without_prefixes(headline: str, lexicon: Lexicon) -> tuple[str, list[Kind], list[str]]:
-    """Take "feat(io)!:", "[docs]" and "runtime:" off a title, as kinds and components."""
+def _without_prefixes(
+    headline: str, lexicon: Lexicon, code: Sequence[str]
+) -> tuple[str, list[Kind], list[str]]:
+    """Take "feat(io)!:", "[docs]", "(cli)" and "runtime:" off a title, as kinds and components."""
     kinds: list[Kind] = []
     areas: list[str] = []
     for _ in range(_MOST_PREFIXES):
         if not (match := _PREFIX.match(headline)):
             break
-        name = (match["tag"] or match["area"]).lower()
+        if any(len(span) > match.end() and headline.startswith(span) for span in code):
+            break
+        written = match["tag"] or match["aside"] or match["area"]
+        name = written.lower()
         named = [kind for kind in Kind if name in lexicon.words(f"prefix-{kind}")]
         if not named and name not in lexicon.words("prefix-noise"):
             # An API or a phrase before a colon is part of what the title says.
             if match["scope"] or (match["area"] and not name.replace("-", "").replace("/", "").isalnum()):
                 break
-            areas.append(match["tag"] or match["area"])
+            areas.append(written)
         kinds += [*named, *([Kind.BREAKING] if match["bang"] else [])]
         areas += [scope.strip() for scope in (match["scope"] or "").split(",") if scope.strip()]
         headline = headline[match.end() :]

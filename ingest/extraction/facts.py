@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Set
 
-from changegraph.ingest.extraction import entries
-from changegraph.ingest.extraction.discourse import Statement
+from changegraph.ingest.extraction import rulebook, titles
 from changegraph.ingest.extraction.entries import Entry
 from changegraph.ingest.extraction.records import Sort
 from changegraph.ingest.extraction.rulebook import BYSTANDER, DATED, OWN_NAME
@@ -108,7 +107,8 @@ def _of_entry(entry: Entry, section: Section) -> Iterator[Facts]:
 
 
 def _of_prose(section: Section) -> Iterator[Facts]:
-    """A change takes its title from the first sentence in which it acts."""
+    """A change takes its title from the first sentence that tells what it does."""
+    lexicon = rulebook.bundled().lexicon
     unshipped = {
         key
         for link in section.links
@@ -117,6 +117,7 @@ def _of_prose(section: Section) -> Iterator[Facts]:
     }
     elsewhere = {claim.object for claim in section.claims if claim.relation in LINEAGE}
     elsewhere |= {claim.subject for claim in section.claims if claim.relation is Relation.BACKPORTS}
+    told: set[str] = set()
     titled: set[str] = set()
     for statement in section.discourse.statements:
         passage = statement.analysis.passage
@@ -125,8 +126,12 @@ def _of_prose(section: Section) -> Iterator[Facts]:
             for key in named.keys:
                 if key in titled or not named.acts or named.oblique:
                     continue
-                titled.add(key)
-                shipped = not (key in unshipped or key in elsewhere or names_a_release)
+                title = titles.in_prose(statement, named, lexicon)
+                if key in told and not title:
+                    continue
+                shipped = not (key in told or key in unshipped or key in elsewhere or names_a_release)
+                told.add(key)
+                titled.update([key] if title else ())
                 releases = _releases(passage) if shipped else ()
                 alone = len(statement.named) == len(named.keys) == 1
                 yield Facts(
@@ -134,7 +139,7 @@ def _of_prose(section: Section) -> Iterator[Facts]:
                     passage.source,
                     passage.line,
                     Authority.PROSE if alone else Authority.PASSING,
-                    title=_title(statement, named.at, len(named.keys)),
+                    title=title,
                     status=Status.MERGED if releases else None,
                     date=passage.date if shipped else None,
                     releases=releases,
@@ -144,19 +149,6 @@ def _of_prose(section: Section) -> Iterator[Facts]:
             yield Facts(
                 claim.subject, claim.evidence.source, claim.evidence.line, Authority.PROSE, kinds=(kind,)
             )
-
-
-def _title(statement: Statement, at: int, listed: int) -> str | None:
-    """None for a list of changes within a sentence, which would give each the number of the first."""
-    sentence, text = statement.sentence, statement.analysis.passage.text
-    token, reach = sentence.tokens[at], 400
-    before = text[max(sentence.start, token.start - reach) : token.start]
-    after = text[token.end : min(sentence.end, token.end + reach)]
-    if at == 0 or token.bracketed:
-        return entries.shorten(before.rstrip() + after)
-    if listed > 1:
-        return None
-    return entries.shorten(before + text[token.start : token.end].split(",")[0] + after)
 
 
 def _releases(passage: Passage) -> tuple[str, ...]:

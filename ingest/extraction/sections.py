@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from changegraph.ingest.extraction import entries, inheritance
+from changegraph.ingest.extraction import entries, inheritance, tense
 from changegraph.ingest.extraction.analysis import Analysis, analyse
 from changegraph.ingest.extraction.discourse import Discourse
 from changegraph.ingest.extraction.entries import Entry
@@ -28,7 +28,7 @@ def read(document: Document, taxonomy: Taxonomy, rulebook: Rulebook) -> tuple[li
     """The sections, and the numbers that the document shows to be issues."""
     lexicon = rulebook.lexicon
     analyses = [analyse(passage, taxonomy, rulebook) for passage in document.passages]
-    analyses = [analysis for analysis in analyses if analysis.sentences]
+    analyses = [tense.dated(analysis, lexicon) for analysis in analyses if analysis.sentences]
     pull_requests, issues = _tracked(analyses)
     sections = []
     for group, entry in _groups([(analysis, entries.read(analysis, lexicon)) for analysis in analyses]):

@@ -1,12 +1,13 @@
 """Mentions of APIs: code spans, and names whose shape shows them to be code."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.mentions.neighbours import word_after, word_before
+from changegraph.ingest.extraction.mentions.neighbours import word_after, word_before, words_before
 from changegraph.ingest.extraction.records import Mention, Sort
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Mark, Passage
@@ -25,6 +26,8 @@ _IN_CODE = re.compile(
     rf"(?P<name>{_FLAG}|-[A-Za-z][\w-]{{0,60}}|{_PATH}(?:[-/]\w{{1,60}}){{0,8}}!?)"
     r"(?:\.\*|::\*|/|\]|\(.*\):?|\[.*\]| ?=.*|(?<=\w) <?[A-Z]{1,20}>?)?"
 )
+_OWNERS = re.compile(r"(?<!\w)(?:[A-Za-z_]\w{0,120}::){1,12}\Z")
+_MEMBERS = re.compile(rf"(?:(?:\.|::){_MEMBER}){{1,12}}(?:{_CALL})?")
 _HUMPS = re.compile(r"[A-Z]+[a-z0-9]*[a-z][A-Z0-9]+[a-z]\w*|[A-Z]{2,}[a-z]{3,}\w*|[a-z]{3,}[A-Z][a-z]{2,}\w*")
 _PATH_GOES_ON = re.compile(r"\*|/[\w/-]{0,200}(?:\.[a-z]{1,4}\b|/(?!\w))")
 _KEYWORD = re.compile(r"[(,] ?(?P<name>[a-z_]\w{0,60})=")
@@ -32,17 +35,39 @@ _PLAIN = re.compile(r"[a-z]{3,30}")
 _PROPER = re.compile(r"[A-Z][a-z]{2,30}")
 _QUOTED = re.compile(r"[\"“](?P<name>[a-z_]\w{1,40})[\"”]")
 _QUOTED_SETTING = re.compile(r"(?<!\w)['`‘](?P<name>[a-z]{2,20}(?:-[a-z\d]{1,20}){1,6})['’]")
+_JOINER = re.compile(r", |,? (?:and|or) | ?/ ?")
 _BEFORE_NOUN = (" arg", " param", " kwarg", " keyword")
+_LONGEST_OWNER = 200  # characters
+_MOST_OWNERS = 8
 _LONGEST_TIE = 6  # words between an argument and its function
 
 
 def in_code(mark: Mark, passage: Passage, lexicon: Lexicon) -> Mention | None:
     """The API that a code span names, unless it is a file, a literal or a whole statement."""
-    full_name = mark.target if mark.target and "://" not in mark.target else None
-    match = _IN_CODE.fullmatch(full_name or "") or _IN_CODE.fullmatch(passage.text[mark.start : mark.end])
+    start, end = _whole_path(mark, passage)
+    is_whole = (start, end) == (mark.start, mark.end)
+    full_name = mark.target if is_whole and mark.target and "://" not in mark.target else None
+    match = _IN_CODE.fullmatch(full_name or "") or _IN_CODE.fullmatch(passage.text[start:end])
     if not match or _is_no_api(match["name"], passage, lexicon):
         return None
-    return _mention(mark.start, mark.end, match["name"], passage)
+    return _mention(start, end, match["name"], passage)
+
+
+def _whole_path(mark: Mark, passage: Passage) -> tuple[int, int]:
+    """Markup may cover only a part of a path, as where `Grid`::`fill` links each part to its own page."""
+    text, start, end = passage.text, mark.start, mark.end
+    if text.endswith("::", 0, start) and (
+        owner := _OWNERS.search(text, max(0, start - _LONGEST_OWNER), start)
+    ):
+        start = owner.start()
+    if members := _MEMBERS.match(text, end):
+        # After a full stop, only markup tells a member from a sentence that lacks its space.
+        following = bisect_right(passage.marks, mark.start, key=lambda other: other.start)
+        is_marked = any(
+            other.code and other.start == end + 1 for other in passage.marks[following : following + 2]
+        )
+        end = members.end() if text[end] == ":" or is_marked else end
+    return start, end
 
 
 def _mention(start: int, end: int, name: str, passage: Passage) -> Mention:
@@ -103,11 +128,9 @@ def _is_called_api(match: re.Match[str], lexicon: Lexicon) -> bool:
         return False
     noun = word_after(text, match.end())
     owned = word_after(text, match.end() + len(noun) + 1) in lexicon.words("tie")
-    return (
-        owned
-        and noun in lexicon.words("argument-noun")
-        and word_before(text, match.start()) in ("a", "an", "the")
-    )
+    before = word_before(text, match.start())
+    is_led = before in ("a", "an", "the") or (before in lexicon.words("add") and not noun.endswith("s"))
+    return owned and is_led and noun in lexicon.words("argument-noun")
 
 
 def _is_no_api(name: str, passage: Passage, lexicon: Lexicon) -> bool:
@@ -121,23 +144,60 @@ def _is_no_api(name: str, passage: Passage, lexicon: Lexicon) -> bool:
 def tie_arguments(mentions: list[Mention], text: str, lexicon: Lexicon) -> list[Mention]:
     """Name an argument after its function, wherever the passage mentions it.
 
-    In "the `depth` option of `mill.grind`", `depth` becomes `mill.grind.depth`.
+    In "the `depth` option of `mill.grind`", `depth` becomes `mill.grind.depth`. An argument of several
+    functions is a mention for each.
     """
     apis = [mention for mention in mentions if mention.sort is Sort.API]
-    tied: dict[str, str] = {}
-    for argument, function in pairwise(apis):
-        between = text[argument.end : min(function.start, argument.end + 80)].lower().split()
-        _, project, name = keys.parts_of(argument.key)
-        if not (2 <= len(between) <= _LONGEST_TIE and name.isidentifier() and project):
+    if len(apis) <= 1:
+        return mentions
+    tied: dict[str, list[str]] = {}
+    for arguments, functions in pairwise(_lists(apis, text, lexicon)):
+        if not _are_tied(arguments, functions, text, lexicon):
             continue
-        if between[0] in lexicon.words("argument-noun") and _ends_in_tie(between, lexicon):
-            tied.setdefault(argument.key, keys.api(project, f"{keys.parts_of(function.key).name}.{name}"))
+        owners = [keys.parts_of(function.key).name for function in functions[:_MOST_OWNERS]]
+        for argument in arguments:
+            _, project, name = keys.parts_of(argument.key)
+            if name.isidentifier() and project:
+                tied.setdefault(argument.key, [keys.api(project, f"{owner}.{name}") for owner in owners])
     return [
-        replace(mention, key=tied[mention.key]) if mention.key in tied else mention for mention in mentions
+        mention if key == mention.key else replace(mention, key=key)
+        for mention in mentions
+        for key in tied.get(mention.key, (mention.key,))
     ]
+
+
+def _lists(apis: list[Mention], text: str, lexicon: Lexicon) -> list[list[Mention]]:
+    lists = [[apis[0]]]
+    for last, mention in pairwise(apis):
+        if _JOINER.fullmatch(text, last.end, mention.start) and not _starts_anew(
+            lists[-1], mention, text, lexicon
+        ):
+            lists[-1].append(mention)
+        else:
+            lists.append([mention])
+    return lists
+
+
+def _starts_anew(listed: list[Mention], mention: Mention, text: str, lexicon: Lexicon) -> bool:
+    """In "of `grind` and `pace` option of `sift`", `pace` is not one more function."""
+    following = word_after(text, mention.end)
+    goes_on = following and following not in lexicon.words("after-owner")
+    return bool(goes_on) and word_before(text, listed[0].start) in lexicon.words("tie")
+
+
+def _are_tied(arguments: list[Mention], functions: list[Mention], text: str, lexicon: Lexicon) -> bool:
+    start, end = arguments[0].start, arguments[-1].end
+    between = text[end : min(functions[0].start, end + 80)].lower().split()
+    if not 0 < len(between) <= _LONGEST_TIE or not _ends_in_tie(between, lexicon):
+        return False
+    # What an argument is renamed to is no function.
+    if "to" in between and not lexicon.words("renaming").isdisjoint((*words_before(text, start), *between)):
+        return False
+    nouns = lexicon.words("argument-noun")
+    return between[0] in nouns or (between[0] in lexicon.words("tie") and word_before(text, start) in nouns)
 
 
 def _ends_in_tie(between: list[str], lexicon: Lexicon) -> bool:
     ties = [index for index, word in enumerate(between) if word in lexicon.words("tie")]
-    plain = all(word.isalpha() and word not in lexicon.words("conjunction") for word in between)
+    plain = all(word.isalpha() and word not in lexicon.words("untying") for word in between)
     return plain and len(ties) == 1 and (ties[0] == len(between) - 1 or between[ties[0] + 1] == "the")

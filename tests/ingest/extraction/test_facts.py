@@ -65,8 +65,14 @@ def test_a_number_that_is_only_pointed_at_gets_no_credit(text, credits, extracte
     [
         ("feat(sieve)!: shake twice", "shake twice", ("feature", "breaking"), ("sieve",)),
         ("sieve: fix the mesh", "fix the mesh", ("fix",), ("sieve",)),
+        ("(sieve) Fix the mesh", "Fix the mesh", ("fix",), ("sieve",)),
         ("[sieve] Added a mesh", "Added a mesh", ("feature",), ("sieve",)),
         ("perf: fix the slow path", "fix the slow path", ("performance",), ()),
+        ("`mesh: bool` is now an option", "mesh: bool is now an option", (), ()),
+        ("Tiles may be (w, h) = (8, 8) (#1)", "Tiles may be (w, h) = (8, 8)", (), ()),
+        ("Keep the page (Windows) (#1)", "Keep the page (Windows)", (), ()),
+        ("Keep the page (Ada Miller) #1", "Keep the page", (), ()),
+        ("Tiles (@ann, #1), and masks (@bob, #2)", "Tiles, and masks", (), ()),
         ("`mill.grind`: round down", "mill.grind: round down", (), ()),
         ("`mill.soak` is deprecated. It was slow.", "mill.soak is deprecated", ("deprecation",), ()),
     ],
@@ -96,6 +102,23 @@ def test_prose_gives_title_commit_status_and_type(extracted):
     assert said(extraction, "mill#7", "same_as") == [("mill@1a2b3c4d5e",)]
     assert said(extraction, "mill#3", "type") == ["issue"]
     assert said(extraction, "mill#5", "status") == ["open"]
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("The cache arrived in #7.", ["The cache arrived in #7"]),
+        ("In #7, the loader learnt to wait.", ["the loader learnt to wait"]),
+        ("#5 added tiles, and #7 added masks.", ["added masks"]),
+        ("Open are #5 on tiles, #7 on soft masks and #9 on rye.", ["soft masks"]),
+        ("Tiles in #5 and soft masks in #7 extend the loader.", ["soft masks in #7"]),
+        ("#5 took the cache to disks, #7 to old tapes.", []),
+        ("The code appeared last May in #7, and later moved.", []),
+        ("That was done in #7. #7 keeps the page.", ["keeps the page"]),
+    ],
+)
+def test_prose_titles_a_change_only_with_words_about_it(text, titles, extracted):
+    assert said(extracted(text), "mill#7", "title") == titles
 
 
 def test_an_announcement_ships_only_what_it_describes(extracted):

@@ -31,6 +31,7 @@ _MEMBERS = re.compile(rf"(?:(?:\.|::){_MEMBER}){{1,12}}(?:{_CALL})?")
 _HUMPS = re.compile(r"[A-Z]+[a-z0-9]*[a-z][A-Z0-9]+[a-z]\w*|[A-Z]{2,}[a-z]{3,}\w*|[a-z]{3,}[A-Z][a-z]{2,}\w*")
 _PATH_GOES_ON = re.compile(r"\*|/[\w/-]{0,200}(?:\.[a-z]{1,4}\b|/(?!\w))")
 _KEYWORD = re.compile(r"[(,] ?(?P<name>[a-z_]\w{0,60})=")
+_SETTING = re.compile(r"\b(?P<name>\w{1,60})=\"(?P<value>[A-Za-z_]\w{0,60})\"")
 _PLAIN = re.compile(r"[a-z]{3,30}")
 _PROPER = re.compile(r"[A-Z][a-z]{2,30}")
 _QUOTED = re.compile(r"[\"“](?P<name>[a-z_]\w{1,40})[\"”]")
@@ -38,6 +39,7 @@ _QUOTED_SETTING = re.compile(r"(?<!\w)['`‘](?P<name>[a-z]{2,20}(?:-[a-z\d]{1,2
 _JOINER = re.compile(r", |,? (?:and|or) | ?/ ?")
 _BEFORE_NOUN = (" arg", " param", " kwarg", " keyword")
 _LONGEST_OWNER = 200  # characters
+_VALUE_REACH = 200  # characters
 _MOST_OWNERS = 8
 _LONGEST_TIE = 6  # words between an argument and its function
 
@@ -73,7 +75,18 @@ def _whole_path(mark: Mark, passage: Passage) -> tuple[int, int]:
 def _mention(start: int, end: int, name: str, passage: Passage) -> Mention:
     keywords = _KEYWORD.findall(passage.text, start, end)
     argument = keys.api(passage.project, f"{name}.{keywords[0]}") if len(keywords) == 1 else None
+    if value := _one_of_values(start, end, name, passage.text):
+        argument = keys.api(passage.project, f"{name}.{value}")
     return Mention(start, end, Sort.API, keys.api(passage.project, name), argument=argument)
+
+
+def _one_of_values(start: int, end: int, name: str, text: str) -> str | None:
+    """Beside `pace="fast"`, to remove `pace="slow"` is to remove a value and keep the option."""
+    if text[end - 1] != '"' or not (own := _SETTING.fullmatch(text, start, end)):
+        return None
+    nearby = _SETTING.finditer(text, max(0, start - _VALUE_REACH), end + _VALUE_REACH)
+    has_rival = any(other["name"] == name and other["value"] != own["value"] for other in nearby)
+    return own["value"] if has_rival else None
 
 
 def in_words(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:

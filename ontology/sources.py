@@ -59,6 +59,8 @@ class Passage:
         """Quote `text[start:end]` as it was saved, with the markup that clings to it."""
         first = self._saved_offset(start - 1) + 1 if start > 0 else 0
         last = self._saved_offset(end) if end < len(self.text) else len(self.saved)
+        if last <= first:  # text astray in a table is read before the cells that it follows
+            first, last = 0, len(self.saved)
         stretch = self.saved[first:last]
         line = self.line + self.saved.count("\n", 0, first + len(stretch) - len(stretch.lstrip()))
         return Evidence(

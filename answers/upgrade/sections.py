@@ -1,5 +1,6 @@
 """The section that a change belongs in, and the words that put it there."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,10 @@ from changegraph.ontology.vocabulary import Kind, Relation
 
 _NEEDS = (Relation.REQUIRES_PLATFORM, Relation.REQUIRES_HARDWARE, Relation.UNSUPPORTED_ON)
 _RENAME, _VAGUE = "renames something", "behaves differently"  # of cues.toml
+# Only at the top: deeper down, a folder of that name may be a module that users import.
+_BACKSTAGE = re.compile(
+    r"(?:tests?|\.?ci|\.circleci|\.github/workflows)/|\.?(?:travis|appveyor|cirrus|gitlab-ci)\."
+)
 _MARKED = {Kind.BREAKING, Kind.DEPRECATION}
 
 
@@ -35,6 +40,12 @@ class Account:
         return all(keys.parse(excerpt.evidence.source) for excerpt in self.excerpts)
 
     @property
+    def is_backstage(self) -> bool:
+        """A commit that touches only the project's tests and CI changes nothing that ships."""
+        files = self.node.files
+        return self.is_only_a_commit and bool(files) and all(map(_BACKSTAGE.match, files))
+
+    @property
     def telling(self) -> tuple[Sentence, ...]:
         """Of a commit only the subject counts, since its body reasons about much that did not change."""
         if self.is_only_a_commit and self.excerpts:
@@ -53,7 +64,9 @@ class Verdict:
 
 
 def classify(account: Account) -> Verdict | None:
-    if set(account.node.kinds) == {Kind.DOCS}:
+    if set(account.node.kinds) == {Kind.DOCS} or (
+        account.is_backstage and Kind.BREAKING not in account.node.kinds
+    ):
         return None
     return next(filter(None, (test(account) for test in _TESTS)), None)
 

@@ -88,7 +88,7 @@ def analyse(passage: Passage, taxonomy: Taxonomy, rulebook: Rulebook) -> Analysi
     named = [passage.role is Role.PROSE or any(token.mentions for token in part.tokens) for part in parts]
     cues = tuple(
         tuple(find_cues(part, rulebook, passage.role))
-        if named[index] or named[index - 1] or part.words[0] == "breaking"
+        if named[index] or named[index - 1] or "breaking" in part.words
         else ()
         for index, part in enumerate(parts)
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 from changegraph.ingest.extraction import credits
@@ -18,6 +19,7 @@ _PREFIX = re.compile(
 )
 _EMPTY_BRACKETS = re.compile(r" \([ ,;]{0,60}\)")  # where a paste lost the link
 _FIRST_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
+_CHECKBOXES = ("", "x")
 _MOST_PARTS = 20
 _MOST_PREFIXES = 3
 _LONGEST_TITLE = 200
@@ -149,8 +151,9 @@ def _without_prefixes(
             break
         written = match["tag"] or match["aside"] or match["area"]
         name = written.lower()
-        named = [kind for kind in Kind if name in lexicon.words(f"prefix-{kind}")]
-        if not named and name not in lexicon.words("prefix-noise"):
+        named = _kinds_by_word("prefix", lexicon).get(name, ())
+        is_noise = name in lexicon.words("prefix-noise") or name.strip() in _CHECKBOXES
+        if not (named or is_noise):
             # An API or a phrase before a colon is part of what the title says.
             if match["scope"] or (match["area"] and not name.replace("-", "").replace("/", "").isalnum()):
                 break
@@ -163,8 +166,17 @@ def _without_prefixes(
 
 def _kinds_of_opening(title: str, lexicon: Lexicon) -> list[Kind]:
     for word in _FIRST_WORD.findall(title[:60].lower())[:_OPENING_WORDS]:
-        if kinds := [kind for kind in Kind if word in lexicon.words(f"verb-{kind}")]:
+        if kinds := _kinds_by_word("verb", lexicon).get(word):
             return kinds[:1]
         if word not in lexicon.words("before-verb") and not word.endswith("ly"):
             break
     return []
+
+
+@cache
+def _kinds_by_word(place: str, lexicon: Lexicon) -> Mapping[str, list[Kind]]:
+    kinds: dict[str, list[Kind]] = {}
+    for kind in Kind:
+        for word in lexicon.words(f"{place}-{kind}"):
+            kinds.setdefault(word, []).append(kind)
+    return kinds

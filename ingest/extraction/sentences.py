@@ -26,6 +26,9 @@ _LONG_CONJUNCTIONS = (
 )
 _CONJUNCTION_OPENERS = frozenset(phrase[0] for phrase in _LONG_CONJUNCTIONS)
 _STOPS = frozenset({".", "!", "?"})
+_LINKS = frozenset({"to", "with", "by", "of", "→"})
+_LONGEST_LINK = 3  # words, as in "in favour of"
+_PAIR_REACH = 6  # tokens
 _JUXTAPOSED = {Sort.HARDWARE, Sort.CHANGE}  # these make lists without commas
 _QUOTES = ("''", '""', "``", "`'", "‘’", "“”", "**")
 _BRACKETS = {"(": ")", "[": "]"}
@@ -151,6 +154,8 @@ def _list_at(tokens: list[Token], start: int, nouns: frozenset[str]) -> list[int
             len(members) == 1 and _opens_clause(tokens, at, joiners, nouns)
         ):
             break
+        if Sort.API in sorts and _opens_pair(tokens, start, at):
+            break
         conjoined = conjoined or bool(joiners & {"and", "or"})
         members.append(at)
     return members
@@ -164,6 +169,16 @@ def _opens_clause(tokens: list[Token], at: int, joiners: set[str], nouns: frozen
         and following not in nouns
     )
     return "," in joiners and goes_on and not tokens[at].sorts & {Sort.HARDWARE, Sort.BACKEND}
+
+
+def _opens_pair(tokens: list[Token], start: int, at: int) -> bool:
+    """In "A to B and C to D" the words that lead from A to B come again after C, so B and C are no list."""
+    for length in range(1, min(_LONGEST_LINK + 1, start)):
+        link, after = tokens[start - length : start], tokens[at + 1 : at + length + 2]
+        repeats = [token.word for token in link] == [token.word for token in after[:-1]]
+        if repeats and link[-1].word in _LINKS and Sort.API in after[-1].sorts:
+            return any(Sort.API in token.sorts for token in tokens[max(0, start - _PAIR_REACH) : start])
+    return False
 
 
 def _fold_brackets(tokens: list[Token]) -> Iterator[Token]:

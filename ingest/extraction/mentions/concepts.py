@@ -6,9 +6,15 @@ from dataclasses import replace
 from functools import lru_cache
 
 from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.mentions.neighbours import word_before, words_after, words_before
+from changegraph.ingest.extraction.mentions.neighbours import (
+    word_after,
+    word_before,
+    words_after,
+    words_before,
+)
 from changegraph.ingest.extraction.records import Mention, Sort
 from changegraph.ontology.taxonomy import Taxonomy, TermMatch
+from changegraph.ontology.vocabulary import NodeType
 
 _LATER = (
     r"(?:\+|,? (?:or|and) (?:newer|later|higher|above|greater|better|up|beyond|more recent)\b"
@@ -53,8 +59,15 @@ def in_heading(heading: str, taxonomy: Taxonomy) -> Sequence[Mention]:
     return [
         Mention(term.start, term.end, Sort(term.concept.type), term.concept.key)
         for term in taxonomy.scan(heading)
-        if not term.concept.ambiguous or heading[term.start : term.end] in parts
+        if not term.concept.ambiguous or _is_whole(term, heading, parts)
     ]
+
+
+def _is_whole(term: TermMatch, heading: str, parts: set[str]) -> bool:
+    """A component "metal" is the backend, but "m4" is a folder of macros."""
+    name = heading[term.start : term.end]
+    is_model = term.concept.type is NodeType.HARDWARE and not name.isalpha()
+    return name in parts and not (is_model and name.islower())
 
 
 def _is_in_package_name(term: TermMatch, text: str, lexicon: Lexicon) -> bool:
@@ -68,10 +81,18 @@ def _is_in_package_name(term: TermMatch, text: str, lexicon: Lexicon) -> bool:
 def _is_meant(term: TermMatch, text: str, has_company: bool, lexicon: Lexicon) -> bool:
     before, after = words_before(text, term.start), words_after(text, term.end)
     beside = lexicon.words("beside-device").intersection([*before[-1:], *after[:1]])
-    if text[term.start : term.end].islower():
+    name, lead = text[term.start : term.end], word_before(text, term.start)
+    if term.concept.type is NodeType.HARDWARE and word_after(text, term.end) in lexicon.words(
+        "after-namesake"
+    ):
+        return False
+    if name.islower():
         return bool(beside)
+    is_word = term.concept.type is NodeType.HARDWARE and name.isalpha() and not name.isupper()
+    if lead in lexicon.words("before-model") and not is_word:
+        return True
     near = lexicon.words("beside-device").intersection([*before[-2:], *after[:3]])
-    return bool(near) or has_company or word_before(text, term.start) in lexicon.words("before-device")
+    return bool(near) or has_company or lead in lexicon.words("before-device")
 
 
 def _bounded(term: TermMatch, text: str, lexicon: Lexicon) -> Mention:

@@ -108,3 +108,12 @@ def test_a_very_long_line_gives_bounded_quotes(piece, read, taxonomy):
     extraction = extract(read("- Start " + piece * 1500), taxonomy)
     assert extraction.excerpts
     assert sum(len(claim.evidence.quote) for claim in extraction.claims) < 8000 * len(piece) * 4
+
+
+def test_a_component_named_like_a_chip_is_no_hardware(extracted, spell):
+    def said(text):
+        extraction = extracted(text)
+        return [spell(claim, extraction) for claim in extraction.claims]
+
+    assert said("- m4: fix the check for threads") == []
+    assert said("- M4: fix the check for threads") == ["entry affects-hardware m4"]

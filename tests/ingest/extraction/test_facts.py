@@ -67,6 +67,8 @@ def test_a_number_that_is_only_pointed_at_gets_no_credit(text, credits, extracte
         ("sieve: fix the mesh", "fix the mesh", ("fix",), ("sieve",)),
         ("(sieve) Fix the mesh", "Fix the mesh", ("fix",), ("sieve",)),
         ("[sieve] Added a mesh", "Added a mesh", ("feature",), ("sieve",)),
+        ("[x] Fix the mesh", "Fix the mesh", ("fix",), ()),
+        ("[ ] Fix the mesh", "Fix the mesh", ("fix",), ()),
         ("perf: fix the slow path", "fix the slow path", ("performance",), ()),
         ("`mesh: bool` is now an option", "mesh: bool is now an option", (), ()),
         ("Tiles may be (w, h) = (8, 8) (#1)", "Tiles may be (w, h) = (8, 8)", (), ()),
@@ -158,3 +160,9 @@ def test_prose_dates_a_release(taxonomy):
     extraction = extract(Document((passage,), Coverage("notes", "plain", known_until="2026-01-31")), taxonomy)
     assert said(extraction, "mill@v1.2.0", "date") == ["2025-12-22"]
     assert said(extraction, "mill@v1.1.0", "date") == ["2025-05-07"]
+
+
+@pytest.mark.parametrize(("ending", "is_marked"), [(" for callers.", True), (".", True), (" builds.", False)])
+def test_breaking_something_is_no_breaking_change(ending, is_marked, extracted):
+    facts = extracted(f"- Rework the mesh. This is breaking{ending}").facts
+    assert any("breaking" in each.kinds for each in facts) is is_marked

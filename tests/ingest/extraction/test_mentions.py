@@ -47,6 +47,10 @@ def named(read, taxonomy):
         ("The `a1` option of `grind` and `b1` option of `sift`.", "grind.a1 grind sift.b1 sift"),
         ("On Blackwell SM120 and `gfx942`.", "hw:sm120 hw:gfx942"),
         ("Ada wrote this with her arm in a sling.", ""),
+        ("Keep the sack in an Arc.", ""),
+        ("It fails for Apple clang.", "platform:clang"),
+        ("Log the GPU power draw for SSE clients.", ""),
+        ("A hang on Arc, and another in L4.", "hw:arc hw:l4"),
         ("Install nvidia-smi first.", ""),
     ],
 )

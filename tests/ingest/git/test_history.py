@@ -170,3 +170,15 @@ def test_no_address_or_password_is_stored(clone, ingested, tmp_path):
     stored = b"".join(path.read_bytes() for path in (tmp_path / ".changegraph").rglob("*") if path.is_file())
     assert b"asked" in stored
     assert not any(secret in stored for secret in (b"example.org", b"miller@", b"hunter2"))
+
+
+def test_an_upgrade_passes_over_commits_to_tests_and_ci(clone, ingested):
+    clone.commit("Grind rye (#1)")
+    clone.git("tag", "v1.0.0")
+    clone.commit(
+        "Remove the `--fast` option (#2)", {".github/workflows/checks.yml": "a", "tests/run.sh": "a"}
+    )
+    clone.commit("Remove the `--slow` option (#3)", {"tests/run.sh": "b", "src/tests/options.c": "b"})
+    clone.git("tag", "v1.1.0")
+    changes = ingested(clone).knowledge.upgrade("mill", "1.0", "1.1").changes
+    assert [change.keys for change in changes] == [("mill#3",)]

@@ -16,6 +16,7 @@ from changegraph.errors import MissingExtraError, ModelError
 from changegraph.graph.archive import FILE_NAME as ARCHIVE_FILE
 from changegraph.graph.archive import Archive
 from changegraph.graph.archive.difference import Difference, Side, find_difference
+from changegraph.graph.catalog.rows import FILE_NAME as CATALOG_FILE
 from changegraph.graph.resolution import resolve
 from changegraph.ingest.extraction import rulebook
 from changegraph.ingest.gathered import Progress
@@ -55,7 +56,10 @@ def build_graph(
     `last` is the generation whose sources were edited; None has everything extracted again.
     """
     build = _Build(layout, recipe, progress)
-    counts = build.from_last(last) if last and _can_build_on(last, recipe) else build.afresh()
+    if last and _can_build_on(last, recipe) and build.copy_if_whole(last):
+        counts = build.from_last(last)
+    else:
+        counts = build.afresh()
     manifest = Manifest(
         format=FORMAT,
         pipeline=pipeline_fingerprint(),
@@ -98,17 +102,8 @@ def _can_build_on(last: Generation, recipe: Recipe) -> bool:
         last.manifest.pipeline == pipeline_fingerprint()
         and not any(source and source.kind == TAXONOMY for source in edited)
         and len(recipe.sources.changes) <= max(ALWAYS_SMALL, last.sources.count() // 2)
-        and _is_whole(last, recipe)
+        and not last.damage()
     )
-
-
-def _is_whole(last: Generation, recipe: Recipe) -> bool:
-    """Every checksum is computed, since a copy of a rotten file would get a fresh seal."""
-    with ThreadPoolExecutor(1) as beside:  # checksums run without the interpreter's lock
-        damage = beside.submit(last.damage, thorough=True)
-        if any(recipe.sources.changes.values()):
-            rulebook.bundled()
-        return not damage.result()
 
 
 class _Build:
@@ -130,12 +125,27 @@ class _Build:
         write_sources(self.draft.folder, ordered)
         return self._write_whole(extractions, taxonomy)
 
+    def copy_if_whole(self, last: Generation) -> bool:
+        """Every checksum is computed, since a copy of a rotten file would get a fresh seal."""
+        changes = self._recipe.sources.changes
+        names = [ARCHIVE_FILE, CATALOG_FILE, *([SOURCES_FILE] if changes else [])]
+        with ThreadPoolExecutor(2) as beside:  # neither needs the interpreter's lock
+            damage = beside.submit(last.damage, thorough=True)
+            copying = beside.submit(copy_files, last, self.draft, names)
+            if any(changes.values()):
+                rulebook.bundled()
+        if damage.result():
+            self.draft = Draft(self._layout)
+            return False
+        copying.result()
+        return True
+
     def from_last(self, last: Generation) -> Counts:
+        """After `copy_if_whole`."""
         changes = self._recipe.sources.changes
         edited = [source for _, source in sorted(changes.items()) if source]
         self._extensions = last.catalog.taxonomy_sources()
         taxonomy = Taxonomy.load(self._extensions)
-        copy_files(last, self.draft, [ARCHIVE_FILE])
         with closing(Archive(self.draft.folder)) as archive:
             corrections = self._recipe.corrections
             before = Side(
@@ -147,7 +157,6 @@ class _Build:
             most_sources = max(ALWAYS_SMALL, last.sources.count() // SMALL_SHARE)
             difference = find_difference(archive, before, after, taxonomy, most_sources)
             if changes:
-                copy_files(last, self.draft, [SOURCES_FILE])
                 write_sources(self.draft.folder, edited, gone=changes)
             else:
                 self.draft.inherit(last, [SOURCES_FILE, f"{SPARE_FOLDER}/{SOURCES_FILE}"])

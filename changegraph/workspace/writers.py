@@ -10,7 +10,6 @@ from changegraph.embeddings.vectors import VECTOR_FILES, patch_vectors, write_ve
 from changegraph.graph import store_patching
 from changegraph.graph.archive.difference import Difference
 from changegraph.graph.catalog.patching import patch_catalog
-from changegraph.graph.catalog.rows import FILE_NAME as CATALOG_FILE
 from changegraph.graph.catalog.writing import write_catalog
 from changegraph.graph.resolution import ResolvedGraph
 from changegraph.graph.store import writing_store
@@ -45,8 +44,8 @@ def write_whole(
 def write_patch(
     draft: Draft, last: Generation, difference: Difference, taxonomy: Taxonomy, cache: Path
 ) -> Counts:
+    """The draft holds a copy of the last catalog."""
     built = last.manifest
-    copy_files(last, draft, [CATALOG_FILE])
     patched = patch_catalog(draft.folder, difference)
 
     in_store = {name for name in built.files if name.startswith(f"{STORE_FOLDER}/")}

@@ -16,6 +16,7 @@ def write_catalog(
     folder: Path, graph: ResolvedGraph, taxonomies: Sequence[Source] = ()
 ) -> list[tuple[int, Excerpt]]:
     """Returns the excerpts with their ids, for the search indexes."""
+    (folder / rows.FILE_NAME).unlink(missing_ok=True)
     with closing(open_draft(folder)) as database:
         database.executescript(rows.TABLES)
         insert_nodes(database, graph.nodes)

@@ -1,12 +1,9 @@
 """A branch that only gained a few commits: place those, and show that the stored ones stand as they were."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import cached_property
-from itertools import accumulate
 
 from changegraph.ingest.git import conventions
 from changegraph.ingest.git import releases as tagging
@@ -16,6 +13,7 @@ from changegraph.ingest.git.log import day_of, read_log, start_of
 from changegraph.ingest.git.placing import Placing
 from changegraph.ingest.git.records import COMMIT, Commit, Logged, Request, State, source_name
 from changegraph.ingest.git.repository import Repository
+from changegraph.ingest.git.searching import Messages
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Source
 
@@ -62,10 +60,11 @@ def advance(
     releases = tagging.Releases(tags, state.project, folders, history)
     placing = Placing(repository, history, releases, state, window)
     # An older commit can have cited a new one only by its hash, or by a name that it bears.
-    needles = {digits[: keys.SHORTEST_HASH] for digits in new}
-    needles.update(_needle(name) for commit in new.values() for name in placing.numbering.names(commit))
-    chosen = _with_merges({*new, *window.holding(needles)}, history, window)
-    placed = placing.place(chosen, {}, lambda names: window.holding(set(map(_needle, names))))
+    names = {digits[: keys.SHORTEST_HASH] for digits in new}
+    names.update(name for commit in new.values() for name in placing.numbering.names(commit))
+    messages = window.messages()
+    chosen = _with_merges({*new, *messages.holding(names)}, history, window)
+    placed = placing.place(chosen, {}, messages.holding)
     commits = [commit for commit in placed if commit.logged.hash in new]
     if any(commit.releases for commit in commits) or any(
         commit != window.stored(commit.logged.hash) for commit in placed if commit.logged.hash not in new
@@ -101,24 +100,9 @@ class _Window(Mapping[str, Logged]):
     def stored(self, digits: str) -> Commit:
         return Commit.of(self._stored[digits])
 
-    def holding(self, needles: Collection[str]) -> set[str]:
-        """The commits whose messages hold any of these texts."""
-        hashes, ends, text = self._messages
-        found = set()
-        for needle in map(str.encode, needles):
-            start = 0
-            while start < len(text) and (at := text.find(needle, start)) >= 0:
-                index = bisect_right(ends, at)
-                found.add(hashes[index])
-                start = ends[index]
-        return found
-
-    @cached_property
-    def _messages(self) -> tuple[list[str], list[int], bytes]:
-        """Whose they are, where each ends, and all as one text, which is far quicker to search."""
-        stored = (source.text.rpartition("\n")[0] for source in self._stored.values())
-        messages = [f"{each}\0".encode() for each in (*stored, *(c.message for c in self._new.values()))]
-        return [*self._stored, *self._new], list(accumulate(map(len, messages))), b"".join(messages)
+    def messages(self) -> Messages:
+        stored = {digits: source.text.rpartition("\n")[0] for digits, source in self._stored.items()}
+        return Messages(stored | {digits: commit.message for digits, commit in self._new.items()})
 
     def __getitem__(self, digits: str) -> Logged:
         return self._new.get(digits) or self.stored(digits).logged
@@ -131,11 +115,6 @@ class _Window(Mapping[str, Logged]):
 
     def __len__(self) -> int:
         return len(self._hashes)
-
-
-def _needle(name: str) -> str:
-    """A text that every message holds which cites this name, or bears it."""
-    return name[1:] if name[0] == "#" else name.strip('"')
 
 
 def _with_merges(hashes: Iterable[str], history: History, window: Mapping[str, Logged]) -> list[str]:

@@ -46,14 +46,17 @@ class Citations:
         searched = (
             [each for each in history.merges if each in likely or each not in window] if no_hashes else []
         )
-        unread = sorted(digits for digits in {*hashes.values(), *searched} if digits not in window)
-        outside = {commit.hash: commit for commit in read_log(repository, unread, files=False)}
+        unread = [digits for digits in dict.fromkeys((*searched, *hashes.values())) if digits not in window]
+        cited, outside = set(hashes.values()), {}
+        for commit in read_log(repository, unread, files=False):  # sifted while git is still reading
+            if commit.hash in cited or not no_hashes.isdisjoint(numbering.names(commit)):
+                outside[commit.hash] = commit
         self._by_hash = {written: outside.get(digits) or window[digits] for written, digits in hashes.items()}
         self._bearers: dict[str, list[Logged]] = defaultdict(list)
         for digits in searched:
-            commit = outside.get(digits) or window[digits]
-            for name in no_hashes.intersection(numbering.names(commit)):
-                self._bearers[name].append(commit)
+            if bearer := outside.get(digits) or window.get(digits):
+                for name in no_hashes.intersection(numbering.names(bearer)):
+                    self._bearers[name].append(bearer)
 
     def find(self, name: str, citing: Logged) -> Logged | None:
         """Of several that bear the name, the last before the commit that cites it."""

@@ -21,7 +21,8 @@ from changegraph.ingest.git.repository import GitError, Repository, decode
 from changegraph.ontology.sources import Source
 
 _HEAD = "HEAD"
-_PROGRESS_STEP = 200
+_STRETCH = 1_000  # commits
+_MOST_GITS = 4
 
 
 def gather_repository(
@@ -150,12 +151,17 @@ def _read(
 
 
 def _fetch(repository: Repository, hashes: Sequence[str], progress: Progress) -> dict[str, Logged]:
+    """Comparing trees keeps git on one core, so several read a stretch each."""
+    stretches = (hashes[start : start + _STRETCH] for start in range(0, len(hashes), _STRETCH))
     fetched: dict[str, Logged] = {}
-    for commit in read_log(repository, hashes, files=True):
-        if len(fetched) % _PROGRESS_STEP == 0:
-            progress("Reading history", len(fetched), len(hashes))
-        fetched[commit.hash] = commit
-    progress("Reading history", len(hashes), len(hashes))
+    progress("Reading history", 0, len(hashes))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_GITS)) as gits:
+        try:
+            for commits in gits.map(lambda some: list(read_log(repository, some, files=True)), stretches):
+                fetched.update((commit.hash, commit) for commit in commits)
+                progress("Reading history", len(fetched), len(hashes))
+        finally:
+            gits.shutdown(cancel_futures=True)
     return fetched
 
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +22,7 @@ from changegraph.ingest.git.repository import GitError, Repository, decode
 from changegraph.ontology.sources import Source
 
 _HEAD = "HEAD"
-_STRETCH = 1_000  # commits
-_MOST_GITS = 4
+_PROGRESS_STEP = 200
 
 
 def gather_repository(
@@ -151,17 +151,13 @@ def _read(
 
 
 def _fetch(repository: Repository, hashes: Sequence[str], progress: Progress) -> dict[str, Logged]:
-    """Comparing trees keeps git on one core, so several read a stretch each."""
-    stretches = (hashes[start : start + _STRETCH] for start in range(0, len(hashes), _STRETCH))
     fetched: dict[str, Logged] = {}
-    progress("Reading history", 0, len(hashes))
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_GITS)) as gits:
-        try:
-            for commits in gits.map(lambda some: list(read_log(repository, some, files=True)), stretches):
-                fetched.update((commit.hash, commit) for commit in commits)
+    with closing(read_log(repository, hashes, files=True)) as commits:
+        for commit in commits:
+            if len(fetched) % _PROGRESS_STEP == 0:
                 progress("Reading history", len(fetched), len(hashes))
-        finally:
-            gits.shutdown(cancel_futures=True)
+            fetched[commit.hash] = commit
+    progress("Reading history", len(hashes), len(hashes))
     return fetched
 
 

@@ -1,7 +1,9 @@
 """Commits as `git log` gives them, less every e-mail address."""
 
+import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 from changegraph.ingest.git.records import Logged
@@ -9,7 +11,9 @@ from changegraph.ingest.git.repository import Repository, decode
 
 LONGEST_MESSAGE = 100_000  # characters
 MOST_FILES = 1000  # a commit that touches more says nothing of any one
+STRETCH = 2_000  # commits
 
+_MOST_GITS = 4
 _FORMAT = "--format=%x00%H %ct %P%x00%cn%x00%B"
 _FORGES = (b"GitHub", b"GitHub Enterprise")
 _ADDRESS = re.compile(
@@ -23,8 +27,24 @@ _LAST_DAY = date.max.toordinal()
 _SECONDS_A_DAY = 86_400
 
 
-def read_log(repository: Repository, hashes: Collection[str], *, files: bool) -> Iterator[Logged]:
-    """These commits, streamed from one process. A merge's files are those that it changed on its branch."""
+def read_log(repository: Repository, hashes: Sequence[str], *, files: bool) -> Generator[Logged, None, None]:
+    """These commits, in order. A merge's files are those that it changed on its branch.
+
+    Git keeps to one core, so several read a stretch each of a long list.
+    """
+    if len(hashes) <= STRETCH:
+        yield from _read_stretch(repository, hashes, files)
+        return
+    gits = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_GITS))
+    stretches = (hashes[start : start + STRETCH] for start in range(0, len(hashes), STRETCH))
+    try:
+        for commits in gits.map(lambda some: list(_read_stretch(repository, some, files)), stretches):
+            yield from commits
+    finally:
+        gits.shutdown(cancel_futures=True)
+
+
+def _read_stretch(repository: Repository, hashes: Sequence[str], files: bool) -> Iterator[Logged]:
     if not hashes:
         return
     listing = ("--name-only", "--no-renames", "--diff-merges=first-parent") if files else ()

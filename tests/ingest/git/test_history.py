@@ -2,7 +2,9 @@
 
 import pytest
 
+from changegraph.ingest.git import log
 from changegraph.ingest.git.releases import parse_tag
+from changegraph.ingest.git.repository import Repository
 
 
 def test_a_squash_merge_is_its_pull_request(clone, ingested):
@@ -182,3 +184,12 @@ def test_an_upgrade_passes_over_commits_to_tests_and_ci(clone, ingested):
     clone.git("tag", "v1.1.0")
     changes = ingested(clone).knowledge.upgrade("mill", "1.0", "1.1").changes
     assert [change.keys for change in changes] == [("mill#3",)]
+
+
+def test_a_history_read_in_stretches_is_the_same(clone, monkeypatch):
+    hashes = [clone.commit(f"Oil gear {number} (#{number})") for number in range(1, 8)]
+    repository = Repository(clone.path)
+    whole = list(log.read_log(repository, hashes, files=True))
+    monkeypatch.setattr(log, "STRETCH", 2)
+    assert list(log.read_log(repository, hashes, files=True)) == whole
+    assert [commit.hash for commit in whole] == hashes

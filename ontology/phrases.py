@@ -70,3 +70,12 @@ def without_links(quote: str) -> str:
     'Sift twice ([#7])'
     """
     return _LINK_TARGET.sub("", quote)
+
+
+def squeezed(text: str) -> str:
+    """Its letters and digits, to compare wordings whatever their markup.
+
+    >>> squeezed("Keep `page_size` at 8.")
+    'Keeppagesizeat8'
+    """
+    return "".join(filter(str.isalnum, text))

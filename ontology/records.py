@@ -29,6 +29,10 @@ class Evidence:
         return "://" in self.source or keys.parse(self.source) is not None
 
 
+def starts_within(inner: Evidence | Place, outer: Evidence | Place) -> bool:
+    return inner.source == outer.source and outer.line <= inner.line <= outer.end_line
+
+
 @dataclass(frozen=True, slots=True)
 class CodeSample:
     label: str  # as the source has it ("Before", "Version 2.13"), or empty

@@ -10,6 +10,7 @@ from changegraph.answers.questions.dates import find_period
 from changegraph.answers.questions.wording import Token, find_cues, positions
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
+from changegraph.ontology.phrases import squeezed
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import NodeType, Relation, Status
 
@@ -44,13 +45,13 @@ class Condition:
 
 
 def find_projects(catalog: Catalog, question: str, tokens: Sequence[Token]) -> list[Condition]:
-    spellings = {_squeezed(name): name for name in catalog.projects}
-    spellings |= {_squeezed(name.rpartition("/")[2]): name for name in catalog.projects}
+    spellings = {squeezed(name): name for name in catalog.projects}
+    spellings |= {squeezed(name.rpartition("/")[2]): name for name in catalog.projects}
     spellings = {imported_name(name): project for name, project in spellings.items()} | spellings
     found: list[Condition] = []
     for start in range(len(tokens)):
         for stop in range(min(start + LONGEST_PROJECT_NAME, len(tokens)), start, -1):
-            project = spellings.get(_squeezed("".join(t.word.removesuffix("'s") for t in tokens[start:stop])))
+            project = spellings.get(squeezed("".join(t.word.removesuffix("'s") for t in tokens[start:stop])))
             # "mill-core" is a package of its own, and may belong to any project.
             is_prefix = bool(_HYPHENATED.match(question, tokens[stop - 1].end))
             if project and not is_prefix and (not found or start >= found[-1].span.stop):
@@ -61,10 +62,6 @@ def find_projects(catalog: Catalog, question: str, tokens: Sequence[Token]) -> l
 def imported_name(project: str) -> str:
     """Python's projects often go by their name without "py", unless little would be left of it."""
     return project.removeprefix("py") if len(project) > SHORTEST_STEM + len("py") else project
-
-
-def _squeezed(name: str) -> str:
-    return "".join(filter(str.isalnum, name))
 
 
 def find_dates(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:

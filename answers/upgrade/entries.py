@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from changegraph.answers.upgrade import wording
 from changegraph.answers.upgrade.sections import Account
-from changegraph.ontology.records import Edge, Evidence, Excerpt, Place
+from changegraph.ontology.phrases import squeezed
+from changegraph.ontology.records import Edge, Evidence, Excerpt, Place, starts_within
 from changegraph.ontology.vocabulary import Kind, Relation, Role
 
 
@@ -58,15 +59,11 @@ def _narrowed(
 ) -> Account:
     said = tuple(wording.sentences(excerpts, account.node.key))
     title = account.node.title
-    if not any(_bare(title) in _bare(excerpt.text) for excerpt in excerpts):
+    if not any(squeezed(title) in squeezed(excerpt.text) for excerpt in excerpts):
         title = wording.title_of(excerpts[0])
     passages = tuple(place for place in account.node.passages if any(_holds(e, place) for e in excerpts))
     node = replace(account.node, title=title, kinds=kinds, passages=passages)
     return Account(node, excerpts, said, edges, is_part=True)
-
-
-def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
 
 
 def _is_only_in(edge: Edge, entries: list[Excerpt]) -> bool:
@@ -74,5 +71,4 @@ def _is_only_in(edge: Edge, entries: list[Excerpt]) -> bool:
 
 
 def _holds(excerpt: Excerpt, place: Evidence | Place) -> bool:
-    own = excerpt.evidence
-    return own.source == place.source and own.line <= place.line <= own.end_line
+    return starts_within(place, excerpt.evidence)

@@ -8,7 +8,7 @@ from changegraph.answers.upgrade.span import Span
 from changegraph.graph.lookup import api_spellings
 from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys
-from changegraph.ontology.records import Edge, Node
+from changegraph.ontology.records import Edge, Node, starts_within
 from changegraph.ontology.upgrades import Replacement
 from changegraph.ontology.vocabulary import API_RELATIONS, Relation
 
@@ -73,8 +73,4 @@ def _successors(span: Span, history: History, api: str) -> Iterator[tuple[Edge, 
 
 
 def _states(node: Node, edge: Edge) -> bool:
-    return any(
-        place.source == evidence.source and place.line <= evidence.line <= place.end_line
-        for place in node.passages
-        for evidence in edge.evidence
-    )
+    return any(starts_within(evidence, place) for place in node.passages for evidence in edge.evidence)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from changegraph.ontology import phrases
-from changegraph.ontology.records import CodeSample, Edge, Evidence
+from changegraph.ontology.records import CodeSample, Edge, Evidence, starts_within
 from changegraph.ontology.results import Result
 from changegraph.ontology.vocabulary import Basis, NodeType
 
@@ -66,12 +66,7 @@ class Citations:
 
     def _was_shown(self, evidence: Evidence) -> bool:
         quote = phrases.without_links(evidence.quote)
-        return any(
-            earlier.source == evidence.source
-            and earlier.line <= evidence.line <= earlier.end_line
-            and quote in words
-            for earlier, words in self._shown
-        )
+        return any(starts_within(evidence, earlier) and quote in words for earlier, words in self._shown)
 
     def edge(self, edge: Edge) -> str:
         mark = basis_mark(edge.basis, edge.confidence)
@@ -98,4 +93,4 @@ class Citations:
 def _opens_with(evidence: Evidence, title: str) -> bool:
     """Whether the title, markup aside, is within the part of the quote that is shown."""
     shown = phrases.without_links(evidence.quote)[:_LONGEST_QUOTE]
-    return "".join(filter(str.isalnum, title)) in "".join(filter(str.isalnum, shown))
+    return phrases.squeezed(title) in phrases.squeezed(shown)

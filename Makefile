@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-FOLDERS := answers cli data embeddings graph ingest ontology server
+FOLDERS := answers cli data embeddings graph ingest language ontology repository server
 DEMO := $(BIN)/changegraph --workspace $(VENV)/demo-workspace
 
 .PHONY: setup demo test test-browser test-encoders benchmark lint links clean

@@ -14,11 +14,12 @@ from changegraph.answers.finding.silence import reason_for_silence, unknown_name
 from changegraph.answers.finding.verdicts import count_line, direct_line
 from changegraph.answers.presentation import result_for, result_for_prose
 from changegraph.answers.questions.reading import Reading, read_question
+from changegraph.answers.records.results import Answer, Result
 from changegraph.embeddings.search import SearchIndex
 from changegraph.errors import InputError
 from changegraph.graph.catalog import Catalog
-from changegraph.ontology.phrases import part_shown
-from changegraph.ontology.results import Answer, Filters, Result
+from changegraph.graph.records import Filters
+from changegraph.language.phrases import part_shown
 
 __all__ = ["ask"]
 

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from changegraph.answers.coverage import notes_on_versions
+from changegraph.answers.records.results import NodeList
 from changegraph.graph.catalog import Catalog, release_order
+from changegraph.graph.records import Filters
 from changegraph.graph.selection import project_named, select
 from changegraph.ontology import keys
-from changegraph.ontology.results import Filters, NodeList
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType
 
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from changegraph.answers.records.results import Fates, Result
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
+from changegraph.language.phrases import fate
 from changegraph.ontology import keys
-from changegraph.ontology.phrases import fate
 from changegraph.ontology.records import Edge, Evidence, Excerpt
-from changegraph.ontology.results import Fates, Result
 from changegraph.ontology.vocabulary import NodeType, Relation, Role
 
 _OVERTAKING = (Relation.FIXES_REGRESSION_OF, Relation.REVERTS, Relation.RELANDS, Relation.SUPERSEDES)

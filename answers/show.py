@@ -12,14 +12,15 @@ from changegraph.answers.presentation import (
     result_for,
     results_for_edges,
 )
+from changegraph.answers.records.results import Overview, Result, Section
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import acronym, api_path
 from changegraph.graph.chains import chronology
 from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
+from changegraph.graph.records import Filters
 from changegraph.graph.selection import hardware_edges, select
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
-from changegraph.ontology.results import Filters, Overview, Result, Section
 from changegraph.ontology.vocabulary import (
     API_RELATIONS,
     CHANGE_TYPES,

@@ -24,7 +24,7 @@ from changegraph.answers.finding.matches import DEPTH, Finder, as_candidates
 from changegraph.answers.presentation import result_for, result_for_prose
 from changegraph.answers.questions import glossary
 from changegraph.answers.questions.reading import read_question
-from changegraph.ontology.results import Result
+from changegraph.answers.records.results import Result
 
 SHOWN = 10
 KINDS = ("hop", "list", "lookup", "symptom", "none")  # shown for the first set

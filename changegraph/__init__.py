@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from changegraph.errors import ChangegraphError
+    from changegraph.graph.records import Filters
     from changegraph.knowledge_base import KnowledgeBase
-    from changegraph.ontology.results import Filters, as_json
     from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Status
+    from changegraph.records import as_json
 
 __all__ = [
     "Basis",
@@ -22,7 +23,7 @@ __all__ = [
 ]
 
 # Every import passes through this file, so it loads nothing until a name is asked for.
-_HOMES = ("errors", "ontology.vocabulary", "ontology.results", "knowledge_base")
+_HOMES = ("errors", "ontology.vocabulary", "records", "knowledge_base")
 
 
 def __getattr__(name: str) -> Any:

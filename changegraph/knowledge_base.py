@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from changegraph.answers.records.results import EdgeList, NodeList
 from changegraph.errors import InputError
-from changegraph.ontology.results import EdgeList, Filters, NodeList
+from changegraph.graph.records import Filters
 from changegraph.ontology.vocabulary import NodeType, Relation
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import FOLDER_NAME, Layout, find_workspace, sample_workspace
@@ -18,14 +19,14 @@ if TYPE_CHECKING:
     import networkx
     import rdflib
 
+    from changegraph.answers.records.backports import Backport
+    from changegraph.answers.records.results import Answer, Overview, Trace
+    from changegraph.answers.records.suspicions import Suspects
+    from changegraph.answers.records.upgrades import Upgrade
     from changegraph.embeddings.search import SearchIndex
-    from changegraph.ontology.backports import Backport
+    from changegraph.graph.records import Example, Neighbourhood, Publication, QueryResult
     from changegraph.ontology.claims import Explanation
-    from changegraph.ontology.neighbourhoods import Neighbourhood
-    from changegraph.ontology.reports import Publication, SourceSummary, Stats, Update, Validation
-    from changegraph.ontology.results import Answer, Example, Overview, QueryResult, Trace
-    from changegraph.ontology.suspicions import Suspects
-    from changegraph.ontology.upgrades import Upgrade
+    from changegraph.workspace.reports import SourceSummary, Stats, Update, Validation
 
 PathLike = str | os.PathLike[str]
 

@@ -11,8 +11,8 @@ import typer
 from changegraph.cli.terminal import progress_bars, tell
 from changegraph.errors import InputError, UnknownKeyError
 from changegraph.knowledge_base import KnowledgeBase
-from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import Kind, Status
+from changegraph.records import Filters
 
 NOTHING_FOUND = CHECK_FAILED = 1
 _SEARCHES = ("ask", "trace", "show", "suspects")  # for any other command, an unknown key is bad input

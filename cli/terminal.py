@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from changegraph.ontology.results import as_json
+from changegraph.records import as_json
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from changegraph.errors import InputError
 from changegraph.graph.catalog import AMONG, Catalog, listed, rows
 from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
+from changegraph.graph.records import Neighbourhood
 from changegraph.graph.selection import hardware_edges
 from changegraph.ontology import keys
-from changegraph.ontology.neighbourhoods import Neighbourhood
 from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation
 
 __all__ = ["neighbourhood"]

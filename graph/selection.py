@@ -6,9 +6,9 @@ from datetime import date
 
 from changegraph.errors import InputError
 from changegraph.graph.catalog import AMONG, Catalog, listed, release_order
+from changegraph.graph.records import Filters
 from changegraph.ontology import keys, versions
 from changegraph.ontology.records import Edge
-from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import CHANGE_TYPES, HARDWARE_RELATIONS, NodeType, Relation, Status
 
 __all__ = [

@@ -15,7 +15,7 @@ from changegraph.ingest.readers.fragments import fragment_named
 from changegraph.ingest.readers.limits import check_size, read_bounded
 from changegraph.ingest.readers.projects import name_in_file
 from changegraph.ingest.readers.releases import parse_title
-from changegraph.ontology.phrases import some
+from changegraph.language.phrases import some
 from changegraph.ontology.sources import Source
 
 _DOCUMENT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".rst", ".txt", ".text", ".html", ".htm", ".ttl"})

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Status
+from changegraph.records import Filters
 from changegraph.server.values import MOST_VALUES, Name, Words
 
 MOST_NODES = 500

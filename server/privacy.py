@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from changegraph.ontology.results import as_json
+from changegraph.records import as_json
 
 _ABSOLUTE_PATH = re.compile(r"""(?<![^\s'"`(\[=])(?:[A-Za-z]:)?[/\\][^\s'"`()\]/\\]+[/\\][^\s'"`()\]]*""")
 _OUR_OWN_WORDS = ("notes", "warnings", "workspace", "model")

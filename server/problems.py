@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from changegraph import errors
-from changegraph.ontology.results import as_json
+from changegraph.records import as_json
 from changegraph.server.lanes import BusyError, OverdueError
 from changegraph.server.privacy import Privacy
 

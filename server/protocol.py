@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from changegraph.errors import FormatError, QueryError
-from changegraph.ontology.results import QueryResult
+from changegraph.records import QueryResult
 from changegraph.server import negotiation
 from changegraph.server.routes import Served
 from changegraph.server.settings import Limits

@@ -7,13 +7,21 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from changegraph.ontology.backports import Backport
 from changegraph.ontology.claims import Explanation
-from changegraph.ontology.neighbourhoods import Neighbourhood
-from changegraph.ontology.reports import SourceSummary, Stats
-from changegraph.ontology.results import Answer, EdgeList, Example, NodeList, Overview, Trace
-from changegraph.ontology.suspicions import Suspects
-from changegraph.ontology.upgrades import Upgrade
+from changegraph.records import (
+    Answer,
+    Backport,
+    EdgeList,
+    Example,
+    Neighbourhood,
+    NodeList,
+    Overview,
+    SourceSummary,
+    Stats,
+    Suspects,
+    Trace,
+    Upgrade,
+)
 from changegraph.server import parameters
 from changegraph.server.lanes import Lane
 from changegraph.server.service import Service

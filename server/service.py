@@ -4,7 +4,7 @@ import threading
 
 from changegraph.errors import QueryTimeoutError
 from changegraph.knowledge_base import KnowledgeBase
-from changegraph.ontology.results import QueryResult
+from changegraph.records import QueryResult
 from changegraph.server.lanes import Lanes
 from changegraph.server.privacy import Privacy
 from changegraph.server.settings import Limits

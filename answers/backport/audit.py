@@ -7,9 +7,9 @@ from changegraph.answers.backport import cautions
 from changegraph.answers.backport.closure import OTHER_BRANCH, Member, closure_of, drawn_by, is_merged, stated
 from changegraph.answers.backport.inventory import Inventory
 from changegraph.answers.backport.sequence import sequence_of
+from changegraph.answers.records.backports import Backport
 from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
-from changegraph.ontology.backports import Backport
 from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import CHANGE_TYPES, Relation
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from changegraph.answers.backport.clone import Clone
-from changegraph.ontology.line_ranges import range_options
+from changegraph.repository.line_ranges import range_options
 
 RECENT_DAYS = 180  # with no branch to compare, what is older is taken to be there
 MOST_FILES = 40

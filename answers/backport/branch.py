@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from changegraph.answers.backport.clone import Clone, Commit
+from changegraph.answers.records.backports import Holding, Sign
 from changegraph.ontology import keys
-from changegraph.ontology.backports import Holding, Sign
 
 # What a backport adds to a subject: "[3.1] ", "[release/3.1] ", "[backport] ", and its own number.
 _BRANCH_TAGS = re.compile(r"(?:\[[^\]\d]{0,30}(?:\d|backport|stable|cherry)[^\]]{0,30}\]:? ?){0,3}", re.I)

@@ -8,12 +8,12 @@ from changegraph.answers.backport.branch import Branch, plain_subject
 from changegraph.answers.backport.clone import Clone
 from changegraph.answers.backport.closure import Member, copies_of, is_merged, stated
 from changegraph.answers.presentation import result_for
+from changegraph.answers.records.backports import Holding, Pick, Sign
+from changegraph.answers.records.results import Result
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
-from changegraph.ontology.backports import Holding, Pick, Sign
 from changegraph.ontology.records import Node
-from changegraph.ontology.results import Result
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
 
 _HASH = re.compile(r"[0-9a-f]{7,64}")

@@ -7,9 +7,9 @@ from changegraph.answers.backport.closure import Closure, Member, closure_of, co
 from changegraph.answers.backport.inventory import Inventory
 from changegraph.answers.backport.prerequisites import prerequisites
 from changegraph.answers.backport.sequence import sequence_of
+from changegraph.answers.records.backports import Backport
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
-from changegraph.ontology.backports import Backport
 from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import CHANGE_TYPES, Role
 

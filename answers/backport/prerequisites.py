@@ -9,12 +9,12 @@ from changegraph.answers.backport import blame
 from changegraph.answers.backport.closure import Member, is_merged
 from changegraph.answers.backport.inventory import Inventory
 from changegraph.answers.backport.named_files import named_with
+from changegraph.answers.records.backports import Pick
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
 from changegraph.graph.lookup import api_spellings
 from changegraph.graph.selection import small_component
 from changegraph.ontology import keys
-from changegraph.ontology.backports import Pick
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, Basis, Kind, Relation
 

@@ -6,9 +6,10 @@ from changegraph.answers import coverage
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
+from changegraph.answers.records.results import Result
 from changegraph.graph.catalog import Catalog
+from changegraph.graph.records import Filters
 from changegraph.ontology import keys
-from changegraph.ontology.results import Filters, Result
 
 
 def gap_notes(catalog: Catalog, reading: Reading, filters: Filters, results: Sequence[Result]) -> list[str]:

@@ -12,8 +12,8 @@ from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Keyword
 from changegraph.embeddings.words import phrase
+from changegraph.graph.records import Filters
 from changegraph.ontology import keys
-from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import NodeType, Relation
 
 # An entry that opens with one of these did the deed, even if it does not say to what.

@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 from changegraph.answers.questions.conditions import Condition, Field, vendor_backends
 from changegraph.graph import excerpts, selection
 from changegraph.graph.catalog import Catalog
+from changegraph.graph.records import Filters
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge
-from changegraph.ontology.results import Filters
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation, Status
 
 MOST_REMEMBERED = 64

@@ -11,7 +11,7 @@ from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
 from changegraph.graph.chains import chronology
-from changegraph.ontology.phrases import NO_ANSWER, some
+from changegraph.language.phrases import NO_ANSWER, some
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.vocabulary import Relation, Role, Status
 

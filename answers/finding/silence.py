@@ -8,7 +8,7 @@ from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.keywords import PART_FIT
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.scoring import Keyword
-from changegraph.ontology.phrases import NO_ANSWER
+from changegraph.language.phrases import NO_ANSWER
 
 JUDGED = 5  # matches
 

@@ -7,7 +7,8 @@ from changegraph.answers.questions.names import Name
 from changegraph.answers.questions.reading import Reading
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
-from changegraph.ontology import keys, phrases
+from changegraph.language import phrases
+from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
 

@@ -9,8 +9,8 @@ from enum import StrEnum
 from changegraph.answers.questions.dates import find_period
 from changegraph.answers.questions.wording import Token, find_cues, positions
 from changegraph.graph.catalog import Catalog
+from changegraph.language.phrases import squeezed
 from changegraph.ontology import keys
-from changegraph.ontology.phrases import squeezed
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import NodeType, Relation, Status
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from changegraph.answers.coverage import coverage_notes, missing_note, missing_releases
 from changegraph.answers.presentation import each_entry_once, result_for
+from changegraph.answers.records.results import Result, Trace
 from changegraph.answers.trace.kin import Kin, kin_of, likely_sequels
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph.catalog import Catalog, release_order
@@ -13,7 +14,6 @@ from changegraph.graph.chains import Chain, oldest_first, walk
 from changegraph.graph.lookup import api_spellings, find, is_identifier, suggestions
 from changegraph.ontology import keys
 from changegraph.ontology.records import Node
-from changegraph.ontology.results import Result, Trace
 from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, Basis, NodeType, Relation, Status
 
 if TYPE_CHECKING:

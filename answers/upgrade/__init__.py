@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from changegraph.answers.presentation import each_entry_once, result_for
+from changegraph.answers.records.upgrades import Certainty, Impact, Upgrade, UpgradeChange
 from changegraph.answers.upgrade import gaps
 from changegraph.answers.upgrade.findings import Finding, findings
 from changegraph.answers.upgrade.history import History
@@ -15,8 +16,7 @@ from changegraph.answers.upgrade.uses import search
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
 from changegraph.graph.selection import UNRELEASED
-from changegraph.ontology.phrases import counted, some
-from changegraph.ontology.upgrades import Certainty, Impact, Upgrade, UpgradeChange
+from changegraph.language.phrases import counted, some
 from changegraph.ontology.vocabulary import Kind, Relation, Status
 
 __all__ = ["upgrade"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from changegraph.answers.upgrade import wording
 from changegraph.answers.upgrade.sections import Account
-from changegraph.ontology.phrases import squeezed
+from changegraph.language.phrases import squeezed
 from changegraph.ontology.records import Edge, Evidence, Excerpt, Place, starts_within
 from changegraph.ontology.vocabulary import Kind, Relation, Role
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
 from changegraph.answers.presentation import result_for
+from changegraph.answers.records.results import Result
+from changegraph.answers.records.upgrades import Impact, UpgradeChange
 from changegraph.answers.upgrade import wording
 from changegraph.answers.upgrade.entries import matters
 from changegraph.answers.upgrade.history import History
@@ -15,8 +17,6 @@ from changegraph.answers.upgrade.uses.records import Target
 from changegraph.graph.chains import chronology
 from changegraph.ontology import keys
 from changegraph.ontology.records import Evidence, Excerpt
-from changegraph.ontology.results import Result
-from changegraph.ontology.upgrades import Impact, UpgradeChange
 from changegraph.ontology.vocabulary import Kind, Relation, Role
 
 _SHORTEST_TELLING_TITLE = 30

@@ -12,8 +12,8 @@ from changegraph.answers.coverage import (
 )
 from changegraph.answers.upgrade.span import Span
 from changegraph.graph.selection import UNRELEASED
+from changegraph.language.phrases import counted
 from changegraph.ontology import keys, versions
-from changegraph.ontology.phrases import counted
 from changegraph.ontology.records import HISTORY
 from changegraph.ontology.versions import numbers
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from changegraph.answers.records.upgrades import Impact
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.selection import concept_key, hardware_edges
 from changegraph.ontology.records import Edge
-from changegraph.ontology.upgrades import Impact
 from changegraph.ontology.vocabulary import HARDWARE_RELATIONS, NodeType, Relation
 
 _HOST = "backend:cpu"

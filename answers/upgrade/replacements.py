@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from changegraph.answers.records.upgrades import Replacement
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.sections import Account
 from changegraph.answers.upgrade.span import Span
@@ -9,7 +10,6 @@ from changegraph.graph.lookup import api_spellings
 from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node, starts_within
-from changegraph.ontology.upgrades import Replacement
 from changegraph.ontology.vocabulary import API_RELATIONS, Relation
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from changegraph.answers.records.upgrades import Impact
 from changegraph.answers.upgrade import wording
 from changegraph.answers.upgrade.wording import Sentence
 from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Evidence, Excerpt, Node
-from changegraph.ontology.upgrades import Impact
 from changegraph.ontology.vocabulary import Kind, Relation
 
 _NEEDS = (Relation.REQUIRES_PLATFORM, Relation.REQUIRES_HARDWARE, Relation.UNSUPPORTED_ON)

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from changegraph.answers.records.upgrades import Replacement
 from changegraph.answers.upgrade.sections import Account
 from changegraph.answers.upgrade.uses.records import Name, Target, name_of
 from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
-from changegraph.ontology.upgrades import Replacement
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation
 
 _QUALIFIED = re.compile(r"(?<![\w.:])[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)++")

@@ -9,12 +9,12 @@ from changegraph.answers.backport.audit import audit as audit_branch
 from changegraph.answers.backport.branch import Branch
 from changegraph.answers.backport.clone import Clone
 from changegraph.answers.backport.inventory import Inventory
+from changegraph.answers.records.backports import Backport
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
 from changegraph.ingest.git.repository import GitError, Repository, repository_of
 from changegraph.ontology import keys
-from changegraph.ontology.backports import Backport
 from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation, Status
 from changegraph.workspace.generation import Generation

@@ -12,12 +12,12 @@ from changegraph.graph.selection import checked_date
 from changegraph.ingest.gathered import Options, Progress
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Correction
-from changegraph.ontology.reports import Update
 from changegraph.ontology.vocabulary import NodeType, Relation, can_relate
 from changegraph.workspace.editing import editing
 from changegraph.workspace.gathering import gather, gather_sample, matching_names
 from changegraph.workspace.generation import Generation, require_workspace
 from changegraph.workspace.location import Layout
+from changegraph.workspace.reports import Update
 from changegraph.workspace.stored_sources import listed_name
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from changegraph.embeddings.encoders import DEFAULT_MODEL
 from changegraph.ingest.gathered import Gathered, Progress
 from changegraph.ontology.claims import Correction
-from changegraph.ontology.reports import Update
 from changegraph.workspace import corrections
 from changegraph.workspace.collector import young_garbage_only
 from changegraph.workspace.generation import Generation
@@ -16,6 +15,7 @@ from changegraph.workspace.location import Layout
 from changegraph.workspace.manifest import pipeline_fingerprint
 from changegraph.workspace.publishing import replace_text, writing
 from changegraph.workspace.recovery import last_state
+from changegraph.workspace.reports import Update
 from changegraph.workspace.stored_sources import EditedSources, StoredSources, listed_name
 
 

@@ -7,10 +7,10 @@ from changegraph.errors import InputError
 from changegraph.graph.lookup import find
 from changegraph.ontology.claims import Explanation
 from changegraph.ontology.records import Coverage
-from changegraph.ontology.reports import SourceSummary, Stats, Validation
 from changegraph.workspace.gathering import matching_names
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import Layout
+from changegraph.workspace.reports import SourceSummary, Stats, Validation
 
 
 def stats(layout: Layout, generation: Generation) -> Stats:

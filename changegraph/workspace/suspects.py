@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from changegraph.answers.records.suspicions import Suspect, Suspects
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
@@ -13,7 +14,6 @@ from changegraph.ingest.git.repository import GitError, Repository, repository_o
 from changegraph.ingest.git.suspects import LIKELY, Culprit, investigate
 from changegraph.ontology import keys
 from changegraph.ontology.records import Node
-from changegraph.ontology.suspicions import Suspect, Suspects
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation
 from changegraph.workspace.generation import Generation
 

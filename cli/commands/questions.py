@@ -10,7 +10,7 @@ from changegraph.cli.batch import run_batch
 from changegraph.cli.options import NOTHING_FOUND, filters_of, opened
 from changegraph.cli.terminal import print_json
 from changegraph.errors import InputError, UnknownKeyError
-from changegraph.ontology.results import Answer, Trace
+from changegraph.records import Answer, Trace
 
 
 class TraceFormat(StrEnum):

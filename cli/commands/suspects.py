@@ -9,7 +9,7 @@ from changegraph.cli.batch import run_batch
 from changegraph.cli.options import NOTHING_FOUND, opened
 from changegraph.cli.terminal import print_json
 from changegraph.errors import InputError, UnknownKeyError
-from changegraph.ontology.suspicions import Suspects
+from changegraph.records import Suspects
 
 
 def suspects(

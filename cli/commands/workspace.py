@@ -7,7 +7,7 @@ import typer
 from changegraph.cli import options
 from changegraph.cli.options import CHECK_FAILED, opened
 from changegraph.cli.terminal import harmless, print_json, tell
-from changegraph.ontology.reports import Update
+from changegraph.records import Update
 
 NoEmbed = Annotated[
     bool, typer.Option("--no-embed", help="Load no model; `ask` uses keywords for what is new.")

@@ -2,9 +2,9 @@
 
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
-from changegraph.ontology.phrases import NO_ANSWER, part_shown
 from changegraph.ontology.records import Evidence
-from changegraph.ontology.results import Answer, Result
+from changegraph.records import Answer, Result
+from changegraph.wording import NO_ANSWER, part_shown
 
 _INDENT = "    "
 

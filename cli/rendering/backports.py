@@ -8,9 +8,9 @@ from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, INFERRED, WARNING, say, text
 from changegraph.cli.terminal import console
 from changegraph.ontology import keys
-from changegraph.ontology.backports import Backport, Holding, Pick, Sign
-from changegraph.ontology.phrases import counted
 from changegraph.ontology.vocabulary import Basis
+from changegraph.records import Backport, Holding, Pick, Sign
+from changegraph.wording import counted
 
 _HEADING, _ALARM = "bold", "bold red"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from changegraph.cli.terminal import harmless
 from changegraph.ontology.records import Edge
-from changegraph.ontology.results import Trace
 from changegraph.ontology.vocabulary import Basis, Status
+from changegraph.records import Trace
 
 _SPECIAL_IN_MERMAID = re.compile(r"[^\w .,/-]")
 

@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 from rich.style import Style
 from rich.text import Text
 
+from changegraph import wording
 from changegraph.cli.terminal import console, harmless
-from changegraph.ontology import keys, phrases
+from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Evidence
-from changegraph.ontology.results import Fates, Result
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation
+from changegraph.records import Fates, Result
 
 KEY, RELATION, INFERRED, WARNING, FAINT = "bold cyan", "magenta", "italic yellow", "yellow", "dim"
 
@@ -90,9 +91,9 @@ def keys_text(result: Result) -> Text:
 
 def edge_text(edge: Edge, *, seen_from: Sequence[str] = (), fates: Fates = ()) -> Text:
     """In words; the end that is in `seen_from` is left out."""
-    phrase = phrases.verb(edge.relation)
+    phrase = wording.verb(edge.relation)
     subject = text(short(edge.subject), KEY) + _fate_text(edge.subject, fates)
-    target = text(short(edge.object) + phrases.bound(edge), KEY) + _fate_text(edge.object, fates)
+    target = text(short(edge.object) + wording.bound(edge), KEY) + _fate_text(edge.object, fates)
     if edge.subject in seen_from:
         line = text(f"{phrase} ", RELATION) + target
     elif edge.object in seen_from and edge.relation in _PASSIVE:
@@ -126,7 +127,7 @@ def shortened(quote: str, longest: int) -> str:
 
 
 def say_quote(evidence: Evidence, indent: str, *, whole: bool = False) -> None:
-    quote = phrases.without_links(evidence.quote)
+    quote = wording.without_links(evidence.quote)
     quote = quote if whole else shortened(quote, _LONGEST_QUOTE)
     rows = [text(row, "italic") for row in f"“{quote}”".split("\n")]
     rows[-1] = Text.assemble(rows[-1], text(f"  {place(evidence)}", FAINT))
@@ -135,7 +136,7 @@ def say_quote(evidence: Evidence, indent: str, *, whole: bool = False) -> None:
 
 
 def fate(result: Result) -> str:
-    return phrases.fate(result.status, result.type)
+    return wording.fate(result.status, result.type)
 
 
 def standing(result: Result) -> Text:
@@ -159,12 +160,12 @@ def title_beside(key: str, title: str) -> str:
 
 def says_no_more(quote: str, title: str) -> bool:
     """Whether a quote is just the title, with markup and the numbers that it credits."""
-    return _NO_WORDS.sub("", phrases.without_links(quote)) == _NO_WORDS.sub("", title)
+    return _NO_WORDS.sub("", wording.without_links(quote)) == _NO_WORDS.sub("", title)
 
 
 def _only_repeats(quote: str, title: str) -> bool:
     """A short title is still a help above a long passage, or above a table's row."""
-    opening = phrases.without_links(quote)[:_LONGEST_QUOTE].replace("`", "").partition("\n")[0]
+    opening = wording.without_links(quote)[:_LONGEST_QUOTE].replace("`", "").partition("\n")[0]
     is_help = len(title) < _LONG_TITLE and len(opening) > len(title) + _AROUND_A_TITLE
     return not (is_help or quote.startswith("|")) and title.replace("`", "").removesuffix("…") in opening
 

@@ -10,11 +10,10 @@ from rich.text import Text
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
 from changegraph.ontology import keys
-from changegraph.ontology.phrases import counted
 from changegraph.ontology.records import Node
-from changegraph.ontology.reports import SourceSummary, Stats, Update
-from changegraph.ontology.results import EdgeList, NodeList
 from changegraph.ontology.terms import PREFIXES
+from changegraph.records import EdgeList, NodeList, SourceSummary, Stats, Update
+from changegraph.wording import counted
 
 _NODE_IRI = "urn:changegraph:node:"
 _WIDEST_COLUMN = 72

@@ -6,10 +6,10 @@ from dataclasses import replace
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, RELATION, say, short, text
 from changegraph.ontology.claims import Explanation
-from changegraph.ontology.phrases import some
 from changegraph.ontology.records import CodeSample, Edge, Evidence, Node
-from changegraph.ontology.results import Overview, Section
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation
+from changegraph.records import Overview, Section
+from changegraph.wording import some
 
 _MOST_VALUES = 8
 _LONGEST_PASSAGE = 1_000

@@ -5,8 +5,8 @@ from html import escape
 from changegraph.cli.rendering import lines
 from changegraph.cli.terminal import harmless
 from changegraph.ontology.records import Edge, Evidence
-from changegraph.ontology.results import Result, Trace
 from changegraph.ontology.vocabulary import Basis
+from changegraph.records import Result, Trace
 
 _HEAD = """<!doctype html>
 <html lang="en">

@@ -1,7 +1,7 @@
 """A fix, its suspects, and the lines that each of them wrote."""
 
 from changegraph.cli.rendering.lines import FAINT, basis_text, key_text, say, say_notes, text
-from changegraph.ontology.suspicions import Suspect, Suspects
+from changegraph.records import Suspect, Suspects
 
 
 def print_suspects(found: Suspects) -> None:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
-from changegraph.ontology.results import Fates, Result, Trace
 from changegraph.ontology.vocabulary import Basis, Relation, Role
+from changegraph.records import Fates, Result, Trace
 
 _NO_DATE = " " * len("YYYY-MM-DD  ")
 _DEEPEST = 8

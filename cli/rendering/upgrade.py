@@ -18,8 +18,7 @@ from changegraph.cli.rendering.lines import (
     says_no_more,
     text,
 )
-from changegraph.ontology.results import Result
-from changegraph.ontology.upgrades import Certainty, Upgrade, UpgradeChange
+from changegraph.records import Certainty, Result, Upgrade, UpgradeChange
 
 _INDENT = "    "
 _MOST_CODE_LINES = 12

@@ -7,9 +7,8 @@ from urllib.parse import quote
 from changegraph.cli.rendering import upgrade_parts as parts
 from changegraph.cli.rendering.lines import edge_text, place
 from changegraph.cli.terminal import harmless
-from changegraph.ontology.phrases import without_links
-from changegraph.ontology.results import Result
-from changegraph.ontology.upgrades import Certainty, Impact, Upgrade, UpgradeChange
+from changegraph.records import Certainty, Impact, Result, Upgrade, UpgradeChange
+from changegraph.wording import without_links
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,200})\1(?!`)")

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from changegraph.cli.rendering.lines import edge_text, fate, place, shortened
 from changegraph.ontology import keys
-from changegraph.ontology.phrases import counted
 from changegraph.ontology.records import Evidence
-from changegraph.ontology.results import Result
-from changegraph.ontology.upgrades import Certainty, Impact, Replacement, Upgrade, UpgradeChange, Use
 from changegraph.ontology.vocabulary import NodeType
+from changegraph.records import Certainty, Impact, Replacement, Result, Upgrade, UpgradeChange, Use
+from changegraph.wording import counted
 
 MOST_USES = 8
 _MOST_REGRESSIONS = 20

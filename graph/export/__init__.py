@@ -9,7 +9,7 @@ from typing import BinaryIO
 from changegraph.errors import FormatError, InputError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.export import tables, triples
-from changegraph.ontology.neighbourhoods import Neighbourhood
+from changegraph.graph.records import Neighbourhood
 from changegraph.ontology.records import Edge, Node
 
 __all__ = ["export", "format_for"]

@@ -8,8 +8,8 @@ from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from changegraph.graph.export.tables import fit_for_xml
 from changegraph.graph.rdf import record_triples
+from changegraph.graph.records import Neighbourhood
 from changegraph.graph.store import open_store
-from changegraph.ontology.neighbourhoods import Neighbourhood
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.terms import NODE, PREFIXES
 

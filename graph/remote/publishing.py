@@ -14,6 +14,7 @@ import httpx2
 
 from changegraph.errors import RemoteStoreError
 from changegraph.graph.export import triples
+from changegraph.graph.records import Publication
 from changegraph.graph.remote.connection import (
     DEFAULT_GRAPH,
     address,
@@ -22,7 +23,6 @@ from changegraph.graph.remote.connection import (
     require_success,
     shown,
 )
-from changegraph.ontology.reports import Publication
 
 Progress = Callable[[str, int, int], None]
 

@@ -6,6 +6,7 @@ import httpx2
 from pyoxigraph import QueryResultsFormat, RdfFormat, Store, parse_query_results
 
 from changegraph.errors import QueryError, QueryTimeoutError, RemoteStoreError
+from changegraph.graph.records import QueryResult
 from changegraph.graph.remote.connection import (
     DEFAULT_GRAPH,
     address,
@@ -15,7 +16,6 @@ from changegraph.graph.remote.connection import (
     shown,
 )
 from changegraph.graph.sparql import check_query, formats
-from changegraph.ontology.results import QueryResult
 from changegraph.ontology.terms import PREFIXES
 
 _PROLOGUE = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in PREFIXES.items())

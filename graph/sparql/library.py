@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from changegraph.ontology.results import Example
+from changegraph.graph.records import Example
 
 _FOLDER = Path(__file__).with_name("queries")
 

@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 from changegraph.errors import ChangegraphError, FormatError, QueryError, QueryTimeoutError, WorkspaceError
+from changegraph.graph.records import QueryResult
 from changegraph.graph.sparql.children import borrowed
-from changegraph.ontology.results import QueryResult
 
 MOST_BYTES = 256 * 1024 * 1024
 

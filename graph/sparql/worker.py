@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from changegraph.errors import QueryError, WorkspaceError
+from changegraph.graph.records import QueryResult
 from changegraph.graph.sparql import formats
 from changegraph.graph.sparql.children import IDLE_SECONDS
 from changegraph.graph.sparql.guard import check_query, normalised, syntax_error
 from changegraph.graph.store import damaged, open_store
-from changegraph.ontology.results import QueryResult
 from changegraph.ontology.terms import PREFIXES
 
 _GRACE_SECONDS = 5

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from changegraph.ontology import phrases
+from changegraph import wording
 from changegraph.ontology.records import CodeSample, Edge, Evidence, starts_within
-from changegraph.ontology.results import Result
 from changegraph.ontology.vocabulary import Basis, NodeType
+from changegraph.records import Result
 
 _LONGEST_QUOTE = 400
 _LONGEST_CODE = 12  # lines
@@ -16,7 +16,7 @@ _MOST_EDGES = 12  # of one result
 
 
 def quoted(words: str, longest: int = _LONGEST_QUOTE) -> str:
-    words = "\n".join(" ".join(line.split()) for line in phrases.without_links(words).split("\n"))
+    words = "\n".join(" ".join(line.split()) for line in wording.without_links(words).split("\n"))
     return json.dumps(words if len(words) <= longest else f"{words[:longest]} …", ensure_ascii=False)
 
 
@@ -25,7 +25,7 @@ def place(evidence: Evidence) -> str:
 
 
 def some(values: Sequence[str]) -> str:
-    return phrases.some(values, _MOST_VALUES)
+    return wording.some(values, _MOST_VALUES)
 
 
 def basis_mark(basis: Basis | None, confidence: float | None) -> str:
@@ -35,7 +35,7 @@ def basis_mark(basis: Basis | None, confidence: float | None) -> str:
 
 
 def headline(result: Result) -> str:
-    fate = phrases.fate(result.status, result.type)
+    fate = wording.fate(result.status, result.type)
     warning = fate if result.type is NodeType.ISSUE else fate.upper()
     releases = f"in {some(result.releases)}" if result.releases else ""
     facts = [fact for fact in (warning, releases, result.date) if fact]
@@ -61,16 +61,16 @@ class Citations:
     def cite(self, evidence: Evidence, longest: int = _LONGEST_QUOTE) -> str:
         if self._was_shown(evidence):
             return place(evidence)
-        self._shown.append((evidence, phrases.without_links(evidence.quote)[:longest]))
+        self._shown.append((evidence, wording.without_links(evidence.quote)[:longest]))
         return f"{quoted(evidence.quote, longest)} {place(evidence)}"
 
     def _was_shown(self, evidence: Evidence) -> bool:
-        quote = phrases.without_links(evidence.quote)
+        quote = wording.without_links(evidence.quote)
         return any(starts_within(evidence, earlier) and quote in words for earlier, words in self._shown)
 
     def edge(self, edge: Edge) -> str:
         mark = basis_mark(edge.basis, edge.confidence)
-        words = f"{edge.subject} {edge.relation} {edge.object}{phrases.bound(edge)}{mark}"
+        words = f"{edge.subject} {edge.relation} {edge.object}{wording.bound(edge)}{mark}"
         return f"{words} {self.cite(edge.evidence[0])}" if edge.evidence else words
 
     def result(self, result: Result, remark: str = "") -> Iterator[str]:
@@ -92,5 +92,5 @@ class Citations:
 
 def _opens_with(evidence: Evidence, title: str) -> bool:
     """Whether the title, markup aside, is within the part of the quote that is shown."""
-    shown = phrases.without_links(evidence.quote)[:_LONGEST_QUOTE]
-    return phrases.squeezed(title) in phrases.squeezed(shown)
+    shown = wording.without_links(evidence.quote)[:_LONGEST_QUOTE]
+    return wording.squeezed(title) in wording.squeezed(shown)

@@ -5,15 +5,25 @@ from dataclasses import replace
 from typing import TypeVar
 
 from changegraph.ontology import keys
-from changegraph.ontology.backports import Backport, Pick
-from changegraph.ontology.phrases import NO_ANSWER
 from changegraph.ontology.records import Node
-from changegraph.ontology.reports import SourceSummary
-from changegraph.ontology.results import Answer, Overview, QueryResult, Result, Trace
-from changegraph.ontology.suspicions import Suspect, Suspects
-from changegraph.ontology.upgrades import Impact, Upgrade, UpgradeChange
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation
+from changegraph.records import (
+    Answer,
+    Backport,
+    Impact,
+    Overview,
+    Pick,
+    QueryResult,
+    Result,
+    SourceSummary,
+    Suspect,
+    Suspects,
+    Trace,
+    Upgrade,
+    UpgradeChange,
+)
 from changegraph.server.assistant.citations import Citations, basis_mark, code_lines, headline, quoted, some
+from changegraph.wording import NO_ANSWER
 
 T = TypeVar("T")
 

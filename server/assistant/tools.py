@@ -6,9 +6,8 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from changegraph.ontology.results import Filters
-from changegraph.ontology.upgrades import Impact
 from changegraph.ontology.vocabulary import Kind, Status
+from changegraph.records import Filters, Impact
 from changegraph.server.assistant import replies
 from changegraph.server.lanes import Lane
 from changegraph.server.service import Service

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from changegraph.answers.records.upgrades import Impact
 from changegraph.errors import ChangegraphError
-from changegraph.ontology.upgrades import Impact
 from changegraph.ontology.vocabulary import Kind, Status
 from changegraph.server import explorer
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from changegraph.answers.records.upgrades import Certainty, SkippedFile, Use
 from changegraph.answers.upgrade.uses.files import find_files, read
 from changegraph.answers.upgrade.uses.matching import match
 from changegraph.answers.upgrade.uses.records import Target
-from changegraph.ontology.upgrades import Certainty, SkippedFile, Use
 
 _LONGEST_LINE = 160
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 
+from changegraph.answers.records.upgrades import SkippedFile
 from changegraph.answers.upgrade.uses import python, tokens
 from changegraph.answers.upgrade.uses.records import Reference
 from changegraph.errors import InputError
-from changegraph.ontology.upgrades import SkippedFile
 
 _PYTHON = {".py", ".pyi", ".pyw"}
 _NOTEBOOK = ".ipynb"

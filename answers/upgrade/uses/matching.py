@@ -1,7 +1,7 @@
 """Whether one reference in code is a use of one target, and how sure that is."""
 
+from changegraph.answers.records.upgrades import Certainty
 from changegraph.answers.upgrade.uses.records import Name, Origin, Reference, Target
-from changegraph.ontology.upgrades import Certainty
 
 CERTAIN, POSSIBLE = Certainty.CERTAIN, Certainty.POSSIBLE
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from changegraph.ingest.git.repository import Repository
-from changegraph.ontology.line_ranges import range_options
+from changegraph.repository.line_ranges import range_options
 
 _HEADER = re.compile(r"(?P<commit>[0-9a-f]{40,64}) (?P<then>\d+) (?P<now>\d+)(?: \d+)?")
 

@@ -44,11 +44,3 @@ class SourceSummary:
 class Validation:
     valid: bool
     problems: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Publication:
-    url: str
-    graph: str
-    triples: int
-    atomic: bool  # whether the store swapped the graph in one step

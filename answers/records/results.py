@@ -1,28 +1,12 @@
-"""What the commands return. `as_json` of each is what `--json` prints."""
+"""What `ask`, `trace`, `show`, `list` and `edges` return."""
 
-from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
 
 from changegraph.ontology.records import CodeSample, Edge, Evidence, Node
-from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Status
+from changegraph.ontology.vocabulary import Basis, NodeType, Status
 
 # The unshipped changes at the ends of a record's edges: a key, and "still open" or "never merged".
 Fates = tuple[tuple[str, str], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    """Narrows changes. Values of one field are alternatives; all fields must hold."""
-
-    projects: tuple[str, ...] = ()
-    releases: tuple[str, ...] = ()  # "2.14", "unreleased", or a range "2.9..2.14" (after 2.9, up to 2.14)
-    kinds: tuple[Kind, ...] = ()
-    backends: tuple[str, ...] = ()
-    hardware: tuple[str, ...] = ()
-    components: tuple[str, ...] = ()
-    statuses: tuple[Status, ...] = ()
-    since: str | None = None  # YYYY-MM-DD, inclusive
-    until: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,33 +75,3 @@ class NodeList:
 class EdgeList:
     total: int
     edges: tuple[Edge, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class QueryResult:
-    """What a SPARQL query gave, written out."""
-
-    form: Literal["select", "ask", "graph"]  # CONSTRUCT and DESCRIBE give a graph
-    format: str
-    media_type: str
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    name: str
-    title: str
-    query: str
-
-
-def as_json(value: Any) -> Any:
-    """A record, or any nest of them, as plain lists and dictionaries."""
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, tuple | list):
-        return [as_json(item) for item in value]
-    if isinstance(value, dict):
-        return {name: as_json(item) for name, item in value.items()}
-    if is_dataclass(value):
-        return {each.name: as_json(getattr(value, each.name)) for each in fields(value)}
-    raise TypeError(f"no JSON form for {type(value).__name__}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from changegraph.ontology.results import Result
+from changegraph.answers.records.results import Result
 
 
 class Sign(StrEnum):

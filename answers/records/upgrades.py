@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from changegraph.answers.records.results import Result
 from changegraph.ontology.records import CodeSample, Evidence
-from changegraph.ontology.results import Result
 from changegraph.ontology.vocabulary import Term
 
 

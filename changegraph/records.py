@@ -1,0 +1,64 @@
+"""The records that `KnowledgeBase` takes and returns. `as_json` of each is what `--json` prints."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from changegraph.answers.records.backports import Backport, Holding, Pick, Sign
+from changegraph.answers.records.results import (
+    Answer,
+    EdgeList,
+    Fates,
+    NodeList,
+    Overview,
+    Result,
+    Section,
+    Trace,
+)
+from changegraph.answers.records.suspicions import Suspect, Suspects
+from changegraph.answers.records.upgrades import Certainty, Impact, Replacement, Upgrade, UpgradeChange, Use
+from changegraph.graph.records import Example, Filters, Neighbourhood, QueryResult
+from changegraph.workspace.reports import SourceSummary, Stats, Update
+
+__all__ = [
+    "Answer",
+    "Backport",
+    "Certainty",
+    "EdgeList",
+    "Example",
+    "Fates",
+    "Filters",
+    "Holding",
+    "Impact",
+    "Neighbourhood",
+    "NodeList",
+    "Overview",
+    "Pick",
+    "QueryResult",
+    "Replacement",
+    "Result",
+    "Section",
+    "Sign",
+    "SourceSummary",
+    "Stats",
+    "Suspect",
+    "Suspects",
+    "Trace",
+    "Update",
+    "Upgrade",
+    "UpgradeChange",
+    "Use",
+    "as_json",
+]
+
+
+def as_json(value: Any) -> Any:
+    """A record, or any nest of them, as plain lists and dictionaries."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, tuple | list):
+        return [as_json(item) for item in value]
+    if isinstance(value, dict):
+        return {name: as_json(item) for name, item in value.items()}
+    if is_dataclass(value):
+        return {each.name: as_json(getattr(value, each.name)) for each in fields(value)}
+    raise TypeError(f"no JSON form for {type(value).__name__}")

@@ -1,0 +1,1 @@
+"""English: tokens, sentences, mentions and cues."""

@@ -77,10 +77,10 @@ class Manifest:
 @cache
 def pipeline_fingerprint() -> int:
     """Changes with the code and data that build a graph, so that `ingest` knows when to extract again."""
-    from changegraph import data, embeddings, graph, ingest, ontology
+    from changegraph import data, embeddings, graph, ingest, language, ontology, repository
 
     checksum = 0
-    for package in (ontology, ingest, graph, embeddings, data):
+    for package in (ontology, language, repository, ingest, graph, embeddings, data):
         for path in sorted(Path(package.__path__[0]).rglob("*")):
             if path.suffix in (".py", ".toml", ".ttl", ".md"):
                 checksum = zlib.crc32(path.read_bytes(), checksum)

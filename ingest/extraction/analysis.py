@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from changegraph.ingest.extraction import mentions, sentences
-from changegraph.ingest.extraction.lexicon import phrases_of
-from changegraph.ingest.extraction.records import Mention, Sentence, Sort
 from changegraph.ingest.extraction.rulebook import Implied, Rulebook
 from changegraph.ingest.extraction.scope import Cue, find_cues
+from changegraph.language import mentions, sentences
+from changegraph.language.lexicon import phrases_of
+from changegraph.language.records import Mention, Sentence, Sort
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Relation, Role

@@ -6,11 +6,11 @@ from itertools import pairwise, product
 
 from changegraph.ingest.extraction.discourse import MEMORY, Discourse, Keys, Statement
 from changegraph.ingest.extraction.ledger import Ledger
-from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.pairing import Pairing
-from changegraph.ingest.extraction.records import Sort
 from changegraph.ingest.extraction.rulebook import BYSTANDER, RELAPSE, REPORT, SUSPECT, UNDONE, Implied
 from changegraph.ingest.extraction.scope import Cue
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.records import Sort
 from changegraph.ontology.vocabulary import Kind, Relation
 
 _RETURN_REACH = 7  # sentences between a revert and its reland

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from changegraph.ingest.extraction.discourse import Discourse, Keys, Named, age
 from changegraph.ingest.extraction.ledger import Ledger
-from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.records import Sort
 from changegraph.ingest.extraction.rulebook import BYSTANDER, FRESH, REPORT, Implied
 from changegraph.ingest.extraction.scope import Cue
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.records import Sort
 from changegraph.ontology.vocabulary import Kind, Relation
 
 STORY_REACH = 5  # sentences

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from changegraph.ingest.extraction.analysis import Analysis, Position
-from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.records import Sentence, Sort, Token
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.records import Sentence, Sort, Token
 from changegraph.ontology.vocabulary import Relation
 
 _LONGEST_SIGNATURE = 40  # tokens

@@ -7,11 +7,11 @@ from itertools import islice
 from changegraph.ingest.extraction.analysis import Analysis
 from changegraph.ingest.extraction.credits import credit_start
 from changegraph.ingest.extraction.entries import Entry
-from changegraph.ingest.extraction.lexicon import Lexicon, phrases_of
-from changegraph.ingest.extraction.patterns import Match
-from changegraph.ingest.extraction.records import Sentence, Sort
 from changegraph.ingest.extraction.rulebook import BYSTANDER
 from changegraph.ingest.extraction.scope import Cue
+from changegraph.language.lexicon import Lexicon, phrases_of
+from changegraph.language.patterns import Match
+from changegraph.language.records import Sentence, Sort
 
 Keys = tuple[str, ...]
 

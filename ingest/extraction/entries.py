@@ -8,7 +8,7 @@ from itertools import groupby
 
 from changegraph.ingest.extraction import credits
 from changegraph.ingest.extraction.analysis import Analysis, Position
-from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.language.lexicon import Lexicon
 from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import Kind, Relation, Role
 

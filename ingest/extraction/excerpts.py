@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from changegraph.ingest.extraction.discourse import Keys, Statement
-from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.sections import Section
+from changegraph.language.lexicon import Lexicon
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Relation, Role

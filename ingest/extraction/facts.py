@@ -4,10 +4,10 @@ from collections.abc import Iterator, Set
 
 from changegraph.ingest.extraction import rulebook, titles
 from changegraph.ingest.extraction.entries import Entry
-from changegraph.ingest.extraction.records import Sort
 from changegraph.ingest.extraction.rulebook import BYSTANDER, DATED, OWN_NAME
 from changegraph.ingest.extraction.sections import Section
 from changegraph.ingest.readers.dates import find_date
+from changegraph.language.records import Sort
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Facts
 from changegraph.ontology.sources import Document, Passage

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from changegraph.ingest.extraction.analysis import Analysis
 from changegraph.ingest.extraction.entries import Entry
-from changegraph.ingest.extraction.mentions import concepts
-from changegraph.ingest.extraction.records import Sort
+from changegraph.language.mentions import concepts
+from changegraph.language.records import Sort
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Relation

@@ -9,11 +9,11 @@ from changegraph.ingest.extraction.antecedents import Antecedents
 from changegraph.ingest.extraction.cast import Cast
 from changegraph.ingest.extraction.discourse import Discourse, Keys, Statement, age
 from changegraph.ingest.extraction.ledger import RETIRING, Ledger
-from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.pairing import Pairing
-from changegraph.ingest.extraction.records import Sort
 from changegraph.ingest.extraction.rulebook import BYSTANDER, OWN_NAME, REPORT, UNDONE, Rule
 from changegraph.ingest.extraction.scope import Cue
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.records import Sort
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation, Role

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from changegraph.ingest.extraction.cast import SENTENCE_REACH, STORY_REACH, Cast
 from changegraph.ingest.extraction.discourse import MEMORY, Discourse, Keys, age
 from changegraph.ingest.extraction.ledger import Ledger
-from changegraph.ingest.extraction.lexicon import Lexicon
 from changegraph.ingest.extraction.rulebook import FRESH
 from changegraph.ingest.extraction.scope import Cue
+from changegraph.language.lexicon import Lexicon
 from changegraph.ontology.vocabulary import Kind, Relation
 
 _ISSUE_REACH = 14  # tokens between an issue and the word that settles it

@@ -1,17 +1,16 @@
 """The rule tables, loaded and checked. The rows themselves are in rules/*.toml."""
 
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import Any, TypeVar
 
-from changegraph.ingest.extraction import patterns
-from changegraph.ingest.extraction.lexicon import Lexicon, RuleError
-from changegraph.ingest.extraction.patterns import CueIndex, Pattern
-from changegraph.ingest.extraction.records import Sort
+from changegraph.language import patterns
+from changegraph.language.lexicon import Lexicon, RuleError, english, read_table
+from changegraph.language.patterns import CueIndex, Pattern
+from changegraph.language.records import Sort
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Role, Status, can_relate
 
 # Rules apply in this order, so that a later one can build on an earlier one or yield to it.
@@ -136,13 +135,11 @@ class Rulebook:
 
 @cache
 def bundled() -> Rulebook:
-    folder = resources.files("changegraph.ingest.extraction") / "rules"
-
     def read(name: str) -> Fields:
-        return tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8"))
+        return read_table(Path(__file__).with_name("rules") / f"{name}.toml")
 
     classes = {name: words for file in VOCABULARIES for name, words in read(file)["classes"].items()}
-    return load(Lexicon(classes, read("verbs")), [read(name) for name in TABLES])
+    return load(english().extended(classes), [read(name) for name in TABLES])
 
 
 def load(lexicon: Lexicon, tables: Sequence[Mapping[str, Sequence[Fields]]]) -> Rulebook:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from changegraph.ingest.extraction.patterns import Match
-from changegraph.ingest.extraction.records import Sentence
 from changegraph.ingest.extraction.rulebook import Reach, Rule, Rulebook, Scope
+from changegraph.language.patterns import Match
+from changegraph.language.records import Sentence
 from changegraph.ontology.vocabulary import Role
 
 _LONGEST_SCOPE = 30  # tokens

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from changegraph.ingest.extraction.analysis import Analysis
-from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.records import Sentence, Sort
 from changegraph.ingest.extraction.scope import Cue
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.records import Sentence, Sort
 from changegraph.ontology import keys, versions
 from changegraph.ontology.vocabulary import Relation
 

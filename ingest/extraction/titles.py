@@ -2,7 +2,7 @@
 
 from changegraph.ingest.extraction import credits, entries
 from changegraph.ingest.extraction.discourse import Named, Statement
-from changegraph.ingest.extraction.lexicon import Lexicon
+from changegraph.language.lexicon import Lexicon
 
 _REACH = 80  # tokens either side of the change
 _FEWEST_WORDS = 2

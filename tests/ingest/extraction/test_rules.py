@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from changegraph.ingest.extraction import explain, extract, rulebook
-from changegraph.ingest.extraction.lexicon import RuleError
+from changegraph.language.lexicon import RuleError
 
 BOOK = rulebook.bundled()
 SCOPES = {scope.name for scope in BOOK.scopes}

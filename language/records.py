@@ -1,4 +1,4 @@
-"""What passes between the stages of extraction: mentions, and the sentences that hold them."""
+"""Mentions, tokens, and the sentences that hold them."""
 
 from dataclasses import dataclass
 from enum import StrEnum

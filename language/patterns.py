@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Generic, TypeVar
 
-from changegraph.ingest.extraction.lexicon import Lexicon, Phrase, RuleError
-from changegraph.ingest.extraction.records import Sentence, Sort
+from changegraph.language.lexicon import Lexicon, Phrase, RuleError
+from changegraph.language.records import Sentence, Sort
 
 Row = TypeVar("Row")
 

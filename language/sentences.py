@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.records import Mention, Sentence, Sort, Token
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.records import Mention, Sentence, Sort, Token
 
 _TOKEN = re.compile(
     r"(?P<stem>\w{1,12})(?P<clitic>n['’]t|['’](?:s|ll|re|ve|d))\b"

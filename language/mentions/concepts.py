@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.mentions.neighbours import (
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.mentions.neighbours import (
     word_after,
     word_before,
     words_after,
     words_before,
 )
-from changegraph.ingest.extraction.records import Mention, Sort
+from changegraph.language.records import Mention, Sort
 from changegraph.ontology.taxonomy import Taxonomy, TermMatch
 from changegraph.ontology.vocabulary import NodeType
 

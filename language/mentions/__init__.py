@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.mentions import apis, concepts, references
-from changegraph.ingest.extraction.records import Mention, Sort
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.mentions import apis, concepts, references
+from changegraph.language.records import Mention, Sort
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.taxonomy import Taxonomy
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from changegraph.ingest.extraction.lexicon import Lexicon
-from changegraph.ingest.extraction.mentions.neighbours import word_after, word_before, words_before
-from changegraph.ingest.extraction.records import Mention, Sort
+from changegraph.language.lexicon import Lexicon
+from changegraph.language.mentions.neighbours import word_after, word_before, words_before
+from changegraph.language.records import Mention, Sort
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import NodeType

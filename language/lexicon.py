@@ -1,8 +1,11 @@
 """Word classes: named sets of phrases, with the forms of their verbs written out."""
 
+import tomllib
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
+from pathlib import Path
+from typing import Any
 
 from changegraph.errors import ChangegraphError
 
@@ -20,11 +23,12 @@ class Lexicon:
     """Expands what rows write: `@class`, `verb+` for all its forms, `verb+ed` for its past ones."""
 
     def __init__(self, classes: Mapping[str, Sequence[str]], irregular: Mapping[str, Sequence[str]]) -> None:
-        self._irregular = irregular
-        self._classes: dict[str, frozenset[Phrase]] = {}
+        self._written, self._irregular = classes, irregular
+        self._classes: dict[str, frozenset[Phrase]] = {}  # expanded on first use
         self._words: dict[str, frozenset[str]] = {}
-        for name, entries in classes.items():
-            self._classes[name] = frozenset().union(*(self.phrases(entry.split()) for entry in entries))
+
+    def extended(self, classes: Mapping[str, Sequence[str]]) -> "Lexicon":
+        return Lexicon({**self._written, **classes}, self._irregular)
 
     def phrases(self, words: Sequence[str]) -> frozenset[Phrase]:
         """Every phrase that a run of written words stands for.
@@ -39,14 +43,20 @@ class Lexicon:
     def words(self, name: str) -> frozenset[str]:
         """The phrases of a class, each as one string."""
         if name not in self._words:
-            self._words[name] = frozenset(" ".join(phrase) for phrase in self._spellings(f"@{name}"))
+            self._words[name] = frozenset(" ".join(phrase) for phrase in self._class(name))
         return self._words[name]
+
+    def _class(self, name: str) -> frozenset[Phrase]:
+        if name not in self._written:
+            raise RuleError(f"no word class @{name}; define it in words.toml")
+        if name not in self._classes:
+            entries = self._written[name]
+            self._classes[name] = frozenset().union(*(self.phrases(entry.split()) for entry in entries))
+        return self._classes[name]
 
     def _spellings(self, word: str) -> frozenset[Phrase]:
         if word.startswith("@") and len(word) > 1:
-            if word[1:] not in self._classes:
-                raise RuleError(f"no word class {word}; define it in words.toml, above its first use")
-            return self._classes[word[1:]]
+            return self._class(word[1:])
         stem, plus, ending = word.partition("+")
         if not (stem and plus):
             return frozenset({(word,)})
@@ -59,6 +69,17 @@ class Lexicon:
         if ending not in forms:
             raise RuleError(f"unknown ending in {word}; write +, +ed or +s")
         return frozenset((form,) for form in forms[ending])
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+@cache
+def english() -> Lexicon:
+    """All the classes that the sentence splitter, the mention finder and the cue notation need."""
+    folder = Path(__file__).parent
+    return Lexicon(read_table(folder / "words.toml")["classes"], read_table(folder / "verbs.toml"))
 
 
 @lru_cache(maxsize=64)

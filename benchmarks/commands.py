@@ -15,8 +15,8 @@ from benchmarks.harness.peers import CONTENDERS, peers_python
 from benchmarks.harness.processes import CHANGEGRAPH, Command, Cost, in_turns, timed
 from benchmarks.harness.tables import Row, table
 from changegraph import KnowledgeBase
-from changegraph.embeddings.encoders.onnx import TOKENIZER, WEIGHTS
 from changegraph.embeddings.vectors import VECTORS_FILE
+from changegraph.language.minilm import TOKENIZER, WEIGHTS
 from changegraph.workspace.location import Layout
 
 QUICK_ROUNDS = 9

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from changegraph.embeddings.encoders.base import Vectors
-from changegraph.embeddings.encoders.hub import cache_folder, check_reachable
 from changegraph.errors import MissingExtraError, ModelError
+from changegraph.language.hub import cache_folder, check_reachable
 
 RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from changegraph.embeddings.encoders import load_encoder
-from changegraph.embeddings.encoders.hub import HubFile, obtain
 from changegraph.errors import MissingExtraError, ModelError
+from changegraph.language.hub import HubFile, obtain
 
 TEXTS = ["The mill hangs at start-up", "Fix a deadlock on launch", "Paint the barn red", "grain " * 400]
 CONTENT = b"weights " * 1000

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from changegraph import KnowledgeBase
-from changegraph.embeddings.encoders.hub import obtain
-from changegraph.embeddings.encoders.onnx import TOKENIZER, WEIGHTS
+from changegraph.language.hub import obtain
+from changegraph.language.minilm import TOKENIZER, WEIGHTS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 

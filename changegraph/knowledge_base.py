@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import networkx
     import rdflib
 
+    from changegraph.answers.clones import Clones
     from changegraph.answers.records.backports import Backport
     from changegraph.answers.records.results import Answer, Overview, Trace
     from changegraph.answers.records.suspicions import Suspects
@@ -167,11 +168,11 @@ class KnowledgeBase:
 
     def suspects(self, key: str, *, limit: int = 5, timeout: float | None = None) -> Suspects:
         """The changes that probably introduced what a fix repairs. It needs the clone; limit 0 gives all."""
-        from changegraph.ingest.git.deadline import time_limit
-        from changegraph.workspace.suspects import suspects
+        from changegraph.answers.suspects.requests import suspects
+        from changegraph.repository.deadline import time_limit
 
         with time_limit(timeout):
-            return suspects(self._generation(), self._layout().base, key, _checked_limit(limit))
+            return suspects(self._clones(), key, _checked_limit(limit))
 
     def backport(
         self,
@@ -182,21 +183,19 @@ class KnowledgeBase:
         timeout: float | None = None,
     ) -> Backport:
         """What must travel with these changes, less what `onto` has. `limit` bounds the prerequisites."""
-        from changegraph.ingest.git.deadline import time_limit
-        from changegraph.workspace.backporting import backport
+        from changegraph.answers.backport.requests import backport
+        from changegraph.repository.deadline import time_limit
 
         with time_limit(timeout):
-            return backport(
-                self._generation(), self._layout().base, keys, onto, project, _checked_limit(limit)
-            )
+            return backport(self._clones(), keys, onto, project, _checked_limit(limit))
 
     def audit(self, rev: str, *, project: str | None = None, timeout: float | None = None) -> Backport:
         """The known fixes that a branch of an ingested clone lacks, under `required`."""
-        from changegraph.ingest.git.deadline import time_limit
-        from changegraph.workspace.backporting import audit
+        from changegraph.answers.backport.requests import audit
+        from changegraph.repository.deadline import time_limit
 
         with time_limit(timeout):
-            return audit(self._generation(), self._layout().base, rev, project)
+            return audit(self._clones(), rev, project)
 
     def list(self, *, types: Iterable[str] = (), filters: Filters | None = None, limit: int = 0) -> NodeList:
         """The nodes that pass the filters; limit 0 gives all."""
@@ -317,6 +316,12 @@ class KnowledgeBase:
                 "There is no workspace to change. Make one with `changegraph ingest SOURCE` or `--sample`."
             )
         return Layout(self._root)
+
+    def _clones(self) -> Clones:
+        from changegraph.answers.clones import Clones
+
+        generation = self._generation()
+        return Clones(generation.catalog, generation.sources.get, self._layout().base)
 
     def _generation(self, *, vectors: bool = False) -> Generation:
         layout = self._layout()

@@ -18,6 +18,7 @@ __all__ = [
     "on_backend",
     "on_hardware",
     "project_named",
+    "projects_matching",
     "select",
     "small_component",
 ]
@@ -57,13 +58,23 @@ def _key_sets(catalog: Catalog, filters: Filters) -> Iterator[set[str]]:
             yield {key for value in values for key in members(catalog, value)}
 
 
-def project_named(catalog: Catalog, name: str) -> str:
-    known = [keys.parts_of(key).name for key in catalog.keys_of_type(NodeType.PROJECT)]
+def project_named(catalog: Catalog, name: str, among: Collection[str] = ()) -> str:
+    """The one project of that name, by default among all that the graph has."""
+    known = among or [keys.parts_of(key).name for key in catalog.keys_of_type(NodeType.PROJECT)]
+    found = projects_matching(name, known)
+    if len(found) > 1:
+        raise InputError(f"'{name}' is not one project. Give one of: {', '.join(found)}.")
+    if not found:
+        raise _unknown("project", name, known)
+    return found[0]
+
+
+def projects_matching(name: str, known: Collection[str]) -> list[str]:
+    """A project may be typed with or without its owner."""
     wanted = keys.project_name(name.removeprefix("project:"))
-    for spelling in (wanted, wanted.rpartition("/")[2]):
-        if spelling in known:
-            return spelling
-    raise _unknown("project", name, known)
+    if wanted in known:
+        return [wanted]
+    return [each for each in known if each == wanted.rpartition("/")[2] or each.endswith(f"/{wanted}")]
 
 
 def concept_key(catalog: Catalog, name: str, node_type: NodeType) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from changegraph.ingest.readers.projects import name_in_file
 from changegraph.ingest.readers.releases import parse_title
 from changegraph.language.phrases import some
 from changegraph.ontology.sources import Source
+from changegraph.repository.files import ignored_paths
 
 _DOCUMENT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".rst", ".txt", ".text", ".html", ".htm", ".ttl"})
 _NO_SUFFIX = re.compile(r"|\.\d[\w-]*|\.(?:old|debian)")  # NEWS, ChangeLog-2.1, CHANGES.old
@@ -36,7 +36,6 @@ _GENERIC_FOLDERS = re.compile(
     re.IGNORECASE,
 )
 _NAMES_SHOWN = 5
-_GIT_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +112,7 @@ class _Collector:
         return Collected(tuple(sources), tuple(f"Skipped in {folder}, {line}" for line in skipped))
 
     def _documents(self, root: Path) -> Iterator[Path]:
-        ignored = _ignored(root) if _repository_root(root) else set()
+        ignored = ignored_paths(root) if _repository_root(root) else set()
         # In a code base most text is about something else; a folder of notes is taken whole.
         code_bases: set[Path] = set()
         for parent, folders, names in os.walk(
@@ -121,7 +120,7 @@ class _Collector:
         ):
             here = Path(parent)
             if (here / ".git").exists() and here != root:
-                ignored |= _ignored(here)
+                ignored |= ignored_paths(here)
             if here.parent in code_bases or _is_code_base(here, names):
                 code_bases.add(here)
             folders[:] = [name for name in sorted(folders) if self._enters(here / name, root, ignored)]
@@ -200,45 +199,10 @@ def _repository_root(folder: Path) -> Path | None:
 
 def _remote_of(root: Path) -> str | None:
     """`owner/repo`, as its history is filed too; nothing if git is absent or refuses."""
-    from changegraph.ingest.git.identity import read_remote
-    from changegraph.ingest.git.repository import GitError, Repository
+    from changegraph.repository.git import GitError, Repository
+    from changegraph.repository.remotes import read_remote
 
     try:
         return (read_remote(Repository(root)) or "").partition("/")[2] or None
     except GitError:
         return None
-
-
-def _ignored(folder: Path) -> set[Path]:
-    listed = _git(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    paths = {folder / name for name in listed.split("\0") if name}
-    return set() if folder in paths else paths  # a folder that the user names is wanted
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    """What git prints in a work tree, or nothing if it is absent or refuses.
-
-    Unlike `Repository`, it obeys the user's own list of ignored files. A repository's monitor is never run.
-    """
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    command = [
-        "git",
-        "--no-pager",
-        "--no-optional-locks",
-        "-c",
-        "core.fsmonitor=false",
-        "-c",
-        "protocol.allow=never",
-    ]
-    try:
-        result = subprocess.run(
-            [*command, "-C", str(folder), *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=environment | {"GIT_NO_LAZY_FETCH": "1"},
-            timeout=_GIT_SECONDS,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return ""
-    return os.fsdecode(result.stdout)

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from changegraph.answers.backport.clone import Clone, Commit
 from changegraph.answers.records.backports import Holding, Sign
 from changegraph.ontology import keys
+from changegraph.repository.clone import Clone, Commit
+from changegraph.repository.patches import patch_ids
 
 # What a backport adds to a subject: "[3.1] ", "[release/3.1] ", "[backport] ", and its own number.
 _BRANCH_TAGS = re.compile(r"(?:\[[^\]\d]{0,30}(?:\d|backport|stable|cherry)[^\]]{0,30}\]:? ?){0,3}", re.I)
@@ -134,7 +135,9 @@ class Branch:
         since = self._clone.reached([self.tip], sorted(forks, key=self._age.__getitem__)[-1:])
         wanted, offered = self._clone.files(hashes), self._clone.files(since)
         shared = set(wanted.values()) & set(offered.values())
-        patches = self._clone.patch_ids([d for d, paths in (wanted | offered).items() if paths in shared])
+        patches = patch_ids(
+            self._clone.git, [d for d, paths in (wanted | offered).items() if paths in shared]
+        )
         copies: dict[str | None, list[str]] = defaultdict(list)
         for digits in since:
             if digits in patches:

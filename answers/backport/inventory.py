@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 
 from changegraph.answers.backport.branch import Branch, plain_subject
-from changegraph.answers.backport.clone import Clone
 from changegraph.answers.backport.closure import Member, copies_of, is_merged, stated
 from changegraph.answers.presentation import result_for
 from changegraph.answers.records.backports import Holding, Pick, Sign
@@ -15,6 +14,7 @@ from changegraph.graph.catalog import Catalog
 from changegraph.ontology import keys
 from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
+from changegraph.repository.clone import Clone
 
 _HASH = re.compile(r"[0-9a-f]{7,64}")
 

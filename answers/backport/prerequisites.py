@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
-from changegraph.answers.backport import blame
 from changegraph.answers.backport.closure import Member, is_merged
+from changegraph.answers.backport.footings import MOST_FILES, RECENT_DAYS, files_to_blame, footings
 from changegraph.answers.backport.inventory import Inventory
 from changegraph.answers.backport.named_files import named_with
 from changegraph.answers.records.backports import Pick
@@ -50,7 +50,7 @@ def prerequisites(inventory: Inventory, members: Collection[Member]) -> tuple[li
     inventory.take(found[0].node for found in by_key.values())
     picks = [_pick(inventory, found) for found in by_key.values() if not inventory.has(found[0].node)]
     if inventory.clone and not inventory.branch:
-        notes.append(f"Blame looked {blame.RECENT_DAYS} days back for prerequisites; --onto REV is exact.")
+        notes.append(f"Blame looked {RECENT_DAYS} days back for prerequisites; --onto REV is exact.")
     return picks, notes
 
 
@@ -70,11 +70,11 @@ def _built_on(catalog: Catalog, node: Node) -> Iterator[_Hint]:
 
 def _blamed(inventory: Inventory, digits: str, notes: list[str]) -> Iterator[_Hint]:
     assert inventory.clone
-    paths = blame.changed_files(inventory.clone, digits)
-    if len(paths) > blame.MOST_FILES:
-        notes.append(f"Blame read {blame.MOST_FILES} of the {len(paths)} files of {digits[: keys.KEY_HASH]}.")
+    paths = files_to_blame(inventory.clone, digits)
+    if len(paths) > MOST_FILES:
+        notes.append(f"Blame read {MOST_FILES} of the {len(paths)} files of {digits[: keys.KEY_HASH]}.")
     tip = inventory.branch.tip if inventory.branch else None
-    for footing in blame.footings(inventory.clone, digits, paths[: blame.MOST_FILES], tip):
+    for footing in footings(inventory.clone, digits, paths[:MOST_FILES], tip):
         yield _Hint(inventory.node_of(footing.commit), footing.confidence, footing.reason)
 
 
@@ -101,5 +101,5 @@ def _shortly_before(catalog: Catalog, node: Node, others: list[str]) -> Iterator
     for other in catalog.nodes(others).values():
         if node.date and other.date and other.kinds != (Kind.DOCS,):
             apart = (date.fromisoformat(node.date) - date.fromisoformat(other.date)).days
-            if 0 < apart <= blame.RECENT_DAYS or (not apart and chronology(other) < chronology(node)):
+            if 0 < apart <= RECENT_DAYS or (not apart and chronology(other) < chronology(node)):
                 yield other

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from changegraph.answers.backport.clone import Clone
 from changegraph.answers.backport.closure import Member, stated
 from changegraph.answers.backport.inventory import Inventory
 from changegraph.graph.chains import oldest_first
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge
 from changegraph.ontology.vocabulary import LINEAGE, Relation
+from changegraph.repository.clone import Clone
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from changegraph.decoding import printable_name
 from changegraph.errors import InputError, SourceError
 from changegraph.ingest.gathered import Gathered, Options, Progress
 from changegraph.ontology.sources import Source
+from changegraph.repository.git import is_repository
 from changegraph.workspace.location import Layout
 
 STANDARD_INPUT = "-"
@@ -27,19 +28,16 @@ def gather(
 
         return gather_github(named.removeprefix(GITHUB), stored, options, layout.downloads, progress)
     path = Path(named).expanduser()
-    if named != STANDARD_INPUT and _is_repository(path):
+    if named != STANDARD_INPUT and is_repository(path):
+        from changegraph.answers.suspects.culprits import confident_culprit
         from changegraph.ingest.git import gather_repository
 
-        return gather_repository(path, layout.base, stored, options, progress)
+        return gather_repository(path, layout.base, stored, options, progress, confident_culprit)
     if options.revs or options.blame:
         raise InputError(
             f"{named} is not the top of a git repository. Name that, or leave out --rev and --blame."
         )
     return _gather_files(named, layout.base, stored, options.project)
-
-
-def _is_repository(path: Path) -> bool:
-    return (path / ".git").exists() or ((path / "HEAD").is_file() and (path / "objects").is_dir())
 
 
 def _gather_files(named: str, base: Path, stored: Mapping[str, Source], project: str | None) -> Gathered:

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 
-from changegraph.ingest.git import conventions
-from changegraph.ingest.git import releases as tagging
-from changegraph.ingest.git.history import History
 from changegraph.ingest.git.identity import identify, linked_repositories
-from changegraph.ingest.git.log import day_of, read_log, start_of
 from changegraph.ingest.git.placing import Placing
-from changegraph.ingest.git.records import COMMIT, Commit, Logged, Request, State, source_name
-from changegraph.ingest.git.repository import Repository
+from changegraph.ingest.git.records import COMMIT, Commit, Request, State, source_name
+from changegraph.ingest.git.releases import Releases
 from changegraph.ingest.git.searching import Messages
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Source
+from changegraph.repository import conventions
+from changegraph.repository import tags as tagging
+from changegraph.repository.git import Repository
+from changegraph.repository.history import History
+from changegraph.repository.log import Logged, day_of, read_log, start_of
 
 Survey = Future[tuple[list[tagging.Tag], History]]
 
@@ -57,7 +58,7 @@ def advance(
         return None
 
     state = replace(state, closings=list(closings))
-    releases = tagging.Releases(tags, state.project, folders, history)
+    releases = Releases(tags, state.project, folders, history)
     placing = Placing(repository, history, releases, state, window)
     # An older commit can have cited a new one only by its hash, or by a name that it bears.
     names = {digits[: keys.SHORTEST_HASH] for digits in new}

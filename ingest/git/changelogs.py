@@ -2,18 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from changegraph.decoding import EmptyFileError
 from changegraph.errors import SourceError
 from changegraph.ingest.files import from_bytes
 from changegraph.ingest.gathered import Gathered
-from changegraph.ingest.git.log import without_addresses
 from changegraph.ingest.git.records import State
-from changegraph.ingest.git.repository import Repository, decode
 from changegraph.ingest.readers.fragments import fragment_named
 from changegraph.ingest.readers.limits import check_size
+from changegraph.repository.files import list_files, read_blobs
+from changegraph.repository.git import Repository
+from changegraph.repository.log import without_addresses
 
 _NOTES = (
     r"(?:change[-_]?logs?|changes|news|history|release[-_ ]?notes|relnotes|releases|what.?s.?new|upgrading)"
@@ -31,14 +31,15 @@ _NOT_OURS = re.compile(
 # Further down, these are an essay, a policy or a script.
 _ONLY_AT_THE_TOP = re.compile(r"(?:history|releases)(?:\.\w+)?|changes|news|upgrading")
 _TELLING = re.compile(r"change|news|history|rel|what|upgrading")
-_FILE_MODES = (b"100644", b"100755")
 
 
 def read_changelogs(repository: Repository, state: State, origin: str) -> Gathered:
     """They are named as the files of a work tree would be, so that none is read twice."""
-    blobs = dict(_listed(repository, state.request.tips[0]))
+    blobs = {
+        path: blob for path, blob in list_files(repository, state.request.tips[0]) if _is_changelog(path)
+    }
     sources, warnings = [], []
-    for path, content in zip(blobs, _contents(repository, list(blobs.values())), strict=True):
+    for path, content in zip(blobs, read_blobs(repository, list(blobs.values())), strict=True):
         name = posixpath.normpath(posixpath.join(origin, path))
         if content is None:
             warnings.append(f"Skipped {name}: the clone lacks its content. Clone again without --filter.")
@@ -55,13 +56,6 @@ def read_changelogs(repository: Repository, state: State, origin: str) -> Gather
     return Gathered(tuple(sources), warnings=tuple(warnings))
 
 
-def _listed(repository: Repository, tip: str) -> Iterator[tuple[str, str]]:
-    for entry in repository.stream("ls-tree", "-r", "-z", "--full-tree", tip, separator=b"\0"):
-        details, _, written = entry.partition(b"\t")
-        if details.startswith(_FILE_MODES) and _is_changelog(path := decode(written)):
-            yield path, details.rpartition(b" ")[2].decode()
-
-
 def _is_changelog(path: str) -> bool:
     path = path.lower()
     if not _TELLING.search(path) or _NOT_OURS.search(path):
@@ -70,20 +64,3 @@ def _is_changelog(path: str) -> bool:
     if any(map(_FOLDER.fullmatch, folders)) and (_VERSIONED.fullmatch(name) or fragment_named(path)):
         return True
     return bool(_FILE.fullmatch(name)) and not (folders and _ONLY_AT_THE_TOP.fullmatch(name))
-
-
-def _contents(repository: Repository, blobs: list[str]) -> Iterator[bytes | None]:
-    """None for a blob that a partial clone left out: asking for one would end the whole batch."""
-    if not blobs:
-        return
-    options = ("--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
-    present = set(repository.text("rev-list", *options, lines=blobs).split())
-    output, start = repository.run("cat-file", "--batch", lines=(b for b in blobs if b in present)), 0
-    for blob in blobs:
-        if blob not in present:
-            yield None
-            continue
-        body = output.index(b"\n", start) + 1
-        end = body + int(output[start:body].split()[2])
-        yield output[body:end]
-        start = end + 1

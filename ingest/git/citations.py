@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from changegraph.ingest.git import conventions
-from changegraph.ingest.git.history import History
-from changegraph.ingest.git.log import read_log
 from changegraph.ingest.git.numbering import Numbering
-from changegraph.ingest.git.records import Logged
-from changegraph.ingest.git.repository import Repository
+from changegraph.repository import conventions
+from changegraph.repository.git import Repository
+from changegraph.repository.history import History
+from changegraph.repository.log import Logged, read_log
 
 _MOST_NAMESAKES = 50  # commits of one subject, beyond which it names none
 

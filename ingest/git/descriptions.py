@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from changegraph.ingest.git import conventions
 from changegraph.ingest.git.message import Part, Use
 from changegraph.ingest.git.records import Commit
 from changegraph.ontology.records import CodeSample, Evidence, Excerpt
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Role
+from changegraph.repository import conventions
 
 _MARKUP = re.compile(r"https?://\S+|`+|\*\*")
 _LONGEST_TEXT = 4000  # characters

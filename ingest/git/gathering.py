@@ -9,24 +9,26 @@ from dataclasses import replace
 from pathlib import Path
 
 from changegraph.ingest.gathered import Gathered, Options, Progress
-from changegraph.ingest.git import conventions
-from changegraph.ingest.git import releases as tagging
 from changegraph.ingest.git.advancing import Survey, advance
-from changegraph.ingest.git.blaming import blame_fixes
-from changegraph.ingest.git.history import History
-from changegraph.ingest.git.identity import identify, linked_repositories, read_remote
-from changegraph.ingest.git.log import day_of, read_log, start_of
+from changegraph.ingest.git.blaming import Accuse, blame_fixes
+from changegraph.ingest.git.identity import identify, linked_repositories
 from changegraph.ingest.git.placing import Placing
-from changegraph.ingest.git.records import COMMIT, REPOSITORY, Commit, Logged, Request, State, source_name
-from changegraph.ingest.git.repository import GitError, Repository, decode
+from changegraph.ingest.git.records import COMMIT, REPOSITORY, Commit, Request, State, source_name
+from changegraph.ingest.git.releases import Releases
 from changegraph.ontology.sources import Source
+from changegraph.repository import conventions
+from changegraph.repository import tags as tagging
+from changegraph.repository.git import GitError, Repository, decode
+from changegraph.repository.history import History
+from changegraph.repository.log import Logged, day_of, read_log, start_of
+from changegraph.repository.remotes import read_remote
 
 _HEAD = "HEAD"
 _PROGRESS_STEP = 200
 
 
 def gather_repository(
-    path: Path, base: Path, stored: Mapping[str, Source], options: Options, progress: Progress
+    path: Path, base: Path, stored: Mapping[str, Source], options: Options, progress: Progress, accuse: Accuse
 ) -> Gathered:
     """The repository's own source, and those of its commits and changelogs that are new or changed."""
     repository = Repository(path)
@@ -53,7 +55,7 @@ def gather_repository(
         before = {c.logged.hash: c for c in (Commit.of(s) for s in ours.values() if s.kind == COMMIT)}
         # Deepening a clone gives files to its old boundary, and lets blame go further.
         reusable = before if earlier and earlier.request.boundary == request.boundary else {}
-        state, commits = _read(repository, request, survey, reusable, progress)
+        state, commits = _read(repository, request, survey, reusable, progress, accuse)
         same_names = earlier and (earlier.project, earlier.home) == (state.project, state.home)
         changed = [commit for commit in commits if not same_names or before.get(commit.logged.hash) != commit]
         current = {source_name(state.project, commit.logged.hash) for commit in commits}
@@ -120,6 +122,7 @@ def _read(
     survey: Survey,
     before: Mapping[str, Commit],
     progress: Progress,
+    accuse: Accuse,
 ) -> tuple[State, list[Commit]]:
     """Only new commits are fetched, but all are placed again: a tag or a merge can move any of them."""
     tags, history = survey.result()
@@ -131,8 +134,8 @@ def _read(
     closings = conventions.count_closings(window.values(), conventions.Closings())
     state = replace(identify(request, repository.path, links), closings=list(closings))
     folders = tagging.package_folders(repository, tags, request.tips[0])
-    releases = tagging.Releases(tags, state.project, folders, history)
-    suspects = blame_fixes(repository, window, before, progress) if request.blame else {}
+    releases = Releases(tags, state.project, folders, history)
+    suspects = blame_fixes(repository, window, before, progress, accuse) if request.blame else {}
     placing = Placing(repository, history, releases, state, window)
     commits = placing.place(hashes, suspects, lambda _: window)
 

@@ -7,28 +7,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from changegraph.ingest.git.records import Request, State
-from changegraph.ingest.git.repository import Repository, decode
 from changegraph.ontology import keys
+from changegraph.repository.git import decode
 
-_REMOTE = re.compile(
-    r"(?:(?:https?|ssh|git)://)?(?:[^/@\s]+@)?(?P<host>[\w.-]{2,})(?::\d+/|[:/])"
-    r"(?:\S+/)?(?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?/?"
-)
 _LINK = re.compile(r"https://github\.com/(?P<repository>[\w.-]+/[\w.-]+)/(?:pull|issues|commit)/")
 _X_LINK = re.compile(r"\nX-link: \S+")  # the same change in a twin repository
-_LONGEST_URL = 500
-
-
-def read_remote(repository: Repository) -> str | None:
-    """`host/owner/repo`, never a user or a password. A fork's `upstream` is where its numbers belong."""
-    entries = repository.text("config", "--list", "-z", "--no-includes").split("\0")
-    settings = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
-    for name in ("upstream", "origin"):
-        url = settings.get(f"remote.{name}.url", "")
-        is_remote = ":" in url and len(url) < _LONGEST_URL and not url.startswith("file:")
-        if is_remote and (match := _REMOTE.fullmatch(url)):
-            return f"{match['host']}/{match['repository']}".lower()
-    return None
 
 
 def identify(request: Request, path: Path, links: Mapping[str, int]) -> State:

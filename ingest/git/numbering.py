@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from changegraph.ingest.git import conventions
-from changegraph.ingest.git.history import History
-from changegraph.ingest.git.records import Logged, State
+from changegraph.ingest.git.records import State
+from changegraph.repository import conventions
+from changegraph.repository.history import History
+from changegraph.repository.log import Logged
 
 
 class Numbering:

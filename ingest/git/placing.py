@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from changegraph.ingest.git import conventions
 from changegraph.ingest.git.citations import Citations, Search, names_in
-from changegraph.ingest.git.history import History
 from changegraph.ingest.git.numbering import Numbering
-from changegraph.ingest.git.records import Cited, Commit, Logged, State, Suspected
+from changegraph.ingest.git.records import Cited, Commit, State, Suspected
 from changegraph.ingest.git.releases import Releases
-from changegraph.ingest.git.repository import Repository
+from changegraph.repository import conventions
+from changegraph.repository.git import Repository
+from changegraph.repository.history import History
+from changegraph.repository.log import Logged
 
 
 class _Owner(NamedTuple):

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from changegraph.ingest import extraction
-from changegraph.ingest.git import conventions, descriptions, shortcuts, statements
-from changegraph.ingest.git.log import day_of
+from changegraph.ingest.git import descriptions, shortcuts, statements
 from changegraph.ingest.git.message import Part, Use, body_parts
 from changegraph.ingest.git.records import REPOSITORY, Commit, State
 from changegraph.ingest.git.wording import Wording
@@ -14,6 +13,8 @@ from changegraph.ontology.records import HISTORY, Coverage
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Role, Status
+from changegraph.repository import conventions
+from changegraph.repository.log import day_of
 
 _MOST_TRAILERS = 50
 _NO_NAME = frozenset({"app", "checkout", "clone", "code", "git", "main", "master", "repo", "source", "src"})

@@ -6,20 +6,10 @@ from typing import Any, NamedTuple, Self
 
 from changegraph.ontology import keys
 from changegraph.ontology.sources import Source
+from changegraph.repository.log import Logged
 
 COMMIT = "commit"
 REPOSITORY = "repository"
-
-
-class Logged(NamedTuple):
-    """A commit as git has it. This never changes."""
-
-    hash: str
-    time: int
-    message: str
-    is_merge: bool = False
-    by_forge: bool = False  # made by GitHub's merge button
-    files: tuple[str, ...] = ()
 
 
 class Cited(NamedTuple):

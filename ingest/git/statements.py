@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from changegraph.ingest.extraction import entries, rulebook
-from changegraph.ingest.git import conventions
 from changegraph.ingest.git.descriptions import is_routine_merge
-from changegraph.ingest.git.log import day_of
 from changegraph.ingest.git.records import Cited, Commit, source_name
 from changegraph.ingest.git.wording import LONGEST_HASH
 from changegraph.ontology import keys
@@ -14,6 +12,8 @@ from changegraph.ontology.claims import Authority, Claim, Facts
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import LINEAGE, Basis, Kind, NodeType, Relation, Status
+from changegraph.repository import conventions
+from changegraph.repository.log import day_of
 
 _CITING = LINEAGE | {Relation.REFERENCES}
 _API_CHANGES = (Relation.INTRODUCES, Relation.DEPRECATES, Relation.REMOVES)

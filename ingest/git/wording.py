@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from changegraph.ingest.git import conventions
 from changegraph.ingest.git.records import Cited, Commit
 from changegraph.ontology.sources import Mark
+from changegraph.repository import conventions
 
 _HASH = r"(?<![\w#.-])(?P<hash>[0-9a-f]{7,64})(?![\w-]|\.\w)"
 _DIFFERENTIAL = r"(?<![\w-])(?P<differential>D\d{4,10})\b"

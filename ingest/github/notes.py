@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from changegraph.ingest.git.releases import PLAIN_PREFIXES, parse_tag
 from changegraph.ingest.github.records import Record
 from changegraph.ingest.readers import coverage, limits, markdown
 from changegraph.ingest.readers.blocks import Heading, Page
@@ -15,6 +14,7 @@ from changegraph.ingest.readers.words import Words
 from changegraph.ontology import keys, versions
 from changegraph.ontology.records import Coverage
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
+from changegraph.repository.tags import PLAIN_PREFIXES, parse_tag
 
 _NO_VERSION = "Unreleased"  # the heading under which a reader takes entries as merged, in no release
 

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from changegraph.ingest.git.log import without_addresses
 from changegraph.ontology.vocabulary import NodeType, Status
+from changegraph.repository.log import without_addresses
 
 KIND = "github"  # of every source that this package makes
 

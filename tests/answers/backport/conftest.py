@@ -6,7 +6,7 @@ import pytest
 
 from changegraph import KnowledgeBase
 
-Clone = runpy.run_path(str(Path(__file__).parents[2] / "ingest" / "git" / "conftest.py"))["Clone"]
+Clone = runpy.run_path(str(Path(__file__).parents[2] / "conftest.py"))["Clone"]
 
 
 class Project(Clone):

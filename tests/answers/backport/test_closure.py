@@ -89,7 +89,7 @@ def test_the_other_pull_requests_of_an_entry_are_offered(graph_of):
         (("450", "9999"), {}, UnknownKeyError, "9999"),
         (("mill.soak",), {}, InputError, "is no change"),
         (("450",), {"onto": "stable"}, InputError, "No clone of mill"),
-        (("450",), {"project": "kiln"}, InputError, "Give one of: mill"),
+        (("450",), {"project": "kiln"}, InputError, "Try: mill"),
     ],
 )
 def test_bad_input_names_its_remedy(mill, typed, options, error, words):

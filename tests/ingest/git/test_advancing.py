@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from changegraph.answers.suspects.culprits import confident_culprit
 from changegraph.ingest.gathered import Options
 from changegraph.ingest.git import gather_repository, gathering
 
@@ -26,7 +27,7 @@ def check(clone, tmp_path):
     stored = {}
 
     def read(into, options):
-        gathered = gather_repository(clone.path, tmp_path, into, options, lambda *_: None)
+        gathered = gather_repository(clone.path, tmp_path, into, options, lambda *_: None, confident_culprit)
         for name in gathered.gone:
             del into[name]
         into.update((source.name, source) for source in gathered.sources)

@@ -2,10 +2,6 @@
 
 import pytest
 
-from changegraph.ingest.git import log
-from changegraph.ingest.git.releases import parse_tag
-from changegraph.ingest.git.repository import Repository
-
 
 def test_a_squash_merge_is_its_pull_request(clone, ingested):
     squashed = clone.commit("feat(sieve)!: widen the mesh (#7)", {"sieve.c": "wide"}, on="2026-03-02")
@@ -132,22 +128,6 @@ def test_a_package_release_holds_only_what_touches_the_package(clone, ingested):
     assert (graph.node(core).releases, graph.node(sieve).releases) == (("mill/core@v1.2.0",), ())
 
 
-@pytest.mark.parametrize(
-    ("tag", "parsed"),
-    [
-        ("2.1", ("", "2.1")),
-        ("v3", ("", "3")),
-        ("mill-7_34_0", ("mill", "7.34.0")),
-        ("mill-core-v0.2.0-pre.4", ("mill-core", "0.2.0-pre.4")),
-        ("release/2.4.0b1", ("release", "2.4.0b1")),
-        ("v0.2.0-book", None),
-        ("ci/nightly/6098", None),
-    ],
-)
-def test_tags(tag, parsed):
-    assert parse_tag(tag) == parsed
-
-
 @pytest.mark.parametrize("options", [(), ("--bare",)])
 def test_the_changelog_joins_the_commit(clone, ingested, tmp_path, options):
     notes = "# Changelog\n\n## 1.0.0\n\n- The mesh is wider, thanks to a@example.org (#7)\n"
@@ -184,12 +164,3 @@ def test_an_upgrade_passes_over_commits_to_tests_and_ci(clone, ingested):
     clone.git("tag", "v1.1.0")
     changes = ingested(clone).knowledge.upgrade("mill", "1.0", "1.1").changes
     assert [change.keys for change in changes] == [("mill#3",)]
-
-
-def test_a_history_read_in_stretches_is_the_same(clone, monkeypatch):
-    hashes = [clone.commit(f"Oil gear {number} (#{number})") for number in range(1, 8)]
-    repository = Repository(clone.path)
-    whole = list(log.read_log(repository, hashes, files=True))
-    monkeypatch.setattr(log, "STRETCH", 2)
-    assert list(log.read_log(repository, hashes, files=True)) == whole
-    assert [commit.hash for commit in whole] == hashes

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from changegraph.ingest.git import reading
-from changegraph.ingest.git.log import LONGEST_MESSAGE, without_addresses
-from changegraph.ingest.git.records import Commit, Logged, Request, State
+from changegraph.ingest.git.records import Commit, Request, State
 from changegraph.ontology.taxonomy import Taxonomy
+from changegraph.repository.log import LONGEST_MESSAGE, Logged, without_addresses
 
 BLOCKS = (Path(__file__).parent / "fixtures/messages.txt").read_text(encoding="utf-8").split("\n=== ")[1:]
 CASES = dict(block.strip().split("\n", 1) for block in BLOCKS)

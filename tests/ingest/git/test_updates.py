@@ -2,6 +2,7 @@
 
 import pytest
 
+from changegraph.answers.suspects.culprits import confident_culprit
 from changegraph.ingest.gathered import Options
 from changegraph.ingest.git import gather_repository
 
@@ -12,7 +13,9 @@ def gather(clone, tmp_path):
     stored = {}
 
     def again(**options):
-        gathered = gather_repository(clone.path, tmp_path, stored, Options(**options), lambda *_: None)
+        gathered = gather_repository(
+            clone.path, tmp_path, stored, Options(**options), lambda *_: None, confident_culprit
+        )
         for name in gathered.gone:
             del stored[name]
         stored.update((source.name, source) for source in gathered.sources)

@@ -1,17 +1,16 @@
 """What a fix changed, as hunks of code against the files as they stood before it."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from changegraph.ingest.git.repository import Repository
-from changegraph.ingest.git.suspects.code import NEWS, bare_lines, squeezed, tier
+from changegraph.answers.suspects.code import NEWS, bare_lines, squeezed, tier
+from changegraph.repository.git import Repository
+from changegraph.repository.patches import changed_files, read_hunks
 
 MOST_FILES = 12
 
 _LONGEST_FILE = 100_000  # lines; longer ones are generated
-_ORDINARY_FILE = ":100"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +32,10 @@ class Patch:
 
 def patches_of(repository: Repository, parent: str, fix: str) -> list[Patch]:
     """Tests and docs count only where the fix changes no other code. News never does."""
-    paths = sorted(_changed_paths(repository, parent, fix), key=lambda pair: tier(pair[0]))
+    files = changed_files(repository, parent, fix, renames=True)
+    paths = sorted(
+        ((file.old, file.new) for file in files if not file.changes_type), key=lambda pair: tier(pair[0])
+    )
     for level, pairs in groupby(paths, key=lambda pair: tier(pair[0])):
         if level == NEWS:
             break
@@ -43,21 +45,9 @@ def patches_of(repository: Repository, parent: str, fix: str) -> list[Patch]:
     return []
 
 
-def _changed_paths(repository: Repository, parent: str, fix: str) -> Iterator[tuple[str, str]]:
-    """The old and new path of each file that was there before, links and submodules left out."""
-    listing = os.fsdecode(repository.run("diff-tree", "-r", "-M", "--raw", "-z", parent, fix))
-    fields = iter(listing.split("\0")[:-1])
-    for header in fields:
-        old = next(fields)
-        new = next(fields) if header.split()[-1].startswith("R") else old
-        if header.startswith(_ORDINARY_FILE) and header.split()[-1] != "T":
-            yield old, new
-
-
 def _patch(repository: Repository, parent: str, fix: str, old: str, new: str) -> Patch:
-    whole = repository.text("diff-tree", "-M", "-p", "-w", f"-U{_LONGEST_FILE}", parent, fix, "--", old, new)
-    body = whole.partition("\n@@ ")[2].partition("\ndiff --git ")[0].removesuffix("\n").split("\n")[1:]
-    rows = [row or " " for row in body if not row.startswith("\\")] if len(body) < _LONGEST_FILE else []
+    whole = read_hunks(repository, "-M", "-w", f"-U{_LONGEST_FILE}", parent, fix, "--", old, new)
+    rows = whole[0].rows if whole and len(whole[0].rows) < _LONGEST_FILE else []
     saved = [row[1:] for row in rows if row[0] != "+"]
     before, after = bare_lines(old, saved), bare_lines(new, [row[1:] for row in rows if row[0] != "-"])
     return Patch(old, saved, before, tuple(_hunks([row[0] for row in rows], before, after)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from changegraph.ingest.git.repository import Repository
+from changegraph.repository.git import Repository
 
 
 class History:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from math import fsum, log, sqrt
 from typing import NamedTuple
 
-from changegraph.ingest.git.suspects.cases import Case
-from changegraph.ingest.git.suspects.clues import Clue, Tie, changed_names, used_names
-from changegraph.ingest.git.suspects.code import NEWS, names_in, tier
+from changegraph.answers.suspects.cases import Case
+from changegraph.answers.suspects.clues import Clue, Tie, changed_names, used_names
+from changegraph.answers.suspects.code import NEWS, names_in, tier
 
 _DAY = 86_400
 _RECENT = 7  # days, within which age tells little

@@ -1,19 +1,16 @@
 """Which commit probably introduced what a fix repairs, judged from the fix's diff and from blame."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from changegraph.ingest.gathered import Progress
-from changegraph.ingest.git.repository import Repository, decode
-from changegraph.ingest.git.suspects.cases import case_of
-from changegraph.ingest.git.suspects.clues import Clue, Tie
-from changegraph.ingest.git.suspects.patches import patches_of
-from changegraph.ingest.git.suspects.ranking import chances
-from changegraph.ingest.git.suspects.traits import traits_of
+from changegraph.answers.suspects.cases import case_of
+from changegraph.answers.suspects.clues import Clue, Tie
+from changegraph.answers.suspects.patches import patches_of
+from changegraph.answers.suspects.ranking import bundled_model
+from changegraph.answers.suspects.traits import traits_of
 from changegraph.ontology.records import Evidence
-
-__all__ = ["CONFIDENT", "LIKELY", "Culprit", "Finding", "confident_suspects", "investigate"]
+from changegraph.repository.git import Repository, decode
 
 CONFIDENT = 0.8  # enough to store an edge
 LIKELY = 0.2  # enough to name a suspect
@@ -51,7 +48,7 @@ def investigate(repository: Repository, fix: str) -> Finding:
     if not patches:
         return Finding(notes=("It changes only new files, comments, layout or news: nothing to blame.",))
     case = case_of(repository, parent, fix, patches)
-    ranked = sorted(chances(traits_of(case)).items(), key=lambda pair: (-pair[1], pair[0]))
+    ranked = sorted(bundled_model().chances(traits_of(case)).items(), key=lambda pair: (-pair[1], pair[0]))
     plausible = {commit: chance for commit, chance in ranked if chance >= _PLAUSIBLE}
     culprits = tuple(
         Culprit(
@@ -69,18 +66,12 @@ def investigate(repository: Repository, fix: str) -> Finding:
     return Finding(culprits)
 
 
-def confident_suspects(
-    repository: Repository, hashes: Iterable[str], progress: Progress
-) -> dict[str, Culprit]:
-    """The likeliest culprit of each fix that has a confident one. It always has evidence."""
-    fixes = list(hashes)
-    found = {}
-    for done, fix in enumerate(fixes, 1):
-        for first in investigate(repository, fix).culprits[:1]:
-            if first.confidence >= CONFIDENT and first.evidence:
-                found[fix] = first
-        progress("Blaming fixes", done, len(fixes))
-    return found
+def confident_culprit(repository: Repository, fix: str) -> tuple[str, float, Evidence] | None:
+    """The likeliest culprit, its confidence and its best evidence, if that is enough to store an edge."""
+    for first in investigate(repository, fix).culprits[:1]:
+        if first.confidence >= CONFIDENT and first.evidence:
+            return first.commit, first.confidence, first.evidence[0]
+    return None
 
 
 def _evidence(clues: list[Clue]) -> Iterator[Evidence]:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from changegraph.ingest.git.repository import Repository
-from changegraph.ingest.git.suspects import confident_suspects, investigate
-from changegraph.ingest.git.suspects.code import CODE, NEWS, SUPPORT, bare_lines, tier
+from changegraph.answers.suspects.code import CODE, NEWS, SUPPORT, bare_lines, tier
+from changegraph.answers.suspects.culprits import confident_culprit, investigate
+from changegraph.repository.git import Repository
 
 SIEVE = """\
 int sieve_flour(struct sieve *sieve, int grains)
@@ -191,16 +191,14 @@ def test_a_bare_clone_with_its_own_settings_gives_the_same(clone, culprit, tmp_p
     assert finding(bare, fix) == finding(clone, fix)
 
 
-def test_only_confident_suspects_are_kept_for_edges(clone, culprit):
+def test_only_confident_culprit_are_kept_for_edges(clone, culprit):
     clear = clone.commit("Fix weights", {"mill.c": mend(FAULTY)})
     lines = [f"int {name}_speed = 1;\n" for name in ("wheel", "stone", "hoist", "fan")]
     for count in range(1, 5):
         clone.commit("Add a speed", {"speeds.c": "".join(lines[:count])})
     muddled = clone.commit("Fix speeds", {"speeds.c": "".join(lines).replace("1", "2")})
-    told = []
-    found = confident_suspects(Repository(clone.path), [clear, muddled], lambda *step: told.append(step[1:]))
-    assert {fix: first.commit for fix, first in found.items()} == {clear: culprit}
-    assert told[-1] == (2, 2)
+    assert confident_culprit(Repository(clone.path), clear)[0] == culprit
+    assert confident_culprit(Repository(clone.path), muddled) is None
 
 
 @pytest.mark.parametrize(

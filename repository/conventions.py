@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from changegraph.ingest.git.records import Logged
 from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import Relation
+from changegraph.repository.log import Logged
 
 _N = r"(?P<number>[1-9]\d{0,8})"
 _PULL_URL = rf"https?://[^/\s]+/(?P<repository>[\w.-]+/[\w.-]+)/pull/{_N}/?"
@@ -24,8 +24,16 @@ _LANDED = re.compile(
 _CLOSED = re.compile(r"\nCloses:? (?:#|gh-|(?P<url>https?://\S+/pull/))" + _N + r"\.?(?=\n|$)", re.IGNORECASE)
 _FIXED = re.compile(r"\nFixes:? #\d")
 _OWN_DIFFERENTIAL = re.compile(r"\nDifferential Revision: \[?(?:https?://\S+/)?(?P<id>D\d{1,10})\b")
-_PICKED = re.compile(r"cherry.picked from commit (?P<hash>[0-9a-f]{7,64})")
-_REVERTED = re.compile(r"This reverts commit\s(?P<hash>[0-9a-f]{7,64})")
+_HASH = r"(?P<hash>[0-9a-f]{7,64})\b"
+_PICKED = re.compile(rf"cherry.picked from commit {_HASH}")
+_COPIED = re.compile(
+    r"(?:(?:cherry.picked|backported) from commit |^\[ ?upstream commit |^commit (?=[0-9a-f]{7,64} upstream)"
+    rf"|^(?:upstream-commit|backport-of|backported-from|cherry-pick-of): ){_HASH}",
+    re.IGNORECASE | re.MULTILINE,
+)
+_COPYING_WORDS = ("cherry", "upstream", "backport")  # much quicker to look for
+_CAUSE = re.compile(rf"^Fixes: (?:commit )?{_HASH}", re.IGNORECASE | re.MULTILINE)
+_REVERTED = re.compile(rf"This reverts commit\s{_HASH}")
 _SYNCHRONISING = re.compile(
     r"Merge (?:remote.tracking |remote )?(?:branch |tag )?'?(?:\S+/)?(?:main|master|trunk|dev|develop)\b(?!-)"
     r"|Merge branch '(?P<branch>[^']+)' of \S+(?: into (?P=branch))?$|Merge remote.tracking "
@@ -126,6 +134,18 @@ def own_differential(message: str) -> str | None:
 def picked_from(message: str) -> str | None:
     match = _PICKED.search(message)
     return match and match["hash"]
+
+
+def copied_from(message: str) -> tuple[str, ...]:
+    """The hashes in git's own cherry-pick marker, and in those that stable branches write."""
+    lowered = message.lower()
+    is_marked = any(word in lowered for word in _COPYING_WORDS)
+    return tuple(map(str.lower, _COPIED.findall(message))) if is_marked else ()
+
+
+def named_causes(message: str) -> list[str]:
+    """The hashes in `Fixes:` trailers."""
+    return [written.lower() for written in _CAUSE.findall(message)]
 
 
 def reverted_hash(message: str) -> str | None:

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
+from changegraph.answers.clones import Clones
 from changegraph.answers.records.suspicions import Suspect, Suspects
+from changegraph.answers.suspects.culprits import LIKELY, Culprit, investigate
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
-from changegraph.ingest.git.repository import GitError, Repository, repository_of
-from changegraph.ingest.git.suspects import LIKELY, Culprit, investigate
 from changegraph.ontology import keys
 from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation
-from changegraph.workspace.generation import Generation
+from changegraph.repository.clone import Clone
+from changegraph.repository.git import Repository
 
-_REPOSITORY_FORMAT = "git"
 _COMMIT_URL = re.compile(r"https?://[^/]+/(?P<project>[^/]+/[^/]+)/(?:-/)?commit/(?P<rev>\w+)\S*")
 _REVISION = re.compile(r"(?:(?P<project>[\w./-]+)@|commit )?(?P<rev>[\w./~^-]+)")
 
@@ -28,11 +27,11 @@ class _Commit(NamedTuple):
     hash: str
 
 
-def suspects(generation: Generation, base: Path, typed: str, limit: int) -> Suspects:
-    """`base` is the workspace's parent. `limit` 0 gives all."""
-    catalog = generation.catalog
+def suspects(clones: Clones, typed: str, limit: int) -> Suspects:
+    """`limit` 0 gives all."""
+    catalog = clones.catalog
     node = _fix_named(catalog, typed)
-    commit = _commit_of(generation, base, node, typed) if node else _commit_named(generation, base, typed)
+    commit = _commit_of(clones, node, typed) if node else _commit_named(clones, typed)
     if not commit:
         if not node:
             raise UnknownKeyError(typed, lookup.suggestions(catalog, typed))
@@ -41,7 +40,7 @@ def suspects(generation: Generation, base: Path, typed: str, limit: int) -> Susp
     finding = investigate(commit.repository, commit.hash)
     node = node or _node_of(catalog, commit.project, commit.hash)
     key = node.key if node else keys.commit(commit.project, commit.hash[: keys.KEY_HASH])
-    title = _title(node) or commit.repository.text("log", "-1", "--format=%s", commit.hash).strip()
+    title = _title(node) or Clone(commit.repository).commit(commit.hash).subject.strip()
     ranked = [s for s in _by_change(catalog, commit.project, finding.culprits) if s.key != key][
         : limit or None
     ]
@@ -65,56 +64,38 @@ def _fix_named(catalog: Catalog, typed: str) -> Node | None:
     return nodes[0] if nodes else None
 
 
-def _commit_of(generation: Generation, base: Path, node: Node, typed: str) -> _Commit | None:
+def _commit_of(clones: Clones, node: Node, typed: str) -> _Commit | None:
     """Of a change that landed on several branches: the commit that was typed, else the first to land."""
-    if not _origins(generation.catalog, node.project):
+    if not clones.projects(node.project):
         raise InputError(
             f"This needs the history of {node.project}. Run `changegraph ingest PATH` on its clone."
         )
     meant = [digits for digits in node.commits if digits[: keys.SHORTEST_HASH] in typed.lower()]
-    return next(iter(_search(generation, base, node.project, meant or node.commits)), None)
+    return next(iter(_search(clones, node.project, meant or node.commits)), None)
 
 
-def _commit_named(generation: Generation, base: Path, typed: str) -> _Commit | None:
+def _commit_named(clones: Clones, typed: str) -> _Commit | None:
     """A commit that the graph lacks, or a branch."""
     match = _COMMIT_URL.fullmatch(typed.strip()) or _REVISION.fullmatch(typed.strip())
     if not match or (match["rev"].isdecimal() and len(match["rev"]) < keys.SHORTEST_HASH):
         return None  # git would take a PR's number for the start of a hash
-    found = _search(generation, base, match["project"], [match["rev"]])
+    found = _search(clones, match["project"], [match["rev"]])
     if len({(commit.project, commit.hash) for commit in found}) > 1:
         raise AmbiguousKeyError(typed, [keys.commit(c.project, c.hash[: keys.KEY_HASH]) for c in found])
     return found[0] if found else None
 
 
-def _search(generation: Generation, base: Path, project: str | None, revs: Sequence[str]) -> list[_Commit]:
+def _search(clones: Clones, project: str | None, revs: Sequence[str]) -> list[_Commit]:
     """The oldest of `revs` in each clone. A clone that is gone matters only if no other has one."""
-    found, gone = [], None
-    for origin, owner in _origins(generation.catalog, project).items() if revs else ():
-        source = generation.sources.get(origin)
-        try:
-            repository = repository_of(source, base) if source else None
-        except GitError as error:
-            gone = error
-            continue
-        if repository and (hashes := repository.find(revs).values()):
-            oldest = repository.text("rev-list", "--no-walk", *hashes).split()[-1]
-            found.append(_Commit(owner, repository, oldest))
-    if gone and not found:
+    present, gone = clones.open(*clones.projects(project))
+    found = [
+        _Commit(owner, repository, repository.text("rev-list", "--no-walk", *hashes).split()[-1])
+        for owner, repository in present
+        if (hashes := repository.find(revs).values())
+    ]
+    if gone and revs and not found:
         raise gone
     return found
-
-
-def _origins(catalog: Catalog, project: str | None) -> dict[str, str]:
-    """The project of each ingested clone; `project` may be spelled with or without its owner."""
-    clones = {c.source: c.projects[0] for c in catalog.coverage if c.format == _REPOSITORY_FORMAT}
-    if not project:
-        return clones
-    wanted = keys.project_name(project)
-    return {origin: name for origin, name in clones.items() if name == wanted} or {
-        origin: name
-        for origin, name in clones.items()
-        if name == wanted.rpartition("/")[2] or name.endswith(f"/{wanted}")
-    }
 
 
 def _why_no_commit(node: Node) -> str:

@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from changegraph.errors import SourceError
-from changegraph.ingest.git.deadline import killed_at_deadline
-from changegraph.ontology.sources import Source
+from changegraph.repository.deadline import killed_at_deadline
 
 _CHUNK = 1 << 18
 _ENVIRONMENT = {
@@ -135,7 +134,6 @@ class Repository:
     def _chunks(self, command: str, arguments: Sequence[str], lines: Iterable[str]) -> Iterator[bytes]:
         settings = (word for setting in _SETTINGS for word in ("-c", setting))
         git = ["git", "--no-pager", f"--git-dir={self._git_dir}", *settings]
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         # Files, unlike pipes, never fill up while the other end is busy.
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as complaints:
             given.writelines(os.fsencode(f"{line}\n") for line in lines)
@@ -148,7 +146,7 @@ class Repository:
                     stderr=complaints,
                     # Away from the work tree, whose uncommitted files must not matter.
                     cwd=self._git_dir if self._git_dir.is_dir() else self.path,
-                    env=inherited | _ENVIRONMENT,
+                    env=inherited_environment() | _ENVIRONMENT,
                 )
             except OSError as error:
                 raise self._cannot_start(error) from error
@@ -176,16 +174,12 @@ class Repository:
         return GitError(f"git cannot be run in {self.path}: {error.strerror}. Check the permissions.")
 
 
-def repository_of(source: Source, base: Path) -> Repository:
-    """The clone that a stored repository or commit was read from. `base` is the workspace's parent."""
-    origin = source.origin or source.name
-    path = base / origin
-    if not ((path / ".git").exists() or (path / "HEAD").is_file()):
-        raise GitError(
-            f"This needs the clone that was ingested from '{origin}', and it is gone. "
-            f"Clone it to {path.resolve()} again, or ingest it from where it is now."
-        )
-    return Repository(path)
+def inherited_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+
+
+def is_repository(path: Path) -> bool:
+    return (path / ".git").exists() or ((path / "HEAD").is_file() and (path / "objects").is_dir())
 
 
 def decode(output: bytes) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from changegraph.ingest.git.suspects.code import names_in
-from changegraph.ingest.git.suspects.patches import Hunk, Patch
+from changegraph.answers.suspects.code import names_in
+from changegraph.answers.suspects.patches import Hunk, Patch
 
 _MOST_HUNKS = 50
 _NEIGHBOURS = 6  # lines of code on each side

@@ -1,9 +1,6 @@
-import shutil
-
 import pytest
 
-from changegraph.ingest.git.repository import GitError, Repository, repository_of
-from changegraph.ontology.sources import Source
+from changegraph.repository.git import GitError, Repository
 
 
 def test_a_rev_is_never_an_option(clone, ingested, tmp_path):
@@ -24,14 +21,6 @@ def test_without_git_the_error_says_so(clone, monkeypatch):
     monkeypatch.setenv("PATH", str(clone.path))
     with pytest.raises(GitError, match="needs the `git` program"):
         Repository(clone.path).resolve("HEAD")
-
-
-def test_a_clone_that_is_gone(clone, tmp_path):
-    source = Source("mill", "", "repository", origin="mill")
-    assert repository_of(source, tmp_path).path == clone.path
-    shutil.rmtree(clone.path)
-    with pytest.raises(GitError, match="'mill', and it is gone"):
-        repository_of(source, tmp_path)
 
 
 def test_a_repository_without_commits(clone, ingested):

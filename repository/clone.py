@@ -1,40 +1,15 @@
-"""The questions that a backport asks of git. None of them writes."""
+"""Commits and their ancestry, read on demand and remembered."""
 
-import os
-import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from changegraph.ontology import keys
+from changegraph.repository import conventions
+from changegraph.repository.git import Repository
+from changegraph.repository.log import FIRST_PARENT, NO_WALK, PATHS, Entry, read_entries
 
-_HASH = r"(?P<hash>[0-9a-f]{7,64})\b"
-_MARKER = re.compile(
-    r"(?:(?:cherry.picked|backported) from commit |^\[ ?upstream commit |^commit (?=[0-9a-f]{7,64} upstream)"
-    rf"|^(?:upstream-commit|backport-of|backported-from|cherry-pick-of): ){_HASH}",
-    re.IGNORECASE | re.MULTILINE,
-)
-_MARKER_WORDS = ("cherry", "upstream", "backport")  # much quicker to look for
-_FIXES = re.compile(rf"^Fixes: (?:commit )?{_HASH}", re.IGNORECASE | re.MULTILINE)
 _TRUNKS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", "HEAD")
-_REVERTED = re.compile(rf"This reverts commit\s{_HASH}")
-
-
-class Git(Protocol):
-    """A repository. `lines` are a command's standard input."""
-
-    @property
-    def shallow_boundary(self) -> frozenset[str]: ...
-
-    def run(self, command: str, *arguments: str, lines: Iterable[str] = ()) -> bytes: ...
-
-    def stream(
-        self, command: str, *arguments: str, lines: Iterable[str] = (), separator: bytes = b"\n"
-    ) -> Iterator[bytes]: ...
-
-    def find(self, revs: Iterable[str]) -> dict[str, str]: ...
-
-    def resolve(self, rev: str) -> str: ...
 
 
 class Commit(NamedTuple):
@@ -51,7 +26,7 @@ class Commit(NamedTuple):
 class Clone:
     """Methods take full hashes, which `git.find` gives."""
 
-    def __init__(self, git: Git) -> None:
+    def __init__(self, git: Repository) -> None:
         self.git = git
         self._commits: dict[str, Commit] = {}
         self._parents: dict[str, list[str]] = {}
@@ -68,7 +43,7 @@ class Clone:
 
     def commits(self, hashes: Collection[str]) -> list[Commit]:
         if unread := [digits for digits in hashes if digits not in self._commits]:
-            self._read("--no-walk", unread)
+            self._read(NO_WALK, unread)
         return [self._commits[digits] for digits in hashes]
 
     def history(self, tip: str) -> list[Commit]:
@@ -117,43 +92,21 @@ class Clone:
                     break
         return found[::-1]
 
-    def files(self, hashes: Collection[str]) -> dict[str, bytes]:
-        """Each commit's list of paths, for comparing. Empty commits are left out."""
-        listed = self._diffs(hashes, "--name-only", "--format=%x00%H", separator=b"\0")
-        entries = (entry.partition(b"\n") for entry in listed)
-        return {digits.decode(): paths.strip() for digits, _, paths in entries if paths.strip()}
+    def files(self, hashes: Collection[str]) -> dict[str, tuple[str, ...]]:
+        """Each commit's paths. Empty commits are left out."""
+        entries = read_entries(self.git, hashes, "", NO_WALK, *PATHS, FIRST_PARENT)
+        return {entry.hash: entry.paths for entry in entries if entry.paths}
 
-    def patch_ids(self, hashes: Collection[str]) -> dict[str, str]:
-        patches = self._diffs(hashes, "--patch", "--full-index", "--format=commit %H", separator=b"\n")
-        listing = self.git.run("patch-id", "--stable", lines=map(os.fsdecode, patches)).decode()
-        return {digits: patch for patch, digits in map(str.split, listing.splitlines())}
-
-    def _diffs(self, hashes: Collection[str], *options: str, separator: bytes) -> Iterator[bytes]:
-        """A merge is compared with its first parent, as `cherry-pick -m 1` does."""
-        if hashes:
-            whole = ("--no-walk", "--no-renames", "--diff-merges=first-parent", "--stdin")
-            yield from self.git.stream("log", *options, *whole, lines=hashes, separator=separator)
-
-    def _read(self, walk: str, revs: Iterable[str]) -> list[Commit]:
-        layout = "--format=%H %at %ct %P%n%s%n%b"
-        entries = self.git.stream("log", "-z", walk, layout, "--stdin", lines=revs, separator=b"\0")
-        commits = [_parsed(entry.decode(errors="replace")) for entry in entries]
+    def _read(self, walk: str, revs: Collection[str]) -> list[Commit]:
+        commits = list(map(_with_markers, read_entries(self.git, revs, "%s%n%b", walk)))
         self._commits.update((commit.hash, commit) for commit in commits)
         return commits
 
 
-def _parsed(entry: str) -> Commit:
-    header, subject, body = entry.split("\n", 2)
-    digits, authored, committed, *parents = header.split(" ")
-    reverted = _REVERTED.search(body)
-    markers = _MARKER.finditer(body) if any(word in body.lower() for word in _MARKER_WORDS) else ()
+def _with_markers(entry: Entry) -> Commit:
+    subject, _, body = entry.text.partition("\n")
+    causes = frozenset(written[: keys.SHORTEST_HASH] for written in conventions.named_causes(body))
+    origins, reverts = conventions.copied_from(body), conventions.reverted_hash(body)
     return Commit(
-        digits,
-        tuple(filter(None, parents)),
-        int(authored or 0),
-        int(committed or 0),
-        subject,
-        tuple(marker["hash"].lower() for marker in markers),
-        reverted["hash"] if reverted else None,
-        frozenset(trailer["hash"][: keys.SHORTEST_HASH].lower() for trailer in _FIXES.finditer(body)),
+        entry.hash, entry.parents, entry.authored, entry.committed, subject, origins, reverts, causes
     )

@@ -1,24 +1,23 @@
 """Asking git for everything that bears on one fix. Its message plays no part."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from changegraph.ingest.git.repository import Repository
-from changegraph.ingest.git.suspects.blame import Origin, blame
-from changegraph.ingest.git.suspects.clues import Clue, Tie, clues_in
-from changegraph.ingest.git.suspects.code import bare_lines
-from changegraph.ingest.git.suspects.footprints import Footprint, footprints_of, latest_to_touch, read_lines
-from changegraph.ingest.git.suspects.patches import Patch
-from changegraph.ingest.git.suspects.rewrites import earlier_form
+from changegraph.answers.suspects.clues import Clue, Tie, clues_in
+from changegraph.answers.suspects.code import bare_lines
+from changegraph.answers.suspects.footprints import Footprint, footprints_of, read_lines
+from changegraph.answers.suspects.patches import Patch
+from changegraph.answers.suspects.rewrites import earlier_form
+from changegraph.repository.blame import Origin, blame, declared_cosmetic
+from changegraph.repository.git import Repository
+from changegraph.repository.log import latest_to_touch
 
 _LATEST = 8  # also candidates, since a commit that only deleted lines is in no blame
 _MOST_REWRITES = 3  # on top of each other, and side by side in one file
 _MOST_TRACED = 60  # lines of one file
-_LISTED_HASH = re.compile(r"^[0-9a-f]{40,64}\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -65,11 +64,13 @@ class _Inquiry:
     def __init__(self, repository: Repository, paths: Collection[str]) -> None:
         self._repository = repository
         self._paths = set(paths)  # also those that the lines came from
-        self.cosmetic = _declared_cosmetic(repository)
+        self.cosmetic = declared_cosmetic(repository)
         self.candidates: dict[str, Footprint] = {}
 
     def blame(self, commit: str, path: str, lines: Collection[int]) -> dict[int, Origin]:
-        origins = blame(self._repository, commit, path, lines, self.cosmetic)
+        """Whatever was reindented or moved since. A cosmetic commit's lines go to the one before."""
+        ignored = (f"--ignore-rev={other}" for other in sorted(self.cosmetic))
+        origins = blame(self._repository, commit, path, lines, "-w", "-M", "-C", *ignored)
         self._paths |= {origin.path for origin in origins.values()}
         return origins
 
@@ -104,9 +105,3 @@ class _Inquiry:
             origins = self.blame(f"{commit}^", path, {number for number, _ in forms.values()})
             for line, (number, text) in forms.items():
                 yield line, trails[line]._replace(origin=origins[number], text=text)
-
-
-def _declared_cosmetic(repository: Repository) -> set[str]:
-    """The commits of `.git-blame-ignore-revs`. `--batch` takes a missing file in its stride."""
-    listing = repository.text("cat-file", "--batch", lines=["HEAD:.git-blame-ignore-revs"])
-    return set(repository.find(_LISTED_HASH.findall(listing.partition("\n")[2])).values())

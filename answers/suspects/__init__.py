@@ -1,0 +1,1 @@
+"""`suspects`: the changes that probably introduced what a fix repairs."""

@@ -1,23 +1,19 @@
 """Bytes become text, however the file was saved."""
 
-import codecs
 import os
 import re
 
+import charset_normalizer
+
 from changegraph.errors import SourceError
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# The lowest wins where several fit: by its own ranking, the library takes some UTF-8 for Windows-1252.
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
+_MOST_CHAOS = 2.0  # tables and terminal colours pass; UTF-16 read byte by byte does not
 _SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _SAMPLE = 8192
 _SHARE_OF_CONTROLS = 0.01
 
@@ -38,16 +34,21 @@ class EmptyFileError(SourceError):
 
 def decode(name: str, data: bytes) -> str:
     r"""Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and end every line with "\n"."""
-    if data.startswith(_SIGNATURES):
+    readings = charset_normalizer.from_bytes(
+        data,
+        threshold=_MOST_CHAOS,
+        cp_isolation=list(_ENCODINGS),
+        preemptive_behaviour=False,
+        enable_fallback=False,
+    )
+    if not readings or data.startswith(_SIGNATURES):
         raise BinaryFileError(name)
-    if encoding := _wide_encoding(data):
-        text = data.decode(encoding, errors="replace")
-    else:
-        # Byte by byte, since a changelog that many people edited can mix the two.
-        text = _UNDECODED.sub(_from_windows, data.decode("utf-8", errors="surrogateescape"))
-    text = _COLOUR.sub("", text).replace("\ufeff", "")
+    reading = min(readings, key=lambda each: _ENCODINGS[each.encoding])
+    text = _COLOUR.sub("", str(reading)).replace("\ufeff", "")
     sample = text[:_SAMPLE]
-    if len(_CONTROL.findall(sample)) > _SHARE_OF_CONTROLS * len(sample):
+    # Almost any bytes pass for UTF-16 without a mark, but then they hold no words.
+    is_noise = reading.encoding in ("utf_16_le", "utf_16_be") and " " not in text and "\n" not in text
+    if is_noise or len(_CONTROL.findall(sample)) > _SHARE_OF_CONTROLS * len(sample):
         raise BinaryFileError(name)
     return _CONTROL.sub(" ", _LINE_END.sub("\n", text))
 
@@ -55,18 +56,3 @@ def decode(name: str, data: bytes) -> str:
 def printable_name(name: str) -> str:
     """A file's name need not be valid UTF-8, but a source's must."""
     return os.fsencode(name).decode("utf-8", errors="backslashreplace")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    if marked := next((encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)), None):
-        return marked
-    # Without a mark, Latin text in UTF-16 shows by a zero in every other byte.
-    even, odd = data[0:_SAMPLE:2], data[1:_SAMPLE:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) > 0.7 * len(high) and low.count(0) < 0.1 * len(low):
-            return encoding
-    return None
-
-
-def _from_windows(undecoded: re.Match[str]) -> str:
-    return bytes([ord(undecoded[0]) - 0xDC00]).decode("cp1252", errors="replace")

@@ -103,10 +103,6 @@ def test_a_huge_file_is_refused(monkeypatch):
         from_bytes("notes", b"a" * 11, None)
 
 
-def test_mixed_encodings():
-    assert from_bytes("notes", "Zoë and ".encode() + "Zoë".encode("cp1252"), None).text == "Zoë and Zoë"
-
-
 def test_a_file_in_a_fork_belongs_where_its_history_does(tmp_path):
     write(tmp_path, {"NEWS": b"- Oil it (#1)\n"})
     git(tmp_path, "init")

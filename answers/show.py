@@ -8,7 +8,6 @@ from changegraph.answers.coverage import coverage_notes, covered_releases, windo
 from changegraph.answers.presentation import (
     each_entry_once,
     fates_at,
-    quote_of,
     result_for,
     results_for_edges,
 )
@@ -19,6 +18,7 @@ from changegraph.graph.chains import chronology
 from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
 from changegraph.graph.records import Filters
 from changegraph.graph.selection import hardware_edges, select
+from changegraph.language.quotes import quote_of
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.vocabulary import (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from changegraph.language.sentences import split_plain
 from changegraph.ontology.records import Excerpt
 
 WINDOW_WORDS = 48  # one vector blurs the topics of a longer text
@@ -13,7 +14,6 @@ LONGEST_TEXT = 8_000
 # To a model, numbers of changes, hashes and addresses are noise. Keywords still find them.
 _NOISE = re.compile(r"https?://\S+|#\d+|\b(?=[a-f]{0,39}\d)[0-9a-f]{7,40}\b")
 _EMPTY_BRACKETS = re.compile(r"[(\[][\s,;]*[)\]]")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 def windows(excerpt: Excerpt) -> list[str]:
@@ -26,8 +26,9 @@ def without_noise(text: str) -> str:
 
 
 def _stretches(text: str) -> Iterator[str]:
+    is_short = len(text.split()) <= WINDOW_WORDS
     held: list[str] = []
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in [text] if is_short else (text[each.start : each.end] for each in split_plain(text)):
         sentence_words = without_noise(sentence).split()
         if len(held) >= WINDOW_WORDS // 4 and len(held) + len(sentence_words) > WINDOW_WORDS:
             yield " ".join(held)

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 
-from changegraph.ingest.extraction import extract
+from changegraph.ingest.extraction import extract, impacts
 from changegraph.ingest.readers import read_document
 from changegraph.ontology.claims import Extraction
 from changegraph.ontology.sources import Document, Source
@@ -32,10 +32,12 @@ def read_source(source: Source) -> Document:
 def extract_source(source: Source, taxonomy: Taxonomy) -> Extraction:
     """The result depends on this source alone."""
     if source.kind in _RECORD_READERS:
-        return _reader(source.kind).extract(source, taxonomy)
-    document = read_document(source)
-    extraction = extract(document, taxonomy)
-    return replace(extraction, warnings=tuple(dict.fromkeys((*document.warnings, *extraction.warnings))))
+        found = _reader(source.kind).extract(source, taxonomy)
+    else:
+        document = read_document(source)
+        found = extract(document, taxonomy)
+        found = replace(found, warnings=tuple(dict.fromkeys((*document.warnings, *found.warnings))))
+    return replace(found, excerpts=tuple(map(impacts.annotated, found.excerpts)))
 
 
 @cache

@@ -41,6 +41,7 @@ class Gap:
     longest: int
     stop_words: frozenset[str] = frozenset()
     stop_sorts: frozenset[Sort] = frozenset()
+    may_be_empty: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +98,8 @@ def _reach(element: Choice | Gap, sentence: Sentence, at: int, step: int) -> Ite
     """The positions between tokens that the element can reach from `at`, the preferred first."""
     words, index = sentence.words, at if step > 0 else at - 1
     if isinstance(element, Gap):
-        yield at
+        if element.may_be_empty:
+            yield at
         for skipped in range(index, index + step * element.longest, step):
             if not 0 <= skipped < len(words) or words[skipped] in element.stop_words:
                 return
@@ -140,6 +142,8 @@ def parse(text: str, lexicon: Lexicon, slots: Mapping[str, frozenset[Sort]]) -> 
 def _element(written: str, lexicon: Lexicon, slots: Mapping[str, frozenset[Sort]]) -> Choice | Gap:
     # A slot takes the nearest mention, so gaps stop at any other that it could take.
     wanted = frozenset[Sort]().union(*slots.values())
+    if written == "*":
+        return Gap(1, may_be_empty=False)
     if written == "_":
         return Gap(_MOST_MODIFIERS, lexicon.words("phrase-end"), wanted)
     if gap := _GAP.fullmatch(written):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from changegraph.language.lexicon import Lexicon
+from changegraph.language.lexicon import Lexicon, english
 from changegraph.language.records import Mention, Sentence, Sort, Token
 
 _TOKEN = re.compile(
@@ -48,6 +48,11 @@ def split(
         words = tuple(token.word for token in tokens)
         sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens, words))
     return sentences
+
+
+def split_plain(text: str) -> list[Sentence]:
+    """The sentences of a text in which no mentions were looked for."""
+    return split(text, (), (), english())
 
 
 def _tokens(text: str, mentions: Sequence[Mention], opaque: Sequence[tuple[int, int]]) -> Iterator[Token]:

@@ -1,8 +1,9 @@
 """The graph as users see it: nodes, edges, and the text behind them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from changegraph.ontology import keys
+from changegraph.ontology.remarks import Remark
 from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Role, Status
 
 
@@ -94,6 +95,7 @@ class Excerpt:
     release: str | None = None
     date: str | None = None
     code: tuple[CodeSample, ...] = ()
+    remarks: tuple[Remark, ...] = field(default=(), compare=False)  # they follow from the rest
 
 
 HISTORY = "git"  # the format of a clone's coverage

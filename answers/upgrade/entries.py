@@ -1,12 +1,18 @@
 """Notes may give one pull request several entries. Each deprecation among them is a matter of its own."""
 
+import re
 from dataclasses import replace
 
-from changegraph.answers.upgrade import wording
+from changegraph.answers.upgrade import statements
 from changegraph.answers.upgrade.sections import Account
 from changegraph.language.phrases import squeezed
+from changegraph.language.quotes import LONGEST_SENTENCE, with_breaks
+from changegraph.language.sentences import split_plain
 from changegraph.ontology.records import Edge, Evidence, Excerpt, Place, starts_within
+from changegraph.ontology.remarks import Sign
 from changegraph.ontology.vocabulary import Kind, Relation, Role
+
+_CREDITS = re.compile(r" ?\([^()]{0,20}#\d[^()]{0,200}\)")
 
 
 def matters(account: Account) -> list[Account]:
@@ -46,24 +52,27 @@ def _of_entry(account: Account, entry: Excerpt) -> Account:
 
 
 def _only_deprecates(part: Account) -> bool:
-    (entry,) = part.excerpts
-    if part.having(Relation.REMOVES) or any(
-        wording.sentence_of(words, entry.evidence).says("breaking") for words in (*entry.headings, entry.text)
-    ):
+    if part.having(Relation.REMOVES) or any(sentence.says(Sign.BREAKING) for sentence in part.sentences):
         return False
-    return bool(part.having(Relation.DEPRECATES) or wording.deadline(part.sentences))
+    return bool(part.having(Relation.DEPRECATES) or statements.deadline(part.sentences))
 
 
 def _narrowed(
     account: Account, excerpts: tuple[Excerpt, ...], edges: tuple[Edge, ...], kinds: tuple[Kind, ...]
 ) -> Account:
-    said = tuple(wording.sentences(excerpts, account.node.key))
+    said = tuple(statements.on_change(excerpts, account.node.key))
     title = account.node.title
     if not any(squeezed(title) in squeezed(excerpt.text) for excerpt in excerpts):
-        title = wording.title_of(excerpts[0])
+        title = _title_of(excerpts[0])
     passages = tuple(place for place in account.node.passages if any(_holds(e, place) for e in excerpts))
     node = replace(account.node, title=title, kinds=kinds, passages=passages)
     return Account(node, excerpts, said, edges, is_part=True)
+
+
+def _title_of(entry: Excerpt) -> str:
+    """Its first sentence, without the numbers that it credits."""
+    sentences = split_plain(with_breaks(entry.text[:LONGEST_SENTENCE]))
+    return _CREDITS.sub("", entry.text[: sentences[0].end] if sentences else "").strip().removesuffix(".")
 
 
 def _is_only_in(edge: Edge, entries: list[Excerpt]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from changegraph.answers.presentation import result_for
 from changegraph.answers.records.results import Result
 from changegraph.answers.records.upgrades import Impact, UpgradeChange
-from changegraph.answers.upgrade import wording
+from changegraph.answers.upgrade import statements
 from changegraph.answers.upgrade.entries import matters
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.replacements import removed_in, replacements
@@ -76,9 +76,9 @@ def _joined(found: list[Finding]) -> list[Finding]:
 
 
 def _account(span: Span, key: str) -> Account:
-    excerpts = tuple(span.catalog.describing(key))
+    excerpts = tuple(span.catalog.describing(key, with_remarks=True))
     edges = tuple(span.catalog.edges_from([key]))
-    return Account(span.changes[key], excerpts, tuple(wording.sentences(excerpts, key)), edges)
+    return Account(span.changes[key], excerpts, tuple(statements.on_change(excerpts, key)), edges)
 
 
 def _verdicts(span: Span, history: History) -> Iterator[tuple[Account, Verdict]]:
@@ -153,6 +153,6 @@ def _deadline(span: Span, history: History, account: Account) -> tuple[str | Non
     if removal := removed_in(span, history, account):
         version, edge = removal
         return f"{version}, which removed {keys.parts_of(edge.object).name}", edge.evidence[:1]
-    if announced := wording.deadline(account.sentences):
+    if announced := statements.deadline(account.sentences):
         return announced[0], (replace(announced[1].evidence, rule="deadline"),)
     return None, ()

@@ -5,15 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from changegraph.answers.records.upgrades import Impact
-from changegraph.answers.upgrade import wording
-from changegraph.answers.upgrade.wording import Sentence
+from changegraph.answers.upgrade.statements import Statement, behaviours, subject_of
 from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Evidence, Excerpt, Node
+from changegraph.ontology.remarks import Behaviour, Sign
 from changegraph.ontology.vocabulary import Kind, Relation
 
 _NEEDS = (Relation.REQUIRES_PLATFORM, Relation.REQUIRES_HARDWARE, Relation.UNSUPPORTED_ON)
-_RENAME, _VAGUE = "renames something", "behaves differently"  # of cues.toml
 # Only at the top: deeper down, a folder of that name may be a module that users import.
 _BACKSTAGE = re.compile(
     r"(?:tests?|\.?ci|\.circleci|\.github/workflows)/|\.?(?:travis|appveyor|cirrus|gitlab-ci)\."
@@ -27,7 +26,7 @@ class Account:
 
     node: Node
     excerpts: tuple[Excerpt, ...]
-    sentences: tuple[Sentence, ...]
+    sentences: tuple[Statement, ...]
     edges: tuple[Edge, ...]
     is_part: bool = False  # only some of its entries
 
@@ -46,12 +45,10 @@ class Account:
         return self.is_only_a_commit and bool(files) and all(map(_BACKSTAGE.match, files))
 
     @property
-    def telling(self) -> tuple[Sentence, ...]:
+    def telling(self) -> tuple[Statement, ...]:
         """Of a commit only the subject counts, since its body reasons about much that did not change."""
         if self.is_only_a_commit and self.excerpts:
-            subject = self.node.title.partition(": ")[2] or self.node.title
-            quoted = self.excerpts[0].evidence
-            return (wording.sentence_of(subject, quoted),) if subject in quoted.quote else self.sentences[:1]
+            return subject_of(self.excerpts[0])
         return self.sentences
 
 
@@ -72,13 +69,10 @@ def classify(account: Account) -> Verdict | None:
 
 
 def says_regression(account: Account) -> bool:
-    return any(
-        sentence.says("regression") and " regression test" not in sentence.words
-        for sentence in account.telling[:1]
-    )
+    return any(sentence.says(Sign.REGRESSION) for sentence in account.telling[:1])
 
 
-def _cited(sentence: Sentence, rule: str) -> tuple[Evidence, ...]:
+def _cited(sentence: Statement, rule: str) -> tuple[Evidence, ...]:
     return (replace(sentence.evidence, rule=rule),)
 
 
@@ -87,7 +81,7 @@ def _first_evidence(edges: list[Edge]) -> tuple[Evidence, ...]:
 
 
 def _retires(account: Account) -> bool:
-    return any(sentence.says("retirement") for sentence in account.telling[:1])
+    return any(sentence.says(Sign.RETIREMENT) for sentence in account.telling[:1])
 
 
 def _public(account: Account, relation: Relation) -> list[Edge]:
@@ -110,8 +104,7 @@ def _requirement(account: Account) -> Verdict | None:
         return None
     needs = account.having(*_NEEDS)
     for sentence in account.telling[:1] if _MARKED & set(account.node.kinds) else account.telling:
-        is_promise = " will be " in sentence.words or " deprecated " in sentence.words
-        if (sentence.says("requirement") or (needs and sentence.says("raised"))) and not is_promise:
+        if sentence.says(Sign.REQUIREMENT) or (needs and sentence.says(Sign.RAISED)):
             return Verdict(Impact.REQUIREMENT, "", _cited(sentence, "raised-requirement"), tuple(needs))
     return None
 
@@ -119,7 +112,7 @@ def _requirement(account: Account) -> Verdict | None:
 def _breaking(account: Account) -> Verdict | None:
     removals = _public(account, Relation.REMOVES)
     if Kind.BREAKING in account.node.kinds:
-        behaviour = next(wording.behaviours(account.sentences), None)
+        behaviour = next(behaviours(account.sentences), None)
         evidence = _first_evidence(removals) or (_cited(behaviour[1], "behaviour") if behaviour else ())
         return Verdict(Impact.BREAKING, "", evidence, tuple(account.having(*_NEEDS)))
     if removals or _retires(account):
@@ -133,7 +126,7 @@ def _deprecation(account: Account) -> Verdict | None:
     if (deprecations or Kind.DEPRECATION in account.node.kinds) and not account.is_only_a_commit:
         return Verdict(Impact.DEPRECATED, "", _first_evidence(deprecations))
     for sentence in account.telling:
-        if sentence.says("deprecation") and not sentence.says("silencing"):
+        if sentence.says(Sign.DEPRECATION):
             return Verdict(Impact.DEPRECATED, "", _cited(sentence, "deprecation"))
     return None
 
@@ -141,10 +134,11 @@ def _deprecation(account: Account) -> Verdict | None:
 def _behaviour(account: Account) -> Verdict | None:
     if set(account.node.kinds) == {Kind.MAINTENANCE}:
         return None
-    for reason, sentence in wording.behaviours(account.telling):
+    for reason, sentence in behaviours(account.telling):
         is_repair = account.having(Relation.FIXES_REGRESSION_OF) or says_regression(account)
-        if not (reason == _RENAME and account.is_only_a_commit) and not (reason == _VAGUE and is_repair):
-            return Verdict(Impact.BEHAVIOUR, reason, _cited(sentence, "behaviour"))
+        is_internal = reason is Behaviour.RENAME and account.is_only_a_commit
+        if not is_internal and not (reason is Behaviour.OTHER and is_repair):
+            return Verdict(Impact.BEHAVIOUR, reason.value, _cited(sentence, "behaviour"))
     return None
 
 

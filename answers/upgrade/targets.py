@@ -149,8 +149,7 @@ class _Reading:
             return False
         for sentence in self._account.sentences:
             if (at := sentence.text.find(name[-1])) >= 0:
-                advice = sentence.position_after("advice")
-                return advice is None or at < advice
+                return at < len(sentence.before_advice)
         return True
 
     def _beside(self, mentioned: list[Name]) -> Iterator[Name]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from changegraph.errors import MissingWorkspaceError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import FILE_NAME as CATALOG_FILE
+from changegraph.ontology.records import Excerpt
 from changegraph.workspace import stored_sources
 from changegraph.workspace.location import Layout
 from changegraph.workspace.manifest import FILE_NAME as MANIFEST_FILE
@@ -44,7 +45,7 @@ class Generation:
     @cached_property
     def catalog(self) -> Catalog:
         self._check(CATALOG_FILE)
-        catalog = Catalog(self.folder)
+        catalog = Catalog(self.folder, _annotated)
         self._pin_for(catalog)
         return catalog
 
@@ -100,6 +101,12 @@ class Generation:
     def _check(self, *prefixes: str) -> None:
         if faults := self.damage(*prefixes):
             raise faults[0]
+
+
+def _annotated(excerpt: Excerpt) -> Excerpt:
+    from changegraph.ingest.extraction.impacts import annotated
+
+    return annotated(excerpt)
 
 
 def require_workspace(layout: Layout) -> Path:

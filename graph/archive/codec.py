@@ -8,6 +8,7 @@ from typing import Any
 
 from changegraph.ontology.claims import Authority, Claim, Extraction, Facts
 from changegraph.ontology.records import CodeSample, Coverage, Evidence, Excerpt
+from changegraph.ontology.remarks import Remark
 from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Role, Status
 
 _VALUES_OF = {
@@ -81,7 +82,7 @@ def _claim(values: list[Any]) -> Claim:
 
 
 def _excerpt(values: list[Any]) -> Excerpt:
-    evidence, text, role, project, described, headings, release, date, code = values
+    evidence, text, role, project, described, headings, release, date, code, remarks = values
     return Excerpt(
         _evidence(evidence),
         text,
@@ -92,6 +93,7 @@ def _excerpt(values: list[Any]) -> Excerpt:
         release,
         date,
         tuple(CodeSample(*sample) for sample in code),
+        tuple(map(Remark.from_json, remarks)),
     )
 
 

@@ -7,7 +7,8 @@ import json
 import sqlite3
 import threading
 import weakref
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,9 +32,13 @@ def listed(values: Iterable[str | int]) -> str:
 
 
 class Catalog:
-    """Read-only, and safe to share between threads."""
+    """Read-only, and safe to share between threads.
 
-    def __init__(self, folder: Path) -> None:
+    `annotate` gives an excerpt its remarks, for a catalog that was written before they were stored.
+    """
+
+    def __init__(self, folder: Path, annotate: Callable[[Excerpt], Excerpt] = lambda each: each) -> None:
+        self._annotate = annotate
         self._lock = threading.Lock()
         uri = f"{(folder / rows.FILE_NAME).resolve().as_uri()}?immutable=1"
         try:
@@ -148,10 +153,21 @@ class Catalog:
             for row in self.query(f"SELECT excerpt FROM descriptions WHERE key {AMONG}", listed(described))
         }
 
-    def describing(self, key: str) -> list[Excerpt]:
+    def describing(self, key: str, *, with_remarks: bool = False) -> list[Excerpt]:
         """A node's excerpts: entries before prose, then by place."""
-        found = self.excerpts(self.excerpt_ids([key])).values()
+        excerpts = self.excerpts(self.excerpt_ids([key]))
+        found = self._with_remarks(excerpts) if with_remarks else excerpts.values()
         return sorted(found, key=lambda excerpt: (excerpt.role is Role.PROSE, excerpt.evidence))
+
+    def _with_remarks(self, excerpts: dict[int, Excerpt]) -> Iterable[Excerpt]:
+        if not self._stores_remarks:
+            return map(self._annotate, excerpts.values())
+        stored = self.query(f"SELECT * FROM remarks WHERE excerpt {AMONG}", listed(excerpts))
+        return (replace(excerpts[number], remarks=rows.read_remarks(details)) for number, details in stored)
+
+    @cached_property
+    def _stores_remarks(self) -> bool:
+        return bool(self.query("SELECT 1 FROM sqlite_master WHERE name = 'remarks'"))
 
     def counts(self, table: str, column: str) -> dict[str, int]:
         return dict(self.query(f"SELECT {column}, count(*) FROM {table} GROUP BY 1 ORDER BY 2 DESC, 1"))

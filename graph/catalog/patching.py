@@ -37,6 +37,7 @@ def patch_catalog(folder: Path, difference: Difference) -> Patched:
 
         gone = {rows.excerpt_row(excerpt)[0]: excerpt for excerpt in difference.gone_excerpts}
         delete("DELETE FROM excerpts WHERE id = ?", ((number,) for number in gone))
+        delete("DELETE FROM remarks WHERE excerpt = ?", ((number,) for number in gone))
         described = ((key, number) for number, excerpt in gone.items() for key in excerpt.keys)
         delete("DELETE FROM descriptions WHERE key = ? AND excerpt = ?", described)
         excerpts = insert_excerpts(database, difference.new_excerpts)

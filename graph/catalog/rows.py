@@ -8,6 +8,7 @@ from typing import Any
 
 from changegraph.ontology import keys
 from changegraph.ontology.records import CodeSample, Coverage, Edge, Evidence, Excerpt, Node, Place, Report
+from changegraph.ontology.remarks import Remark
 from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Role, Status
 
 FILE_NAME = "catalog.sqlite"
@@ -18,6 +19,7 @@ CREATE TABLE facets (facet TEXT, value TEXT, key TEXT, PRIMARY KEY (facet, value
 CREATE TABLE edges (subject TEXT, relation TEXT, object TEXT, details TEXT,
                     UNIQUE (subject, relation, object));
 CREATE TABLE excerpts (id INTEGER PRIMARY KEY, project TEXT, release TEXT, date TEXT, details TEXT);
+CREATE TABLE remarks (excerpt INTEGER PRIMARY KEY, details TEXT);
 CREATE TABLE descriptions (key TEXT, excerpt INTEGER, PRIMARY KEY (key, excerpt)) WITHOUT ROWID;
 CREATE TABLE coverage (source TEXT PRIMARY KEY, details TEXT);
 CREATE TABLE taxonomies (source TEXT PRIMARY KEY, turtle TEXT);
@@ -150,6 +152,14 @@ def read_excerpt(row: Row) -> Excerpt:
         date,
         samples,
     )
+
+
+def remarks_row(number: int, excerpt: Excerpt) -> Row:
+    return number, _encode(excerpt.remarks)
+
+
+def read_remarks(details: str) -> tuple[Remark, ...]:
+    return tuple(map(Remark.from_json, json.loads(details)))
 
 
 def coverage_row(c: Coverage) -> Row:

@@ -52,6 +52,8 @@ def insert_excerpts(database: sqlite3.Connection, excerpts: Iterable[Excerpt]) -
     numbered = {(row := rows.excerpt_row(excerpt))[0]: (row, excerpt) for excerpt in excerpts}
     ordered = (numbered[number][0] for number in sorted(numbered))
     database.executemany("INSERT INTO excerpts VALUES (?,?,?,?,?)", ordered)
+    remarks = (rows.remarks_row(number, numbered[number][1]) for number in sorted(numbered))
+    database.executemany("INSERT INTO remarks VALUES (?,?)", remarks)
     described = ((key, number) for number, (_, excerpt) in numbered.items() for key in excerpt.keys)
     database.executemany("INSERT INTO descriptions VALUES (?,?)", described)
     return [(number, excerpt) for number, (_, excerpt) in numbered.items()]

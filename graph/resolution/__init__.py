@@ -59,6 +59,7 @@ def _resolve_excerpt(excerpt: Excerpt, identities: Identities) -> Excerpt:
         excerpt.release and identities.spell(excerpt.release),
         excerpt.date,
         excerpt.code,
+        excerpt.remarks,
     )
 
 

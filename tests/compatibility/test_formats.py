@@ -52,6 +52,16 @@ def test_it_takes_a_new_source_and_keeps_its_own_and_its_corrections(folder):
     assert "manual" in {edge.basis for edge in knowledge.edges().edges}
 
 
+def test_its_upgrade_report_needs_no_rebuild(folder):
+    knowledge = KnowledgeBase(folder / ".changegraph")
+    before = sorted(folder.rglob("*"))
+    report = knowledge.upgrade("mill", "3.0", "unreleased")
+    assert sorted(folder.rglob("*")) == before
+    assert any(change.deadline or change.why for change in report.changes)
+    knowledge.rebuild()
+    assert knowledge.upgrade("mill", "3.0", "unreleased") == report
+
+
 @pytest.mark.parametrize("method", ["stats", "rebuild"])
 def test_a_newer_format_is_refused_and_left_alone(own_mill, method):
     manifest = max((own_mill / ".changegraph/generations").iterdir()) / "manifest.json"

@@ -1,7 +1,7 @@
 """A question, answered with quotes and paths, or declined."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 from changegraph.answers.finding.candidates import Candidate, without_chance_matches, without_tail
 from changegraph.answers.finding.gaps import gap_notes
@@ -13,7 +13,9 @@ from changegraph.answers.finding.sets import find_members
 from changegraph.answers.finding.silence import reason_for_silence, unknown_names
 from changegraph.answers.finding.verdicts import count_line, direct_line
 from changegraph.answers.presentation import result_for, result_for_prose
-from changegraph.answers.questions.reading import Reading, read_question
+from changegraph.answers.questions import glossary
+from changegraph.answers.questions.reading import Reading, read_question, with_conditions
+from changegraph.answers.questions.wording import Wording, read_wording
 from changegraph.answers.records.results import Answer, Result
 from changegraph.embeddings.search import SearchIndex
 from changegraph.errors import InputError
@@ -21,12 +23,25 @@ from changegraph.graph.catalog import Catalog
 from changegraph.graph.records import Filters
 from changegraph.language.phrases import part_shown
 
-__all__ = ["ask"]
+__all__ = ["STAGES", "ask"]
 
 LONGEST_QUESTION = 10_000  # characters
 USUAL_LIMIT = 10
 NEAR_MISSES = 3
 NO_FILTERS = Filters()
+
+
+@dataclass
+class Inquiry:
+    """A question on its way through the stages."""
+
+    finder: Finder
+    wording: Wording
+    limit: int | None
+    synonyms: glossary.Glossary = field(default_factory=lambda: glossary.Glossary({}, {}))
+    reading: Reading = field(init=False)
+    matches: Sequence[Candidate] = ()  # what the question describes, best first
+    ranked: Sequence[Candidate] = ()  # what would answer it, best first
 
 
 def ask(
@@ -37,8 +52,12 @@ def ask(
     filters: Filters = NO_FILTERS,
     limit: int | None = None,
     rerank: bool = False,
+    without: Collection[str] = (),
 ) -> Answer:
-    """Without `limit`: ten results at most, but all members of a set. A limit of 0 shows all."""
+    """Without `limit`: ten results at most, but all members of a set. A limit of 0 shows all.
+
+    `without` names stages to skip, to measure what they add. All but `read`, `search` and `present` can be.
+    """
     if not question.strip():
         raise InputError("The question is empty. Ask in words, or give a number or a name.")
     if len(question) > LONGEST_QUESTION:
@@ -49,49 +68,104 @@ def ask(
         raise InputError("The limit cannot be negative. Give 0 for all results.")
     question = question.encode(errors="replace").decode()  # undecodable bytes from a shell
     finder = Finder(catalog, index, None if filters == NO_FILTERS else scope_of(catalog, filters))
-    reading = read_question(catalog, index.keywords, question)
-    answer = _all_of(finder, reading.as_set(), limit) if reading.wanted else None
-    if answer and reading.wanted and (answer.results or reading.wanted.is_firm):
-        reading = reading.as_set()
-    else:
-        reading = replace(reading, wanted=None)
-        answer = _best_of(finder, reading, limit, rerank)
-    gaps = gap_notes(catalog, reading, filters, answer.results or answer.near)
+    if unknown := set(without) - STAGES.keys():
+        raise ValueError(f"no stage {min(unknown)}; use one of: {', '.join(STAGES)}")
+    inquiry = Inquiry(finder, read_wording(question), limit)
+    stages = (run for name, run in STAGES.items() if name not in without and (rerank or name != "rerank"))
+    answer = next(filter(None, (run(inquiry) for run in stages)))
+    gaps = gap_notes(catalog, inquiry.reading, filters, answer.results or answer.near)
     notes = (*answer.notes, *gaps, *filter(None, [index.note]))
-    return replace(answer, notes=notes, reading=tuple(reading.describe()))
+    return replace(answer, notes=notes, reading=tuple(inquiry.reading.describe()))
 
 
-def _best_of(finder: Finder, reading: Reading, limit: int | None, rerank: bool) -> Answer:
-    catalog = finder.catalog
-    matches = find_matches(finder, reading)
-    if reason := reason_for_silence(finder, reading, matches):
-        return Answer(reading.question, near=_results(catalog, matches[:NEAR_MISSES]), notes=(reason,))
-    matches = reranked(reading, matches) if rerank else matches
-    ranked = without_tail(matches, follow_hops(finder, reading, without_chance_matches(matches)))
-    results = _results(catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
-    total = len(ranked)
-    notes = (
-        *_cut(results, total),
-        *(f"No source mentions {name}." for name in unknown_names(finder, reading)),
+def _glossary(inquiry: Inquiry) -> None:
+    inquiry.synonyms = glossary.load()
+
+
+def _read(inquiry: Inquiry) -> None:
+    finder = inquiry.finder
+    inquiry.reading = read_question(finder.catalog, finder.index.keywords, inquiry.synonyms, inquiry.wording)
+
+
+def _conditions(inquiry: Inquiry) -> None:
+    finder = inquiry.finder
+    inquiry.reading = with_conditions(
+        finder.catalog, finder.index.keywords, inquiry.synonyms, inquiry.reading
     )
-    return Answer(
-        reading.question, direct_line(catalog, reading, matches[0], ranked), total, results, notes=notes
-    )
+
+
+def _sets(inquiry: Inquiry) -> Answer | None:
+    finder, wanted = inquiry.finder, inquiry.reading.wanted
+    if not wanted:
+        return None
+    reading = inquiry.reading.as_set()
+    members = find_members(finder, reading)
+    if not (members.candidates or wanted.is_firm):
+        inquiry.reading = replace(inquiry.reading, wanted=None)
+        return None
+    inquiry.reading, total = reading, len(members.candidates)
+    if not total:
+        near = _results(finder.catalog, members.near[:NEAR_MISSES])
+        return Answer(reading.question, near=near, notes=members.notes)
+    results = _results(finder.catalog, members.candidates[: inquiry.limit or None])
+    line = count_line(reading, total) if members.is_certain else None
+    return Answer(reading.question, line, total, results, notes=(*_cut(results, total), *members.notes))
+
+
+def _search(inquiry: Inquiry) -> Answer | None:
+    inquiry.matches = inquiry.ranked = find_matches(inquiry.finder, inquiry.reading)
+    return None if inquiry.matches else _silence(inquiry)
+
+
+def _silence(inquiry: Inquiry) -> Answer | None:
+    if reason := reason_for_silence(inquiry.finder, inquiry.reading, inquiry.matches):
+        near = _results(inquiry.finder.catalog, inquiry.matches[:NEAR_MISSES])
+        return Answer(inquiry.reading.question, near=near, notes=(reason,))
+    return None
+
+
+def _rerank(inquiry: Inquiry) -> None:
+    inquiry.matches = inquiry.ranked = reranked(inquiry.reading, inquiry.matches)
+
+
+def _chance(inquiry: Inquiry) -> None:
+    inquiry.ranked = without_chance_matches(inquiry.ranked)
+
+
+def _hops(inquiry: Inquiry) -> None:
+    inquiry.ranked = follow_hops(inquiry.finder, inquiry.reading, inquiry.ranked)
+
+
+def _tail(inquiry: Inquiry) -> None:
+    inquiry.ranked = without_tail(inquiry.matches, inquiry.ranked)
+
+
+def _present(inquiry: Inquiry) -> Answer:
+    finder, reading, ranked, limit = inquiry.finder, inquiry.reading, inquiry.ranked, inquiry.limit
+    results = _results(finder.catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
+    unknown = (f"No source mentions {name}." for name in unknown_names(finder, reading))
+    line = direct_line(finder.catalog, reading, inquiry.matches[0], ranked)
+    return Answer(reading.question, line, len(ranked), results, notes=(*_cut(results, len(ranked)), *unknown))
+
+
+# They run in this order, until one returns an answer.
+STAGES: dict[str, Callable[[Inquiry], Answer | None]] = {
+    "glossary": _glossary,
+    "read": _read,
+    "conditions": _conditions,
+    "sets": _sets,
+    "search": _search,
+    "silence": _silence,
+    "rerank": _rerank,
+    "chance": _chance,
+    "hops": _hops,
+    "tail": _tail,
+    "present": _present,
+}
 
 
 def _cut(results: Sequence[Result], total: int) -> list[str]:
     return [part_shown(len(results), total)] if len(results) < total else []
-
-
-def _all_of(finder: Finder, reading: Reading, limit: int | None) -> Answer:
-    members = find_members(finder, reading)
-    total = len(members.candidates)
-    if not total:
-        near = _results(finder.catalog, members.near[:NEAR_MISSES])
-        return Answer(reading.question, near=near, notes=members.notes)
-    results = _results(finder.catalog, members.candidates[: limit or None])
-    line = count_line(reading, total) if members.is_certain else None
-    return Answer(reading.question, line, total, results, notes=(*_cut(results, total), *members.notes))
 
 
 def _results(catalog: Catalog, candidates: Sequence[Candidate]) -> tuple[Result, ...]:

@@ -10,20 +10,15 @@ import argparse
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from changegraph import KnowledgeBase, as_json
-from changegraph.answers import ask as asking
+from changegraph.answers.ask import ask
 from changegraph.answers.finding.candidates import best_first
 from changegraph.answers.finding.matches import DEPTH, Finder, as_candidates
 from changegraph.answers.presentation import result_for, result_for_prose
-from changegraph.answers.questions import glossary
-from changegraph.answers.questions.reading import read_question
 from changegraph.answers.records.results import Result
 
 SHOWN = 10
@@ -49,35 +44,18 @@ def searching(*, words: bool, dense: bool) -> Stage:
 
 def answering(*, without: Sequence[str] = (), rerank: bool = False) -> Stage:
     """`ask` itself, with some of its stages switched off."""
-
-    def unconditioned(*arguments: Any) -> Any:
-        return replace(read_question(*arguments), conditions=(), wanted=None)
-
-    switches: dict[str, Callable[[], Any]] = {
-        "glossary": lambda: patch.object(glossary, "load", lambda: glossary.Glossary({}, {})),
-        "filters": lambda: patch.object(asking, "read_question", unconditioned),
-        "graph": lambda: patch.object(asking, "follow_hops", lambda finder, reading, matches: matches),
-        "silence": lambda: patch.object(
-            asking, "reason_for_silence", lambda finder, reading, matches: None if matches else "Nothing."
-        ),
-    }
-
-    def stage(finder: Finder, question: str) -> Sequence[Result]:
-        with ExitStack() as stack:
-            for name in without:
-                stack.enter_context(switches[name]())
-            return asking.ask(finder.catalog, finder.index, question, rerank=rerank).results
-
-    return stage
+    return lambda finder, question: (
+        ask(finder.catalog, finder.index, question, rerank=rerank, without=without).results
+    )
 
 
 def stages(*, rerank: bool) -> Iterator[tuple[str, Stage]]:
     yield "keywords alone", searching(words=True, dense=False)
     yield "vectors alone", searching(words=False, dense=True)
     yield "fusion", searching(words=True, dense=True)
-    yield "+ exact names, typos", answering(without=("glossary", "filters", "graph", "silence"))
-    yield "+ glossary", answering(without=("filters", "graph", "silence"))
-    yield "+ filters and sets", answering(without=("graph", "silence"))
+    yield "+ exact names, typos", answering(without=("glossary", "conditions", "hops", "silence"))
+    yield "+ glossary", answering(without=("conditions", "hops", "silence"))
+    yield "+ filters and sets", answering(without=("hops", "silence"))
     yield "+ graph", answering(without=("silence",))
     yield "+ silence: `ask`", answering()
     if rerank:

@@ -7,8 +7,9 @@ from datetime import date
 from enum import StrEnum
 
 from changegraph.answers.questions.dates import find_period
-from changegraph.answers.questions.wording import Token, find_cues, positions
+from changegraph.answers.questions.wording import Token, Wording
 from changegraph.graph.catalog import Catalog
+from changegraph.language.cues import positions
 from changegraph.language.phrases import squeezed
 from changegraph.ontology import keys
 from changegraph.ontology.taxonomy import Taxonomy
@@ -44,7 +45,8 @@ class Condition:
         return f"{self.relation or self.field}: {'not ' if self.negated else ''}{values}"
 
 
-def find_projects(catalog: Catalog, question: str, tokens: Sequence[Token]) -> list[Condition]:
+def find_projects(catalog: Catalog, wording: Wording) -> list[Condition]:
+    question, tokens = wording.text, wording.tokens
     spellings = {squeezed(name): name for name in catalog.projects}
     spellings |= {squeezed(name.rpartition("/")[2]): name for name in catalog.projects}
     spellings = {imported_name(name): project for name, project in spellings.items()} | spellings
@@ -64,31 +66,32 @@ def imported_name(project: str) -> str:
     return project.removeprefix("py") if len(project) > SHORTEST_STEM + len("py") else project
 
 
-def find_dates(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:
+def find_dates(catalog: Catalog, wording: Wording) -> list[Condition]:
     newest = max((coverage.known_until or "" for coverage in catalog.coverage), default="")
     period = find_period(
-        tokens, date.fromisoformat(newest) if len(newest) == len("YYYY-MM-DD") else date.today()
+        wording, date.fromisoformat(newest) if len(newest) == len("YYYY-MM-DD") else date.today()
     )
     if not period:
         return []
     return [Condition(Field.DATE, tuple(day.isoformat() if day else "" for day in period[:2]), period.span)]
 
 
-def find_kinds(tokens: Sequence[Token]) -> list[Condition]:
+def find_kinds(wording: Wording) -> list[Condition]:
     """A value is a kind of change, or the relation of an edge that leaves it."""
-    deeds = find_cues("deed", tokens)
-    kinds = [cue for cue in find_cues("kind", tokens) if not positions(deeds) & set(cue.span)]
+    deeds = wording.cues["deed"]
+    kinds = [cue for cue in wording.cues["kind"] if not positions(deeds) & set(cue.span)]
     # In "bugs introduced" and "features added", the verb only repeats the noun.
-    cues = [*deeds, *kinds] or find_cues("addition", tokens)
+    cues = [*deeds, *kinds] or wording.cues["addition"]
     return [Condition(Field.KIND, tuple(cue.name.split()), cue.span) for cue in cues]
 
 
-def find_statuses(tokens: Sequence[Token]) -> list[Condition]:
-    return [Condition(Field.STATUS, (Status(cue.name),), cue.span) for cue in find_cues("status", tokens)]
+def find_statuses(wording: Wording) -> list[Condition]:
+    return [Condition(Field.STATUS, (Status(cue.name),), cue.span) for cue in wording.cues["status"]]
 
 
-def find_targets(catalog: Catalog, question: str, tokens: Sequence[Token]) -> list[Condition]:
+def find_targets(catalog: Catalog, wording: Wording) -> list[Condition]:
     """Backends and hardware. A name that is also a plain word counts only if some source means it so."""
+    question, tokens = wording.text, wording.tokens
     by_span: dict[range, list[str]] = {}
     for start, end, concept in catalog.taxonomy.scan(question):
         inside = [
@@ -97,7 +100,7 @@ def find_targets(catalog: Catalog, question: str, tokens: Sequence[Token]) -> li
         is_meant = not concept.ambiguous or (catalog.get(concept.key) and not _is_plain(question[start:end]))
         if inside and is_meant and concept.type is not NodeType.PLATFORM:
             by_span.setdefault(range(inside[0], inside[-1] + 1), []).append(concept.key)
-    relation = next((Relation(cue.name) for cue in find_cues("hardware", tokens)), None)
+    relation = next((Relation(cue.name) for cue in wording.cues["hardware"]), None)
     return [
         Condition(
             Field.TARGET, tuple(values), span, relation=relation if values[0].startswith("hw:") else None
@@ -122,24 +125,26 @@ def vendor_backends(taxonomy: Taxonomy, hardware: str) -> tuple[str, ...]:
     return () if any(parent.backends == concept.backends for parent in parents) else concept.backends
 
 
-def find_components(catalog: Catalog, tokens: Sequence[Token]) -> list[Condition]:
+def find_components(catalog: Catalog, wording: Wording) -> list[Condition]:
     """As in "the parser section". Other mentions of a component are searched as words, in headings too."""
     found = []
-    for cue in find_cues("component", tokens):
+    for cue in wording.cues["component"]:
         span = range(max(cue.span.start - 1, 0), cue.span.stop)
-        named = catalog.nodes(keys.component(name, tokens[span.start].word) for name in catalog.projects)
+        named = catalog.nodes(
+            keys.component(name, wording.tokens[span.start].word) for name in catalog.projects
+        )
         if named:
             found.append(Condition(Field.COMPONENT, tuple(named), span))
     return found
 
 
-def negated_positions(tokens: Sequence[Token]) -> set[int]:
+def negated_positions(wording: Wording) -> set[int]:
     """The first telling word after each negation."""
-    idle = positions(find_cues("filler", tokens)) | positions(find_cues("set", tokens, "idle"))
-    settled = positions(find_cues("hardware", tokens, Relation.UNSUPPORTED_ON))
+    idle = wording.filler | positions(wording.cues["set.idle"])
+    settled = positions(wording.cues["hardware.unsupported-on"])
     denied = set()
-    for cue in find_cues("negation", tokens):
-        reach = range(cue.span.stop, min(cue.span.stop + NEGATION_REACH + 1, len(tokens)))
+    for cue in wording.cues["negation"]:
+        reach = range(cue.span.stop, min(cue.span.stop + NEGATION_REACH + 1, len(wording.tokens)))
         if cue.span.start not in settled:
             denied |= set([position for position in reach if position not in idle][:1])
     return denied

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from changegraph.answers.questions.wording import Token, find_cues
+from changegraph.answers.questions.wording import Token, Wording
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
@@ -20,28 +20,9 @@ _PARTS_OF_A_YEAR = {
     "fall": (9, 3),
     "winter": (12, 3),
 }
-_INTRODUCERS = frozenset(
-    {
-        "in",
-        "on",
-        "during",
-        "since",
-        "after",
-        "before",
-        "until",
-        "from",
-        "between",
-        "and",
-        "last",
-        "this",
-        "through",
-        "of",
-        "early",
-        "mid",
-        "late",
-    }
-)
 _THIRDS = {"early": (1, 4), "mid": (5, 4), "late": (9, 4)}
+_INTRODUCERS = {"in", "on", "during", "since", "after", "before", "until", "from", "between", "through"}
+_INTRODUCERS |= {"and", "last", "this", "of", *_THIRDS}
 _DAY = timedelta(days=1)
 
 
@@ -51,8 +32,9 @@ class Period(NamedTuple):
     span: range  # of tokens
 
 
-def find_period(tokens: Sequence[Token], newest: date) -> Period | None:
+def find_period(wording: Wording, newest: date) -> Period | None:
     """A month without a year is the last such month up to `newest`, the last day that the sources know."""
+    tokens = wording.tokens
     found: list[Period] = []
     for position in range(len(tokens)):
         if not found or position >= found[-1].span.stop:
@@ -66,7 +48,7 @@ def find_period(tokens: Sequence[Token], newest: date) -> Period | None:
     if len(found) > 1:
         return Period(first, found[-1].last, range(span.start, found[-1].span.stop))
     assert first and last
-    side = next((cue.name for cue in find_cues("release", tokens) if cue.span.stop == span.start), None)
+    side = next((cue.name for cue in wording.cues["release"] if cue.span.stop == span.start), None)
     word = tokens[span.start - 1].word
     if side == "after" and word != "from":
         return Period(last + _DAY if word == "after" else first, None, span)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from changegraph.answers.questions import glossary
-from changegraph.answers.questions.glossary import SPELLING_FIT
+from changegraph.answers.questions.glossary import SPELLING_FIT, Glossary
 from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Token
 from changegraph.embeddings.keywords import KeywordIndex
@@ -21,7 +20,11 @@ _OTHER_SHORE = {"is": "iz", "iz": "is", "our": "or", "or": "our"}
 
 
 def find_keywords(
-    index: KeywordIndex, tokens: Sequence[Token], weights: Mapping[int, float], names: set[int]
+    index: KeywordIndex,
+    glossary: Glossary,
+    tokens: Sequence[Token],
+    weights: Mapping[int, float],
+    names: set[int],
 ) -> list[Keyword]:
     """One keyword for each token in `weights`, and one for each glossary phrase that spans several."""
     stems = [stem(token.word.removesuffix("'s")) for token in tokens]
@@ -29,7 +32,7 @@ def find_keywords(
     found = []
     for start in range(len(tokens)):
         for stop in range(start + 1, min(start + LONGEST_PHRASE, len(tokens)) + 1):
-            forms = glossary.load().forms.get(" ".join(stems[start:stop]), {})
+            forms = glossary.forms.get(" ".join(stems[start:stop]), {})
             inside = [position for position in range(start, stop) if position in weights]
             # Each word of a phrase is met by what stands for the whole.
             for position in inside:
@@ -43,14 +46,16 @@ def find_keywords(
         if position in names or token.shape != "word":
             own = _forms_of_name(token.text)
         else:
-            own = _forms_of_word(index, token.text.removesuffix("'s"), is_listed=bool(related[position]))
+            own = _forms_of_word(
+                index, glossary, token.text.removesuffix("'s"), is_listed=bool(related[position])
+            )
         if own:
             found.append(Keyword(token.text, related[position] | own, weight))
         if position not in names or not any(map(index.frequency, own)):
             # An identifier that is not known as a name is still a clue by its parts.
             parts = terms_of_word(words(token.text)[-1])[1:] if own else ()
             found += (
-                Keyword(part, _forms_of_term(index, part), PART_FIT * weight)
+                Keyword(part, _forms_of_term(index, glossary, part), PART_FIT * weight)
                 for part in parts
                 if len(part) > 2
             )
@@ -79,16 +84,15 @@ def as_topic(keywords: Sequence[Keyword], tokens: Sequence[Token]) -> tuple[Keyw
     return tuple(topic)
 
 
-def usual_words(index: KeywordIndex, keywords: Sequence[Keyword]) -> list[str]:
+def usual_words(index: KeywordIndex, glossary: Glossary, keywords: Sequence[Keyword]) -> list[str]:
     """For each keyword, what the sources more often call it. The model gets these words too."""
-    wording = glossary.load().wording
     usual = []
     for keyword in keywords:
         held = [(fit, index.frequency(form), form) for form, fit in keyword.forms.items()]
         own = sum(count for fit, count, _ in held if fit == 1)
         best = max((row for row in held if row[0] < 1 and row[1]), default=None)
         if best and best[1] > own:
-            usual.append(wording.get(best[2], best[2]))
+            usual.append(glossary.wording.get(best[2], best[2]))
     return list(dict.fromkeys(usual))
 
 
@@ -106,15 +110,17 @@ def _forms_of_name(text: str) -> dict[str, float]:
     return forms | {whole if len(pieces) == 1 else phrase(text): 1.0}
 
 
-def _forms_of_term(index: KeywordIndex, term: str) -> dict[str, float]:
+def _forms_of_term(index: KeywordIndex, glossary: Glossary, term: str) -> dict[str, float]:
     return {
-        **glossary.load().forms.get(term, {}),
+        **glossary.forms.get(term, {}),
         **dict.fromkeys(generations(index, term), SPELLING_FIT),
         term: 1.0,
     }
 
 
-def _forms_of_word(index: KeywordIndex, word: str, *, is_listed: bool) -> dict[str, float]:
+def _forms_of_word(
+    index: KeywordIndex, glossary: Glossary, word: str, *, is_listed: bool
+) -> dict[str, float]:
     own = terms_of_word(word)[:1]
     if not own:
         return {}
@@ -123,9 +129,14 @@ def _forms_of_word(index: KeywordIndex, word: str, *, is_listed: bool) -> dict[s
         other = stem(pattern.sub(lambda match: _OTHER_SHORE[match[0]], word.lower()))
         if other != own[0] and index.frequency(other):
             forms[other] = SPELLING_FIT
-            _merge(forms, glossary.load().forms.get(other, {}))
-    if not forms and not is_listed and not index.frequency(own[0]) and (meant := correction(index, word)):
-        forms = {**glossary.load().forms.get(meant, {}), meant: SPELLING_FIT}
+            _merge(forms, glossary.forms.get(other, {}))
+    if (
+        not forms
+        and not is_listed
+        and not index.frequency(own[0])
+        and (meant := correction(index, glossary, word))
+    ):
+        forms = {**glossary.forms.get(meant, {}), meant: SPELLING_FIT}
     if not index.frequency(own[0]):
         forms |= dict.fromkeys(generations(index, own[0]), SPELLING_FIT)
     return forms | {own[0]: 1.0}
@@ -137,13 +148,13 @@ def generations(index: KeywordIndex, term: str) -> list[str]:
     return [longer for longer in known if longer[len(term) :][:1].isdigit()]
 
 
-def correction(index: KeywordIndex, word: str) -> str | None:
+def correction(index: KeywordIndex, glossary: Glossary, word: str) -> str | None:
     """The commonest known term that is one slip of the finger from an unknown word."""
     word = word.lower()
     if not SHORTEST_TYPO <= len(word) <= LONGEST_WORD or not word.replace("_", "").isalpha():
         return None
     known = index.terms_starting(word[0])
-    known |= {term: 1 for term in glossary.load().forms if term[0] == word[0] and term not in known}
+    known |= {term: 1 for term in glossary.forms if term[0] == word[0] and term not in known}
     cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
     slips = {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1}
     slips |= {head + tail[1:] for head, tail in cuts if tail[:1] == head[-1]}

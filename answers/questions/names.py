@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import chain
 
 from changegraph.answers.questions.conditions import imported_name
-from changegraph.answers.questions.wording import Token, find_cues
+from changegraph.answers.questions.wording import Token, Wording
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
+from changegraph.language.cues import positions
 from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType
 
@@ -39,7 +40,8 @@ class Name:
     position: int
 
 
-def find_references(catalog: Catalog, tokens: Sequence[Token], projects: Sequence[str]) -> list[Reference]:
+def find_references(catalog: Catalog, wording: Wording, projects: Sequence[str]) -> list[Reference]:
+    tokens = wording.tokens
     references = []
     for position, token in enumerate(tokens):
         is_number = token.text.isdecimal()
@@ -50,7 +52,7 @@ def find_references(catalog: Catalog, tokens: Sequence[Token], projects: Sequenc
             or (is_number and len(tokens) == 1)
             or (not is_number and bool(_HASH.fullmatch(token.word)))
         )
-        if is_certain or (is_number and _may_be_a_change(tokens, position)):
+        if is_certain or (is_number and _may_be_a_change(wording, position)):
             found = [key for key in lookup.find(catalog, token.text) if keys.parts_of(key).type in _TRACKED]
             found = [key for key in found if keys.parts_of(key).project in projects] or found
             if found or is_certain:
@@ -58,18 +60,20 @@ def find_references(catalog: Catalog, tokens: Sequence[Token], projects: Sequenc
     return references
 
 
-def _may_be_a_change(tokens: Sequence[Token], position: int) -> bool:
+def _may_be_a_change(wording: Wording, position: int) -> bool:
     """A bare number, as in "caused by 4096"; not in "size 4096" or "4096 rows"."""
+    tokens = wording.tokens
     digits = len(tokens[position].text)
     before, after = tokens[max(position - 1, 0) : position], tokens[position + 1 : position + 2]
-    follows_a_noun = before and not (find_cues("filler", before) or find_cues("noun", before, "verb"))
+    follows_a_noun = before and position - 1 not in wording.filler | positions(wording.cues["noun.verb"])
     follows_a_noun = follows_a_noun and not before[0].word.endswith(("ed", "ing"))
-    counts = after and after[0].word.endswith("s") and not find_cues("filler", after)
+    counts = after and after[0].word.endswith("s") and position + 1 not in wording.filler
     is_long = digits > _SHORTEST_BARE_NUMBER or (digits == _SHORTEST_BARE_NUMBER and not after)
     return is_long and not follows_a_noun and not counts
 
 
-def find_names(catalog: Catalog, question: str, tokens: Sequence[Token], taken: set[int]) -> list[Name]:
+def find_names(catalog: Catalog, wording: Wording, taken: set[int]) -> list[Name]:
+    question, tokens = wording.text, wording.tokens
     names = []
     spellings: dict[str, tuple[str, ...]] = {}
     for position, token in enumerate(tokens):

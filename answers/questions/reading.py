@@ -6,19 +6,21 @@ from dataclasses import dataclass, replace
 from changegraph.answers.questions import conditions as limits
 from changegraph.answers.questions import intent
 from changegraph.answers.questions.conditions import Condition, Field
-from changegraph.answers.questions.glossary import NEAR_FIT
+from changegraph.answers.questions.glossary import NEAR_FIT, Glossary
 from changegraph.answers.questions.keywords import as_topic, find_keywords, usual_words
 from changegraph.answers.questions.names import Name, Reference, find_names, find_references, proper_names
 from changegraph.answers.questions.releases import find_releases
-from changegraph.answers.questions.wording import Token, find_cues, positions, tokenize
+from changegraph.answers.questions.wording import Token, Wording
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword
 from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import Catalog
+from changegraph.language.cues import Cue, positions
 from changegraph.ontology import keys
 
 CUE_WEIGHT = 0.3
 _LOOSE = (Field.PROJECT, Field.TARGET)  # an answer in other words may fail these
+_IDLE = ("set", "hardware", "negation", "release")  # tables of cues that are no part of a topic
 _SETTLED = (Field.PROJECT, Field.RELEASE, Field.DATE)  # their words say nothing of the subject
 
 
@@ -33,8 +35,20 @@ class Wanted:
 
 
 @dataclass(frozen=True, slots=True)
+class Parse:
+    """What each token of a question was found to be."""
+
+    wording: Wording
+    limits: Sequence[Condition]  # one for each project, release, date and target, not yet joined or negated
+    hops: Sequence[Cue]
+    telling: set[int]  # the tokens left to say what it is about
+    named: set[int]  # those that are names from code
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     question: str
+    parse: Parse
     subject: str  # the words to embed
     keywords: tuple[Keyword, ...] = ()
     references: tuple[Reference, ...] = ()
@@ -68,45 +82,52 @@ class Reading:
             yield f"without: {', '.join(keyword.text for keyword in self.wanted.excluded)}"
 
 
-def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Reading:
-    tokens = tokenize(question)
-    projects = limits.find_projects(catalog, question, tokens)
-    references = find_references(catalog, tokens, [project.values[0] for project in projects])
-    is_request = intent.is_request(question, tokens)
-    hops = intent.find_hops(question, tokens, has_reference=bool(references)) if is_request else []
-    found = [*projects, *find_releases(catalog, tokens, projects), *limits.find_dates(catalog, tokens)]
-    found += _apart(limits.find_targets(catalog, question, tokens), projects)
+def read_question(catalog: Catalog, index: KeywordIndex, glossary: Glossary, wording: Wording) -> Reading:
+    """All but its conditions, which `with_conditions` adds."""
+    tokens = wording.tokens
+    projects = limits.find_projects(catalog, wording)
+    references = find_references(catalog, wording, [project.values[0] for project in projects])
+    is_request = intent.is_request(wording)
+    hops = intent.find_hops(wording, has_reference=bool(references)) if is_request else []
+    found = [*projects, *find_releases(catalog, wording, projects), *limits.find_dates(catalog, wording)]
+    found += _apart(limits.find_targets(catalog, wording), projects)
 
     settled = {reference.position for reference in references} | _spans(
         c for c in found if c.field in _SETTLED
     )
-    names = find_names(catalog, question, tokens, settled | _spans(found))
+    names = find_names(catalog, wording, settled | _spans(found))
     spelt = {tokens[name.position].text for name in names}
     named = {position for position, token in enumerate(tokens) if token.text in spelt}
     # Notes speak of other releases by their numbers, so a version is a word to search for too.
     versions = {position for position in settled if tokens[position].shape == "version"}
     cued = positions(hops) - named
-    telling = set(range(len(tokens))) - settled - positions(find_cues("filler", tokens))
+    telling = set(range(len(tokens))) - settled - wording.filler
     faint = cued | versions | {at for at in telling if len(tokens[at].text) == 1}
     weights = {at: CUE_WEIGHT if at in faint else 1.0 for at in sorted(telling | versions)}
-    keywords = _with_backends(find_keywords(index, tokens, weights, named), catalog, tokens, found)
-    usual = usual_words(index, keywords) if is_request else []
-    reading = Reading(
-        question,
-        subject=" ".join([_without(question, tokens, settled | cued), *usual]),
+    keywords = _with_backends(find_keywords(index, glossary, tokens, weights, named), catalog, tokens, found)
+    usual = usual_words(index, glossary, keywords) if is_request else []
+    return Reading(
+        wording.text,
+        Parse(wording, found, hops, telling - cued, named),
+        subject=" ".join([_without(wording.text, tokens, settled | cued), *usual]),
         keywords=keywords,
         references=tuple(references),
         names=tuple(names),
         proper_names=frozenset(proper_names(tokens, names, catalog.projects, _spans(found))),
-        conditions=limits.combined(found, tokens, set()),
         hops=tuple(dict.fromkeys(cue.name for cue in hops)),
-        hints=frozenset(cue.name for table in ("kind", "status") for cue in find_cues(table, tokens)),
-        is_question=is_request and bool(find_cues("asking", tokens[:1])),
+        hints=frozenset(cue.name for table in ("kind", "status") for cue in wording.cues[table]),
+        is_question=is_request and intent.opens_as_question(wording),
     )
-    if not is_request or references or intent.follows_one_thread(hops):
+
+
+def with_conditions(catalog: Catalog, index: KeywordIndex, glossary: Glossary, reading: Reading) -> Reading:
+    """With the limits that the question sets, and the set that it asks for, if any."""
+    parse, wording = reading.parse, reading.parse.wording
+    reading = replace(reading, conditions=limits.combined(parse.limits, wording.tokens, set()))
+    if not intent.is_request(wording) or reading.references or intent.follows_one_thread(parse.hops):
         return reading
-    wanted = _wanted(catalog, index, tokens, found, telling - cued, named)
-    is_explicit = intent.asks_for_all(tokens, hops)
+    wanted = _wanted(catalog, index, glossary, parse)
+    is_explicit = intent.asks_for_all(wording, parse.hops)
     only_conditions = not wanted.topic and any(c.field is not Field.PROJECT for c in wanted.conditions)
     is_narrow = not wanted.topic or any(c.field not in _LOOSE for c in wanted.conditions)
     if is_explicit or only_conditions:
@@ -114,32 +135,22 @@ def read_question(catalog: Catalog, index: KeywordIndex, question: str) -> Readi
     return reading
 
 
-def _wanted(
-    catalog: Catalog,
-    index: KeywordIndex,
-    tokens: Sequence[Token],
-    found: Sequence[Condition],
-    telling: set[int],
-    named: set[int],
-) -> Wanted:
+def _wanted(catalog: Catalog, index: KeywordIndex, glossary: Glossary, parse: Parse) -> Wanted:
     """The question read as one for a set, in which kinds, statuses and negations are conditions too."""
-    components = limits.find_components(catalog, tokens)
+    wording, tokens = parse.wording, parse.wording.tokens
+    components = limits.find_components(catalog, wording)
     # A change belongs to one project, so a second one, unless it follows "or", is part of the topic.
-    projects = limits.combined([c for c in found if c.field is Field.PROJECT], tokens, set())
-    found, telling = _apart(found, projects[1:]), telling | _spans(projects[1:])
-    found = [
-        *_apart(found, components),
-        *components,
-        *limits.find_kinds(tokens),
-        *limits.find_statuses(tokens),
-    ]
-    idle = positions(
-        [cue for table in ("set", "hardware", "negation", "release") for cue in find_cues(table, tokens)]
-    )
-    left = telling - _spans(found) - idle
-    denied = limits.negated_positions(tokens)
+    projects = limits.combined([c for c in parse.limits if c.field is Field.PROJECT], tokens, set())
+    found = _apart(parse.limits, (*projects[1:], *components))
+    found += (*components, *limits.find_kinds(wording), *limits.find_statuses(wording))
+    idle = [cue for table in _IDLE for cue in wording.cues[table]]
+    idle += (cue for cue in wording.cues["named-release"] if not cue.skipped)
+    left = (parse.telling | _spans(projects[1:])) - _spans(found) - positions(idle)
+    denied = limits.negated_positions(wording)
     topic, excluded = (
-        as_topic(find_keywords(index, tokens, dict.fromkeys(sorted(words), 1.0), named), tokens)
+        as_topic(
+            find_keywords(index, glossary, tokens, dict.fromkeys(sorted(words), 1.0), parse.named), tokens
+        )
         for words in (left - denied, left & denied)
     )
     return Wanted(limits.combined(found, tokens, denied), topic, excluded)

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from changegraph.answers.coverage import covered_releases
 from changegraph.answers.questions.conditions import Condition, Field
-from changegraph.answers.questions.wording import Token, find_cues, positions
+from changegraph.answers.questions.wording import Wording
 from changegraph.graph.catalog import Catalog, release_order
+from changegraph.language.cues import positions
 from changegraph.ontology import keys, versions
 from changegraph.ontology.vocabulary import NodeType
 
 LONGEST_MAJOR = 2  # digits, as in "mill 3"
 
 
-def find_releases(
-    catalog: Catalog, tokens: Sequence[Token], projects: Sequence[Condition]
-) -> list[Condition]:
+def find_releases(catalog: Catalog, wording: Wording, projects: Sequence[Condition]) -> list[Condition]:
     """Values are written as `Filters.releases` takes them. A version of one project alone names it too."""
+    tokens = wording.tokens
     named = [project.values[0] for project in projects] or catalog.projects
-    found = list(_by_description(catalog, tokens, projects, named))
+    found = list(_by_description(catalog, wording, projects, named))
     after_project = {project.span.stop: project.span.start for project in projects}
     numbers = [
         position
@@ -28,8 +28,8 @@ def find_releases(
     if not numbers:
         return found
     known = [key for project in named for key in catalog.keys_of_type(NodeType.RELEASE, project)]
-    own = _own_versions(catalog, tokens, numbers, after_project, known)
-    found += _by_number(tokens, own, after_project, known)
+    own = _own_versions(catalog, wording, numbers, after_project, known)
+    found += _by_number(wording, own, after_project, known)
     wanted = {versions.order(tokens[position].word) for position in own}
     owners = {keys.parts_of(key).project or "" for key in known if release_order(key) in wanted}
     if len(owners) == 1 and len(named) > 1 and not projects:
@@ -39,13 +39,13 @@ def find_releases(
 
 def _own_versions(
     catalog: Catalog,
-    tokens: Sequence[Token],
+    wording: Wording,
     numbers: Sequence[int],
     after_project: dict[int, int],
     known: Sequence[str],
 ) -> list[int]:
     majors = {release_order(key)[0][:1] for key in known}
-    units = positions(find_cues("release", tokens, "unit"))
+    tokens, units = wording.tokens, positions(wording.cues["release.unit"])
     own: list[int] = []
     for position in numbers:
         token = tokens[position]
@@ -64,9 +64,9 @@ def _own_versions(
 
 
 def _by_number(
-    tokens: Sequence[Token], own: Sequence[int], after_project: dict[int, int], known: Sequence[str]
+    wording: Wording, own: Sequence[int], after_project: dict[int, int], known: Sequence[str]
 ) -> Iterator[Condition]:
-    cues = find_cues("release", tokens)
+    tokens, cues = wording.tokens, wording.cues["release"]
     sides = {cue.span.stop: cue.name for cue in cues}
     starts = [after_project.get(position, position) for position in own]
     typed = [tokens[position].word.lstrip("v").removesuffix(".x") for position in own]
@@ -94,12 +94,11 @@ def _before(known: Sequence[str], version: str) -> str | None:
 
 
 def _by_description(
-    catalog: Catalog, tokens: Sequence[Token], projects: Sequence[Condition], named: Sequence[str]
+    catalog: Catalog, wording: Wording, projects: Sequence[Condition], named: Sequence[str]
 ) -> Iterator[Condition]:
     """As in "the latest mill release" and "unreleased"."""
-    skipped = {position for project in projects for position in project.span}
-    kept = [position for position in range(len(tokens)) if position not in skipped]
-    for cue in find_cues("release", [tokens[position] for position in kept], "latest", "unreleased"):
+    of_projects = {position for project in projects for position in project.span}
+    for cue in (*wording.cues["named-release.latest"], *wording.cues["named-release.unreleased"]):
         newest = tuple(key for project in named for key in covered_releases(catalog, project)[-1:])
-        if values := newest if cue.name == "latest" else (cue.name,):
-            yield Condition(Field.RELEASE, values, range(kept[cue.span[0]], kept[cue.span[-1]] + 1))
+        if cue.skipped <= of_projects and (values := newest if cue.name == "latest" else (cue.name,)):
+            yield Condition(Field.RELEASE, values, cue.span)

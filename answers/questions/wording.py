@@ -1,12 +1,16 @@
-"""A question as tokens, and the cue phrases among them."""
+"""A question as tokens, with every phrase of cues.toml in it matched once."""
 
 import re
-import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from changegraph.language import records
+from changegraph.language.cues import Cue, CueTable, outermost
+from changegraph.language.lexicon import read_table
+
+# Keywords need each name as it was typed, so these tokens differ from a passage's.
 _TOKEN = re.compile(
     r"""(?P<url>https?://[^\s<>()"']*[\w/])
     |`(?P<quoted>[^`]{1,200})`
@@ -22,75 +26,42 @@ _TOKEN = re.compile(
 
 class Token(NamedTuple):
     text: str
+    word: str  # in lower case
     shape: str  # a group of _TOKEN
     start: int
     end: int
 
-    @property
-    def word(self) -> str:
-        return self.text.lower().replace("’", "'")
+
+class Wording(NamedTuple):
+    """`cues["set"]` has a table's matches from left to right, and `cues["set.idle"]` those of a row."""
+
+    text: str
+    tokens: Sequence[Token]
+    cues: Mapping[str, Sequence[Cue]]
+    filler: frozenset[int]  # the tokens that say nothing of the subject
 
 
-class Cue(NamedTuple):
-    name: str
-    span: range  # of tokens
-
-
-Pattern = tuple[tuple[frozenset[str], bool], ...]  # for each word: its choices, and whether it is optional
-
-
-def tokenize(question: str) -> list[Token]:
-    return [
-        Token(match[match.lastgroup], match.lastgroup, *match.span())
+def read_wording(question: str) -> Wording:
+    tokens = [
+        Token(text := match[shape], text.lower().replace("’", "'"), shape, *match.span())
         for match in _TOKEN.finditer(question)
-        if match.lastgroup
+        if (shape := match.lastgroup)
     ]
-
-
-def find_cues(table: str, tokens: Sequence[Token], *names: str) -> list[Cue]:
-    """The phrases of one table of cues.toml, or of some of its rows, from left to right."""
-    rows = [(name, pattern) for name, pattern in _table(table) if not names or name in names]
-    words = [token.word if token.shape == "word" else "" for token in tokens]
-    cues = []
-    covered = 0
-    for start, word in enumerate(words):
-        ends = [
-            (end, name)
-            for name, pattern in rows
-            if pattern[0][1] or word in pattern[0][0]
-            for end in _ends(pattern, words, start)
-        ]
-        # A phrase may overlap the one before it, but not lie inside it.
-        if ends and (longest := max(ends, key=lambda pair: pair[0]))[0] > max(covered, start):
-            covered = longest[0]
-            cues.append(Cue(longest[1], range(start, covered)))
-    return cues
-
-
-def positions(cues: Sequence[Cue]) -> set[int]:
-    return {position for cue in cues for position in cue.span}
-
-
-def _ends(pattern: Pattern, words: Sequence[str], start: int) -> Iterator[int]:
-    if not pattern:
-        yield start
-        return
-    choices, optional = pattern[0]
-    if start < len(words) and (words[start] in choices or "*" in choices):
-        yield from _ends(pattern[1:], words, start + 1)
-    if optional:
-        yield from _ends(pattern[1:], words, start)
+    words = [
+        records.Token(each.start, each.end, each.word if each.shape == "word" else "") for each in tokens
+    ]
+    table, groups = _table()
+    found: dict[str, list[Cue]] = {group: [] for group in groups}
+    for cue in table.find(words):
+        group, _, row = cue.name.partition(".")
+        for key in (group, cue.name):
+            found[key].append(cue._replace(name=row))
+    cues = {key: outermost(matches) for key, matches in found.items()}
+    return Wording(question, tokens, cues, frozenset(cue.span.start for cue in cues["filler"]))
 
 
 @cache
-def _tables() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _table(table: str) -> list[tuple[str, Pattern]]:
-    return [
-        (name, tuple((frozenset(word.rstrip("?").split("|")), word.endswith("?")) for word in phrase.split()))
-        for name, phrases in _tables()[table].items()
-        for phrase in phrases
-    ]
+def _table() -> tuple[CueTable, list[str]]:
+    tables = read_table(Path(__file__).with_name("cues.toml"))
+    rows = {f"{table}.{row}": phrases for table in tables for row, phrases in tables[table].items()}
+    return CueTable(rows), [*tables, *rows]

@@ -5,7 +5,7 @@ import pytest
 
 from changegraph import KnowledgeBase
 
-Clone = runpy.run_path(str(Path(__file__).parents[1] / "ingest" / "git" / "conftest.py"))["Clone"]
+Clone = runpy.run_path(str(Path(__file__).parents[1] / "conftest.py"))["Clone"]
 
 
 @pytest.fixture

@@ -199,8 +199,7 @@ def _repository_root(folder: Path) -> Path | None:
 
 def _remote_of(root: Path) -> str | None:
     """`owner/repo`, as its history is filed too; nothing if git is absent or refuses."""
-    from changegraph.repository.git import GitError, Repository
-    from changegraph.repository.remotes import read_remote
+    from changegraph.repository.git import GitError, Repository, read_remote
 
     try:
         return (read_remote(Repository(root)) or "").partition("/")[2] or None

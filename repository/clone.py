@@ -2,25 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import NamedTuple
 
-from changegraph.ontology import keys
-from changegraph.repository import conventions
 from changegraph.repository.git import Repository
 from changegraph.repository.log import FIRST_PARENT, NO_WALK, PATHS, Entry, read_entries
 
 _TRUNKS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master", "HEAD")
-
-
-class Commit(NamedTuple):
-    hash: str
-    parents: tuple[str, ...]
-    authored: int
-    committed: int
-    subject: str
-    origins: tuple[str, ...]  # the hashes that it says it was copied from, as written
-    reverts: str | None
-    causes: frozenset[str]  # the first digits of those that its `Fixes:` trailers name
 
 
 class Clone:
@@ -28,7 +14,7 @@ class Clone:
 
     def __init__(self, git: Repository) -> None:
         self.git = git
-        self._commits: dict[str, Commit] = {}
+        self._commits: dict[str, Entry] = {}
         self._parents: dict[str, list[str]] = {}
         self._depths: dict[str, int] = {}  # a commit is deeper than each of its ancestors
 
@@ -38,15 +24,15 @@ class Clone:
         head = [*self.git.find(_TRUNKS).values()][:1]
         return frozenset(self.reached(head, ()) if head else ())
 
-    def commit(self, digits: str) -> Commit:
+    def commit(self, digits: str) -> Entry:
         return self._commits.get(digits) or self.commits([digits])[0]
 
-    def commits(self, hashes: Collection[str]) -> list[Commit]:
+    def commits(self, hashes: Collection[str]) -> list[Entry]:
         if unread := [digits for digits in hashes if digits not in self._commits]:
             self._read(NO_WALK, unread)
         return [self._commits[digits] for digits in hashes]
 
-    def history(self, tip: str) -> list[Commit]:
+    def history(self, tip: str) -> list[Entry]:
         """Newest first, and no parent before its child."""
         return self._read("--date-order", [tip])
 
@@ -97,16 +83,7 @@ class Clone:
         entries = read_entries(self.git, hashes, "", NO_WALK, *PATHS, FIRST_PARENT)
         return {entry.hash: entry.paths for entry in entries if entry.paths}
 
-    def _read(self, walk: str, revs: Collection[str]) -> list[Commit]:
-        commits = list(map(_with_markers, read_entries(self.git, revs, "%s%n%b", walk)))
+    def _read(self, walk: str, revs: Collection[str]) -> list[Entry]:
+        commits = list(read_entries(self.git, revs, "%s%n%b", walk))
         self._commits.update((commit.hash, commit) for commit in commits)
         return commits
-
-
-def _with_markers(entry: Entry) -> Commit:
-    subject, _, body = entry.text.partition("\n")
-    causes = frozenset(written[: keys.SHORTEST_HASH] for written in conventions.named_causes(body))
-    origins, reverts = conventions.copied_from(body), conventions.reverted_hash(body)
-    return Commit(
-        entry.hash, entry.parents, entry.authored, entry.committed, subject, origins, reverts, causes
-    )

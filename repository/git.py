@@ -1,6 +1,7 @@
 """The `git` program, run so that no setting changes its answers and nothing in a repository is executed."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -63,6 +64,11 @@ _OPTIONS = {
     **dict.fromkeys(("log", "show"), (*_PLAIN_DIFF, "--no-notes")),
     "blame": ("--no-textconv", "--no-ignore-revs-file"),
 }
+_REMOTE = re.compile(
+    r"(?:(?:https?|ssh|git)://)?(?:[^/@\s]+@)?(?P<host>[\w.-]{2,})(?::\d+/|[:/])"
+    r"(?:\S+/)?(?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?/?"
+)
+_LONGEST_URL = 500
 
 
 class GitError(SourceError):
@@ -172,6 +178,18 @@ class Repository:
         if isinstance(error, FileNotFoundError):
             return GitError("Reading a repository needs the `git` program. Install it and put it on PATH.")
         return GitError(f"git cannot be run in {self.path}: {error.strerror}. Check the permissions.")
+
+
+def read_remote(repository: Repository) -> str | None:
+    """`host/owner/repo`, never a user or a password. A fork's `upstream` is where its numbers belong."""
+    entries = repository.text("config", "--list", "-z", "--no-includes").split("\0")
+    settings = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
+    for name in ("upstream", "origin"):
+        url = settings.get(f"remote.{name}.url", "")
+        is_remote = ":" in url and len(url) < _LONGEST_URL and not url.startswith("file:")
+        if is_remote and (match := _REMOTE.fullmatch(url)):
+            return f"{match['host']}/{match['repository']}".lower()
+    return None
 
 
 def inherited_environment() -> dict[str, str]:

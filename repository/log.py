@@ -39,7 +39,8 @@ class Entry(NamedTuple):
     committed: int
     day: str  # in the committer's time zone
     by_forge: bool
-    text: str
+    subject: str  # the first line of the text that was asked for
+    body: str
     paths: tuple[str, ...]
 
 
@@ -67,8 +68,10 @@ def read_entries(repository: Repository, revs: Collection[str], text: str, *opti
         paths = list(iter(lambda: next(fields, b""), b""))
         if paths:
             paths[0] = paths[0].removeprefix(b"\n")
+        subject, _, body = written.partition("\n")
         times = int(authored or 0), int(committed or 0)
-        yield Entry(digits, tuple(parents.split()), *times, day, by_forge, written, tuple(map(decode, paths)))
+        files = tuple(map(decode, paths))
+        yield Entry(digits, tuple(parents.split()), *times, day, by_forge, subject, body, files)
 
 
 def read_log(repository: Repository, hashes: Sequence[str], *, files: bool) -> Generator[Logged, None, None]:
@@ -91,7 +94,9 @@ def read_log(repository: Repository, hashes: Sequence[str], *, files: bool) -> G
 def _read_stretch(repository: Repository, hashes: Sequence[str], files: bool) -> Iterator[Logged]:
     for entry in read_entries(repository, hashes, "%B", NO_WALK, *((*PATHS, FIRST_PARENT) if files else ())):
         says_nothing = len(entry.paths) > MOST_FILES or entry.hash in repository.shallow_boundary
-        message = without_addresses(entry.text[:LONGEST_MESSAGE].replace("\r\n", "\n")).strip()
+        message = without_addresses(
+            f"{entry.subject}\n{entry.body}"[:LONGEST_MESSAGE].replace("\r\n", "\n")
+        ).strip()
         paths = () if says_nothing else entry.paths
         yield Logged(entry.hash, entry.committed, message, len(entry.parents) > 1, entry.by_forge, paths)
 

@@ -13,12 +13,6 @@ _HUNK = re.compile(rb"@@ -(?P<old>\d+)(?:,\d+)? \+(?P<new>\d+)(?:,(?P<count>\d+)
 _ORDINARY_FILE = ":100"
 
 
-class ChangedFile(NamedTuple):
-    old: str
-    new: str
-    changes_type: bool  # it became a link or a submodule
-
-
 class DiffHunk(NamedTuple):
     commit: str  # only where the commits were given as `lines`
     old_path: str
@@ -27,20 +21,20 @@ class DiffHunk(NamedTuple):
     new_lines: range
     rows: list[str]  # each begins with "+", "-" or a space
 
+    def folded(self, sign: str) -> list[str]:
+        """The added or the removed lines, with whitespace folded."""
+        return [" ".join(row[1:].split()) for row in self.rows if row[0] == sign]
 
-def changed_files(
-    repository: Repository, parent: str, commit: str, *, renames: bool
-) -> Iterator[ChangedFile]:
-    """Only those that were ordinary files before."""
-    listing = repository.run(
-        "diff-tree", "-r", "--raw", "-z", "-M" if renames else "--no-renames", parent, commit
-    )
+
+def changed_files(repository: Repository, *arguments: str) -> Iterator[tuple[str, str]]:
+    """The old and new path of each file that was an ordinary one before."""
+    listing = repository.run("diff-tree", "-r", "--raw", "-z", *arguments)
     fields = iter(os.fsdecode(listing).split("\0")[:-1])
     for header in fields:
-        status, old = header.split()[-1], next(fields)
-        new = next(fields) if status.startswith("R") else old
+        old = next(fields)
+        new = next(fields) if header.split()[-1].startswith("R") else old
         if header.startswith(_ORDINARY_FILE):
-            yield ChangedFile(old, new, status == "T")
+            yield old, new
 
 
 def read_hunks(repository: Repository, *arguments: str, lines: Iterable[str] = ()) -> list[DiffHunk]:

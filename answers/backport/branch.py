@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterator
 
 from changegraph.answers.records.backports import Holding, Sign
 from changegraph.ontology import keys
-from changegraph.repository.clone import Clone, Commit
+from changegraph.repository.clone import Clone
+from changegraph.repository.conventions import copied_from, named_causes, reverted_hash
+from changegraph.repository.log import Entry
 from changegraph.repository.patches import patch_ids
 
 # What a backport adds to a subject: "[3.1] ", "[release/3.1] ", "[backport] ", and its own number.
@@ -22,6 +24,10 @@ def plain_subject(subject: str) -> str:
     return " ".join(subject[tags.end() if tags else 0 : _ending(subject)].lower().split())
 
 
+def causes_of(commit: Entry) -> set[str]:
+    return {written[: keys.SHORTEST_HASH] for written in named_causes(commit.body)}
+
+
 def _ending(subject: str) -> int:
     numbers = _NUMBERS.search(subject, max(0, len(subject) - _LONGEST_ENDING))
     return numbers.start() if numbers else len(subject)
@@ -35,8 +41,8 @@ class Branch:
         history = clone.history(self.tip)
         self._age = {commit.hash: age for age, commit in enumerate(history)}
         # Each list is newest first.
-        self._by_origin: dict[str, list[Commit]] = defaultdict(list)
-        self._by_subject: dict[str, list[Commit]] = defaultdict(list)
+        self._by_origin: dict[str, list[Entry]] = defaultdict(list)
+        self._by_subject: dict[str, list[Entry]] = defaultdict(list)
         self._by_number: dict[str, str] = {}
         for commit in history:
             self._index(commit)
@@ -52,7 +58,7 @@ class Branch:
         self._clone.learn_ancestry([self.tip, *sought])
         owners: dict[str, str] = {}
 
-        def claim(commit: Commit, copies: list[str], sign: Sign) -> None:
+        def claim(commit: Entry, copies: list[str], sign: Sign) -> None:
             for copy in copies:
                 if commit.hash in found and not found[commit.hash].reverted_by:
                     return
@@ -68,7 +74,9 @@ class Branch:
             twins = [other.hash for other in self._namesakes(commit) if other.authored == commit.authored]
             claim(commit, twins, Sign.AUTHORSHIP)
         for commit in commits:  # a backport that was adapted by hand often has a new date
-            adapted = [other.hash for other in self._namesakes(commit) if other.causes & commit.causes]
+            adapted = [
+                other.hash for other in self._namesakes(commit) if causes_of(other) & causes_of(commit)
+            ]
             claim(commit, adapted, Sign.CAUSE)
         rest = [commit for commit in commits if commit.hash not in found or found[commit.hash].reverted_by]
         for commit, copies in self._same_patches(rest):
@@ -100,8 +108,8 @@ class Branch:
             return False
         return copy not in owners or not self._clone.is_ancestor(owners[copy], digits)
 
-    def _index(self, commit: Commit) -> None:
-        for origin in commit.origins:
+    def _index(self, commit: Entry) -> None:
+        for origin in copied_from(commit.body):
             self._by_origin[origin[: keys.SHORTEST_HASH]].append(commit)
         self._by_subject[plain_subject(commit.subject)].append(commit)
         merged = _MERGED.match(commit.subject)
@@ -109,7 +117,7 @@ class Branch:
         for number in [merged["number"]] if merged else re.findall(r"\d+", ending):
             self._by_number.setdefault(number, commit.hash)
 
-    def _namesakes(self, commit: Commit) -> list[Commit]:
+    def _namesakes(self, commit: Entry) -> list[Entry]:
         subject = plain_subject(commit.subject)
         return self._by_subject.get(subject, []) if subject else []
 
@@ -117,15 +125,16 @@ class Branch:
         return [
             copy.hash
             for copy in self._by_origin.get(written[: keys.SHORTEST_HASH], ())
-            if any(written.startswith(origin) or origin.startswith(written) for origin in copy.origins)
+            if any(written.startswith(name) or name.startswith(written) for name in copied_from(copy.body))
         ]
 
-    def _marked(self, commit: Commit) -> list[str]:
+    def _marked(self, commit: Entry) -> list[str]:
         """Its copies, its original, and the other copies of that."""
-        copies = [copy for name in (commit.hash, *commit.origins) for copy in self._copies_of(name)]
-        return copies + [each for each in self._clone.git.find(commit.origins).values() if each in self._age]
+        origins = copied_from(commit.body)
+        copies = [copy for name in (commit.hash, *origins) for copy in self._copies_of(name)]
+        return copies + [each for each in self._clone.git.find(origins).values() if each in self._age]
 
-    def _same_patches(self, commits: list[Commit]) -> Iterator[tuple[Commit, list[str]]]:
+    def _same_patches(self, commits: list[Entry]) -> Iterator[tuple[Entry, list[str]]]:
         """Only what the branch gained since it forked is compared, and only where the files agree."""
         hashes = [commit.hash for commit in commits]
         if not hashes:
@@ -145,9 +154,9 @@ class Branch:
         for commit in commits:
             yield commit, copies[patches.get(commit.hash)]
 
-    def _reverts(self, history: list[Commit]) -> dict[str, str]:
+    def _reverts(self, history: list[Entry]) -> dict[str, str]:
         """Newest first, so that a revert which was itself reverted undoes nothing."""
-        full = self._clone.git.find(commit.reverts for commit in history if commit.reverts)
+        full = self._clone.git.find(reverted_hash(commit.body) or "" for commit in history)
         reverted_by: dict[str, str] = {}
         for commit in history:
             if commit.hash not in reverted_by and (target := self._target(commit, full)):
@@ -155,12 +164,12 @@ class Branch:
                     reverted_by.setdefault(digits, commit.hash)
         return reverted_by
 
-    def _target(self, revert: Commit, full: dict[str, str]) -> str | None:
+    def _target(self, revert: Entry, full: dict[str, str]) -> str | None:
         """A revert that was cherry-picked names the original, and undoes the branch's copy of it."""
-        named = full.get(revert.reverts or "")
-        if named in self._age:
+        written = reverted_hash(revert.body)
+        if (named := full.get(written or "")) in self._age:
             return named
-        candidates = self._copies_of(revert.reverts) if revert.reverts else []
+        candidates = self._copies_of(written) if written else []
         if quoted := _REVERT.match(revert.subject):
             candidates += [commit.hash for commit in self._by_subject.get(plain_subject(quoted[1]), ())]
         return next((digits for digits in candidates if self._age[digits] > self._age[revert.hash]), None)

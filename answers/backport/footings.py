@@ -31,8 +31,8 @@ class Footing(NamedTuple):
 def files_to_blame(clone: Clone, digits: str) -> list[str]:
     """The ordinary files that a commit changes or deletes."""
     parents = clone.commit(digits).parents
-    files = changed_files(clone.git, parents[0], digits, renames=False) if parents else ()
-    return [file.old for file in files if not _LEDGER.search(file.old)]
+    files = changed_files(clone.git, "--no-renames", parents[0], digits) if parents else ()
+    return [path for path, _ in files if not _LEDGER.search(path)]
 
 
 def footings(clone: Clone, digits: str, paths: list[str], tip: str | None) -> Iterator[Footing]:

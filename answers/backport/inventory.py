@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 
-from changegraph.answers.backport.branch import Branch, plain_subject
+from changegraph.answers.backport.branch import Branch, causes_of, plain_subject
 from changegraph.answers.backport.closure import Member, copies_of, is_merged, stated
 from changegraph.answers.presentation import result_for
 from changegraph.answers.records.backports import Holding, Pick, Sign
@@ -178,7 +178,7 @@ class Inventory:
         """What a commit shares with its unmarked copies: a subject, with its author date or a cause."""
         known = [digits for digits in self.commits(node) if digits in self.in_clone]
         commits = self.clone.commits(known) if self.clone else []
-        return [(plain_subject(c.subject), mark) for c in commits for mark in (c.authored, *c.causes)]
+        return [(plain_subject(c.subject), mark) for c in commits for mark in (c.authored, *causes_of(c))]
 
     def _follows(self, node: Node, other: Node) -> bool:
         """Two commits of one line are no copies, however alike."""

@@ -97,8 +97,8 @@ class _Inquiry:
         by_file: dict[tuple[str, str], dict[int, tuple[int, str]]] = defaultdict(dict)
         for line, (origin, text, repaired) in trails.items():
             for edit in self.candidates[origin.commit].edits.get(origin.path, ()):
-                if origin.line in edit.lines and edit.old_path:
-                    replaced = bare_lines(edit.old_path, edit.replaced)
+                if origin.line in edit.new_lines and edit.old_path:
+                    replaced = bare_lines(edit.old_path, edit.folded("-"))
                     if (index := earlier_form(text, replaced, repaired)) is not None:
                         by_file[origin.commit, edit.old_path][line] = edit.old_start + index, replaced[index]
         for (commit, path), forms in sorted(by_file.items(), key=lambda file: -len(file[1]))[:_MOST_REWRITES]:

@@ -32,10 +32,8 @@ class Patch:
 
 def patches_of(repository: Repository, parent: str, fix: str) -> list[Patch]:
     """Tests and docs count only where the fix changes no other code. News never does."""
-    files = changed_files(repository, parent, fix, renames=True)
-    paths = sorted(
-        ((file.old, file.new) for file in files if not file.changes_type), key=lambda pair: tier(pair[0])
-    )
+    files = changed_files(repository, "-M", "--diff-filter=t", parent, fix)
+    paths = sorted(files, key=lambda pair: tier(pair[0]))
     for level, pairs in groupby(paths, key=lambda pair: tier(pair[0])):
         if level == NEWS:
             break

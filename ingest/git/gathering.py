@@ -18,10 +18,9 @@ from changegraph.ingest.git.releases import Releases
 from changegraph.ontology.sources import Source
 from changegraph.repository import conventions
 from changegraph.repository import tags as tagging
-from changegraph.repository.git import GitError, Repository, decode
+from changegraph.repository.git import GitError, Repository, decode, read_remote
 from changegraph.repository.history import History
 from changegraph.repository.log import Logged, day_of, read_log, start_of
-from changegraph.repository.remotes import read_remote
 
 _HEAD = "HEAD"
 _PROGRESS_STEP = 200

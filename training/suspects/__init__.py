@@ -1,0 +1,1 @@
+"""Fits the weights of `changegraph suspects` to fixes whose authors named the culprit."""

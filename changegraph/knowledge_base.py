@@ -73,6 +73,7 @@ class KnowledgeBase:
         blame: bool = False,
         releases_only: bool = False,
         github_url: str | None = None,
+        rules_only: bool = False,
     ) -> Update:
         """Read or update files, folders, git repositories, `github:OWNER/REPO` or `-` (standard input)."""
         from changegraph.ingest.gathered import Options
@@ -82,7 +83,14 @@ class KnowledgeBase:
         named = [os.fspath(source) for source in sources]
         options = Options(project, since, tuple(revs), docs, blame, releases_only, github_url)
         update = commands.ingest(
-            layout, named, options, self._progress, embed=embed, model=model, sample=sample
+            layout,
+            named,
+            options,
+            self._progress,
+            embed=embed,
+            model=model,
+            sample=sample,
+            rules_only=rules_only,
         )
         self._root = layout.root
         return update
@@ -93,11 +101,13 @@ class KnowledgeBase:
 
         return commands.forget(self._own_layout(), [os.fspath(source) for source in sources], self._progress)
 
-    def rebuild(self, *, embed: bool = True, model: str | None = None) -> Update:
+    def rebuild(self, *, embed: bool = True, model: str | None = None, rules_only: bool = False) -> Update:
         """Extract again from the stored text. This also mends a damaged index, or changes the model."""
         from changegraph.workspace import commands
 
-        return commands.rebuild(self._layout(), self._progress, embed=embed, model=model)
+        return commands.rebuild(
+            self._layout(), self._progress, embed=embed, model=model, rules_only=rules_only
+        )
 
     def link(self, subject: str, relation: str, target: str, *, reason: str) -> Update:
         """Add an edge that no source states. It survives every ingest and rebuild."""

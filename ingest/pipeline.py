@@ -1,11 +1,14 @@
 """From a stored source of any kind to its passages and its claims."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 
 from changegraph.ingest.extraction import extract, impacts
+from changegraph.ingest.extraction.analysis import Analysis
+from changegraph.ingest.extraction.readings import Read, Reader
 from changegraph.ingest.readers import read_document
 from changegraph.ontology.claims import Extraction
 from changegraph.ontology.sources import Document, Source
@@ -22,24 +25,33 @@ _RECORD_READERS = {
 class _RecordReader(Protocol):
     def read(self, source: Source) -> Document: ...
 
-    def extract(self, source: Source, taxonomy: Taxonomy) -> Extraction: ...
+    def extract(self, source: Source, taxonomy: Taxonomy, reader: Reader | None) -> Extraction: ...
 
 
 def read_source(source: Source) -> Document:
-    return _reader(source.kind).read(source) if source.kind in _RECORD_READERS else read_document(source)
+    return _records(source.kind).read(source) if source.kind in _RECORD_READERS else read_document(source)
 
 
-def extract_source(source: Source, taxonomy: Taxonomy) -> Extraction:
-    """The result depends on this source alone."""
+def extract_source(source: Source, taxonomy: Taxonomy, reader: Reader | None) -> Extraction:
+    """The result depends on this source alone. Without a `reader`, the rules read alone."""
     if source.kind in _RECORD_READERS:
-        found = _reader(source.kind).extract(source, taxonomy)
+        found = _records(source.kind).extract(source, taxonomy, reader)
     else:
         document = read_document(source)
-        found = extract(document, taxonomy)
+        found = extract(document, taxonomy, reader)
         found = replace(found, warnings=tuple(dict.fromkeys((*document.warnings, *found.warnings))))
-    return replace(found, excerpts=tuple(map(impacts.annotated, found.excerpts)))
+    return replace(
+        found, excerpts=tuple(each if each.remarks else impacts.annotated(each) for each in found.excerpts)
+    )
+
+
+def fitted_reader(analyses: Sequence[Analysis]) -> list[Read]:
+    """The reader with the shipped weights, which load when there first is something to read."""
+    from changegraph.ingest.extraction import reader
+
+    return reader.read(reader.shipped, analyses)
 
 
 @cache
-def _reader(kind: str) -> _RecordReader:
+def _records(kind: str) -> _RecordReader:
     return cast(_RecordReader, import_module(_RECORD_READERS[kind]))

@@ -78,11 +78,11 @@ class Correction:
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """A mention or a cue, as `explain` shows it."""
+    """A mention, a cue or a candidate, as `explain` shows it."""
 
     text: str
-    kind: str  # a node type, or "cue"
-    meaning: str  # the key; for a cue, its rule and what became of it
+    kind: str  # a node type, "cue", "candidate" or "demand"
+    meaning: str  # the key; for a cue, its rule and what became of it; else its score and fate
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,3 +94,4 @@ class Explanation:
     mentions: tuple[Sighting, ...]
     cues: tuple[Sighting, ...]
     claims: tuple[Claim, ...]
+    candidates: tuple[Sighting, ...] = ()  # what the fitted reader weighed, the likeliest first

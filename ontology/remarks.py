@@ -8,6 +8,7 @@ class Sign(StrEnum):
     REQUIREMENT = "requirement"  # a platform is dropped, or a minimum version raised
     RAISED = "raised"  # the same, if the change has an edge to hardware or a platform
     BREAKING = "breaking"  # it, or a heading above it, calls something breaking
+    BREAKS = "breaks"  # the fitted reader finds that working code must change
     DEPRECATION = "deprecation"
     RETIREMENT = "retirement"  # something deprecated is removed
     REGRESSION = "regression"  # one is fixed

@@ -57,8 +57,8 @@ class Passage:
 
     def evidence(self, start: int, end: int, rule: str) -> Evidence:
         """Quote `text[start:end]` as it was saved, with the markup that clings to it."""
-        first = self._saved_offset(start - 1) + 1 if start > 0 else 0
-        last = self._saved_offset(end) if end < len(self.text) else len(self.saved)
+        first = self.saved_offset(start - 1) + 1 if start > 0 else 0
+        last = self.saved_offset(end) if end < len(self.text) else len(self.saved)
         if last <= first:  # text astray in a table is read before the cells that it follows
             first, last = 0, len(self.saved)
         stretch = self.saved[first:last]
@@ -67,7 +67,7 @@ class Passage:
             self.source, line, line + stretch.strip().count("\n"), " ".join(stretch.split()), rule
         )
 
-    def _saved_offset(self, offset: int) -> int:
+    def saved_offset(self, offset: int) -> int:
         index = bisect_right(self.anchors, (offset, len(self.saved) + 1))
         in_text, in_saved = self.anchors[index - 1] if index else (0, 0)
         return in_saved + offset - in_text

@@ -88,6 +88,15 @@ class Role(StrEnum):
     PROSE = "prose"  # a paragraph, which may speak of several changes or of none
 
 
+class Demand(StrEnum):
+    """What an entry asks of someone who upgrades."""
+
+    BREAKING = "breaking"
+    BEHAVIOUR = "behaviour"
+    REQUIREMENT = "requirement"
+    SECURITY = "security"
+
+
 CHANGE_TYPES = frozenset({NodeType.PULL_REQUEST, NodeType.COMMIT, NodeType.ENTRY})
 
 LINEAGE = frozenset(

@@ -33,6 +33,7 @@ router = APIRouter(prefix="/api")
 class SourceList:
     total: int
     sources: tuple[SourceSummary, ...]
+    rules_only: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +168,7 @@ async def sources(service: Served) -> Response:
 
     def listing() -> SourceList:
         found = service.knowledge.sources()
-        return SourceList(len(found), found)
+        return SourceList(len(found), found, service.knowledge.stats().rules_only)
 
     return await _reply(service, listing)
 

@@ -131,6 +131,15 @@ def _deprecation(account: Account) -> Verdict | None:
     return None
 
 
+def _read_as_breaking(account: Account) -> Verdict | None:
+    for sentence in account.telling:
+        if sentence.says(Sign.BREAKS):
+            return Verdict(
+                Impact.BREAKING, "reads as breaking, though not marked so", _cited(sentence, "reader")
+            )
+    return None
+
+
 def _behaviour(account: Account) -> Verdict | None:
     if set(account.node.kinds) == {Kind.MAINTENANCE}:
         return None
@@ -142,4 +151,10 @@ def _behaviour(account: Account) -> Verdict | None:
     return None
 
 
-_TESTS: tuple[Callable[[Account], Verdict | None], ...] = (_requirement, _breaking, _deprecation, _behaviour)
+_TESTS: tuple[Callable[[Account], Verdict | None], ...] = (
+    _requirement,
+    _breaking,
+    _deprecation,
+    _behaviour,
+    _read_as_breaking,
+)

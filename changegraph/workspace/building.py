@@ -46,6 +46,7 @@ class Recipe(NamedTuple):
     corrections: Sequence[Correction]
     corrections_checksum: int
     model: str
+    has_reader: bool
 
 
 def build_graph(
@@ -58,14 +59,18 @@ def build_graph(
     build = _Build(layout, recipe, progress)
     if last and _can_build_on(last, recipe) and build.copy_if_whole(last):
         counts = build.from_last(last)
+        rules_only = last.manifest.rules_only or (
+            any(recipe.sources.changes.values()) and not recipe.has_reader
+        )
     else:
-        counts = build.afresh()
+        counts, rules_only = build.afresh(), not recipe.has_reader
     manifest = Manifest(
         format=FORMAT,
         pipeline=pipeline_fingerprint(),
         model=recipe.model,
         corrections=recipe.corrections_checksum,
         files=build.draft.seal(),
+        rules_only=rules_only,
         **counts._asdict(),
     )
     progress(_WRITING, 2, 2)
@@ -100,6 +105,7 @@ def _can_build_on(last: Generation, recipe: Recipe) -> bool:
     edited = (*recipe.sources.changes.values(), *recipe.sources.replaced.values())
     return (
         last.manifest.pipeline == pipeline_fingerprint()
+        and not (last.manifest.rules_only and recipe.has_reader)
         and not any(source and source.kind == TAXONOMY for source in edited)
         and len(recipe.sources.changes) <= max(ALWAYS_SMALL, last.sources.count() // 2)
         and not last.damage()
@@ -172,7 +178,7 @@ class _Build:
         texts, extractions = list(sources), {}
         if texts:  # a total of 0 announces a wait of unknown length
             self._progress("Reading", 0, len(texts))
-        with closing(extract_all(texts, self._extensions, taxonomy)) as extracted:
+        with closing(extract_all(texts, self._extensions, taxonomy, self._recipe.has_reader)) as extracted:
             for done, (source, filed) in enumerate(zip(texts, extracted, strict=True), 1):
                 archive.add(source.name, filed)
                 extractions[source.name] = filed.extraction()

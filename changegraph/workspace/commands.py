@@ -17,6 +17,7 @@ from changegraph.workspace.editing import editing
 from changegraph.workspace.gathering import gather, gather_sample, matching_names
 from changegraph.workspace.generation import Generation, require_workspace
 from changegraph.workspace.location import Layout
+from changegraph.workspace.reading import Reading
 from changegraph.workspace.reports import Update
 from changegraph.workspace.stored_sources import listed_name
 
@@ -30,6 +31,7 @@ def ingest(
     embed: bool,
     model: str | None,
     sample: bool,
+    rules_only: bool,
 ) -> Update:
     if not named and not sample:
         raise InputError("Name a file or folder to ingest, or try `changegraph ingest --sample`.")
@@ -43,7 +45,9 @@ def ingest(
             edit.add(gather_sample(edit.sources))
         for name in named:
             edit.add(gather(name, layout, edit.sources, options, progress))
-        return edit.commit(embed=embed, model=model)
+        return edit.commit(
+            embed=embed, reading=Reading.asked(embed=embed, rules_only=rules_only), model=model
+        )
 
 
 def forget(layout: Layout, named: Sequence[str], progress: Progress) -> Update:
@@ -55,11 +59,14 @@ def forget(layout: Layout, named: Sequence[str], progress: Progress) -> Update:
         return edit.commit(embed=False)
 
 
-def rebuild(layout: Layout, progress: Progress, *, embed: bool, model: str | None) -> Update:
+def rebuild(
+    layout: Layout, progress: Progress, *, embed: bool, model: str | None, rules_only: bool
+) -> Update:
     require_workspace(layout)
     model = _usable_model(model)
     with editing(layout, progress) as edit:
-        return edit.commit(embed=embed, model=model, force=True)
+        reading = Reading.asked(embed=embed, rules_only=rules_only)
+        return edit.commit(embed=embed, reading=reading, model=model, force=True)
 
 
 def correct(

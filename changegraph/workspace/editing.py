@@ -14,6 +14,7 @@ from changegraph.workspace.inspection import stats
 from changegraph.workspace.location import Layout
 from changegraph.workspace.manifest import pipeline_fingerprint
 from changegraph.workspace.publishing import replace_text, writing
+from changegraph.workspace.reading import Reading, find_reader
 from changegraph.workspace.recovery import last_state
 from changegraph.workspace.reports import Update
 from changegraph.workspace.stored_sources import EditedSources, StoredSources, listed_name
@@ -56,12 +57,25 @@ class Edit:
             self._corrections, correction, self._layout.corrections.name
         )
 
-    def commit(self, *, embed: bool, model: str | None = None, force: bool = False) -> Update:
+    def commit(
+        self,
+        *,
+        embed: bool,
+        reading: Reading = Reading.AS_BEFORE,
+        model: str | None = None,
+        force: bool = False,
+    ) -> Update:
         """Publish what changed. The graph comes first, so that it answers while the vectors fill in."""
         generation, self._generation = self._generation, None  # while held, it cannot be cleared away
         model = model or self._model or DEFAULT_MODEL
         changed = self.sources.changes
-        if force or changed or not generation or not self._is_current(generation, model):
+        is_due = force or bool(changed) or not generation or not self._is_current(generation, model)
+        was_rules_only = bool(generation and generation.manifest.rules_only)
+        has_reader = False
+        if is_due or was_rules_only:
+            has_reader, missing = find_reader(reading, was_rules_only=was_rules_only)
+            self._warnings += missing
+        if is_due or has_reader or not generation:
             from changegraph.workspace.building import Recipe, build_graph
 
             file_name = self._layout.corrections.name
@@ -69,7 +83,7 @@ class Edit:
             checksum = corrections.checksum(self._corrections)
             if self._corrections != self._saved_corrections:
                 replace_text(self._layout.corrections, self._corrections)
-            recipe = Recipe(self.sources, parsed, checksum, model)
+            recipe = Recipe(self.sources, parsed, checksum, model, has_reader)
             generation, warnings = build_graph(
                 self._layout, recipe, None if force else generation, self._progress
             )

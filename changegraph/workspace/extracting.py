@@ -17,7 +17,8 @@ from itertools import islice
 from queue import SimpleQueue
 
 from changegraph.graph.archive import Filed
-from changegraph.ingest.pipeline import extract_source
+from changegraph.ingest.pipeline import extract_source, fitted_reader
+from changegraph.language.minilm import cores
 from changegraph.ontology.sources import Source
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.workspace.stored_sources import source_row
@@ -32,18 +33,18 @@ _YOUNG_OBJECTS = 100_000
 
 
 def extract_all(
-    sources: Sequence[Source], extensions: Sequence[Source], taxonomy: Taxonomy
+    sources: Sequence[Source], extensions: Sequence[Source], taxonomy: Taxonomy, has_reader: bool
 ) -> Generator[Filed, None, None]:
     """In the order of the sources. Close the iterator to stop the workers."""
     batches = _batches(sources)
-    workers = min(_cores(), MOST_WORKERS)
+    workers = min(cores(), MOST_WORKERS)
     if workers < 2 or len(batches) < FEWEST_BATCHES or not sys.executable:
-        yield from _extract(sources, taxonomy)
+        yield from _extract(sources, taxonomy, has_reader)
         return
     with ThreadPoolExecutor(workers) as threads, ExitStack() as running:
         idle: SimpleQueue[_Worker] = SimpleQueue()
         for _ in range(workers):
-            worker = _Worker(extensions)
+            worker = _Worker(extensions, has_reader)
             running.callback(worker.stop)
             idle.put(worker)
 
@@ -60,11 +61,12 @@ def extract_all(
             room = workers * _BATCHES_AHEAD - len(sent)
             sent += (threads.submit(delegate, each) for each in islice(unsent, room))
             # What stopped a worker is met again here, where it can be raised as it is.
-            yield from sent.popleft().result() or _extract(batch, taxonomy)
+            yield from sent.popleft().result() or _extract(batch, taxonomy, has_reader)
 
 
 class _Worker:
-    def __init__(self, extensions: Sequence[Source]) -> None:
+    def __init__(self, extensions: Sequence[Source], has_reader: bool) -> None:
+        self._has_reader = has_reader
         self._extensions = [source_row(source) for source in extensions]
         self._process: subprocess.Popen[bytes] | None = None
         with suppress(OSError):
@@ -81,7 +83,9 @@ class _Worker:
         if not (self._process and self._process.stdin and self._process.stdout):
             return None
         try:
-            request = json.dumps((self._extensions, [source_row(source) for source in batch]))
+            request = json.dumps(
+                (self._has_reader, self._extensions, [source_row(source) for source in batch])
+            )
             self._process.stdin.write(f"{request}\n".encode())
             self._process.stdin.flush()
             lines = list(islice(self._process.stdout, len(batch)))
@@ -99,8 +103,9 @@ class _Worker:
                 self._process.kill()
 
 
-def _extract(sources: Sequence[Source], taxonomy: Taxonomy) -> Iterator[Filed]:
-    return (Filed.of(extract_source(source, taxonomy)) for source in sources)
+def _extract(sources: Sequence[Source], taxonomy: Taxonomy, has_reader: bool) -> Iterator[Filed]:
+    reader = fitted_reader if has_reader else None
+    return (Filed.of(extract_source(source, taxonomy, reader)) for source in sources)
 
 
 def _batches(sources: Sequence[Source]) -> list[list[Source]]:
@@ -115,18 +120,15 @@ def _batches(sources: Sequence[Source]) -> list[list[Source]]:
     return batches
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _serve() -> None:
     """It ends with its input, so it never outlives the writer by more than a batch."""
     gc.set_threshold(_YOUNG_OBJECTS)
     taxonomy = None
     for request in sys.stdin.buffer:
-        extensions, batch = ([Source(*row) for row in rows] for rows in json.loads(request))
+        has_reader, *listed = json.loads(request)
+        extensions, batch = ([Source(*row) for row in rows] for rows in listed)
         taxonomy = taxonomy or Taxonomy.load(extensions)
-        answer = "".join("\t".join(filed) + "\n" for filed in _extract(batch, taxonomy))
+        answer = "".join("\t".join(filed) + "\n" for filed in _extract(batch, taxonomy, has_reader))
         sys.stdout.buffer.write(answer.encode())
         sys.stdout.buffer.flush()
 

@@ -27,6 +27,7 @@ def stats(layout: Layout, generation: Generation) -> Stats:
         pending=manifest.pending,
         nodes=catalog.counts("nodes", "type"),
         edges=catalog.counts("edges", "relation"),
+        rules_only=manifest.rules_only,
     )
 
 
@@ -49,7 +50,8 @@ def validation(generation: Generation) -> Validation:
 
 def explanations(layout: Layout, generation: Generation, name: str, line: int) -> tuple[Explanation, ...]:
     from changegraph.ingest.extraction import explain
-    from changegraph.ingest.pipeline import read_source
+    from changegraph.ingest.pipeline import fitted_reader, read_source
+    from changegraph.workspace.reading import Reading, find_reader
 
     stored = generation.sources
     source = stored.get(printable_name(name))
@@ -58,7 +60,9 @@ def explanations(layout: Layout, generation: Generation, name: str, line: int) -
         source = stored.get(found[0]) if len(found) == 1 else None
     if not source or source.kind == "taxonomy":
         raise InputError(f"'{name}' is not one document. Name it as an edge's evidence does.")
-    explained = explain(read_source(source), generation.catalog.taxonomy, line)
+    has_reader, _ = find_reader(Reading.AS_BEFORE, was_rules_only=generation.manifest.rules_only)
+    reader = fitted_reader if has_reader else None
+    explained = explain(read_source(source), generation.catalog.taxonomy, reader, line)
     if not explained:
         raise InputError(
             f"No passage holds {source.name}:{line}; it may be a heading or a blank. "

@@ -54,6 +54,7 @@ class Manifest:
     vectors: int
     pending: int
     files: dict[str, Seal]
+    rules_only: bool  # some source was extracted without the fitted reader
 
     def write(self, folder: Path) -> None:
         for copy in (folder, folder / SPARE_FOLDER):
@@ -69,6 +70,7 @@ class Manifest:
                     "Upgrade changegraph, or name another workspace with --workspace."
                 )
             stored["files"] = {name: Seal(*seal) for name, seal in stored["files"].items()}
+            stored.setdefault("rules_only", True)
             return cls(**{field.name: stored[field.name] for field in fields(cls)})
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise DamageError(FILE_NAME, "cannot be read") from error
@@ -82,7 +84,7 @@ def pipeline_fingerprint() -> int:
     checksum = 0
     for package in (ontology, language, repository, ingest, graph, embeddings, data):
         for path in sorted(Path(package.__path__[0]).rglob("*")):
-            if path.suffix in (".py", ".toml", ".ttl", ".md"):
+            if path.suffix in (".py", ".toml", ".ttl", ".md", ".npz"):
                 checksum = zlib.crc32(path.read_bytes(), checksum)
     return checksum
 

@@ -16,6 +16,7 @@ class Stats:
     pending: int  # texts that still lack a vector
     nodes: dict[str, int]  # by type
     edges: dict[str, int]  # by relation
+    rules_only: bool = False  # some source was read without the fitted reader
 
 
 @dataclass(frozen=True, slots=True)

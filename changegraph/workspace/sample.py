@@ -10,16 +10,17 @@ from changegraph.workspace.manifest import pipeline_fingerprint
 
 
 def prepare_sample(layout: Layout, progress: Callable[[str, int, int], None], *, vectors: bool) -> None:
-    """Only a command that searches waits for the model. A damaged copy is built again."""
+    """Only a command that searches waits for the vectors. A damaged copy is built again."""
     if _is_ready(layout, vectors=vectors):
         return
     from changegraph.workspace.editing import Edit
     from changegraph.workspace.publishing import writing
+    from changegraph.workspace.reading import Reading
 
     with writing(layout, lambda: progress("Waiting for another writer", 0, 0), disposable=True):
         edit = Edit(layout, progress)
         edit.add(gather_sample(edit.sources))
-        edit.commit(embed=vectors)
+        edit.commit(embed=vectors, reading=Reading.COMPLETE)
 
 
 def _is_ready(layout: Layout, *, vectors: bool) -> bool:
@@ -28,5 +29,7 @@ def _is_ready(layout: Layout, *, vectors: bool) -> bool:
     except WorkspaceError:
         return False
     manifest = generation.manifest
-    is_current = manifest.pipeline == pipeline_fingerprint() and not (vectors and manifest.pending)
+    is_current = manifest.pipeline == pipeline_fingerprint() and not (
+        vectors and (manifest.pending or manifest.rules_only)
+    )
     return is_current and not generation.damage()

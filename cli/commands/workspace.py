@@ -10,7 +10,14 @@ from changegraph.cli.terminal import harmless, print_json, tell
 from changegraph.records import Update
 
 NoEmbed = Annotated[
-    bool, typer.Option("--no-embed", help="Load no model; `ask` uses keywords for what is new.")
+    bool,
+    typer.Option(
+        "--no-embed", help="Download nothing and make no vectors; `ask` uses keywords for what is new."
+    ),
+]
+RulesOnly = Annotated[
+    bool,
+    typer.Option("--rules-only", help="Read without the fitted reader: faster, but it finds fewer edges."),
 ]
 Model = Annotated[
     str | None,
@@ -51,6 +58,7 @@ def ingest(
         str | None, typer.Option(metavar="URL", help="The API address of a GitHub Enterprise server.")
     ] = None,
     no_embed: NoEmbed = False,
+    rules_only: RulesOnly = False,
     model: Model = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
@@ -72,6 +80,7 @@ def ingest(
             blame=blame,
             releases_only=releases_only,
             github_url=github_url,
+            rules_only=rules_only,
         )
     report(update, as_json=as_json)
 
@@ -96,16 +105,17 @@ def forget(
 def rebuild(
     context: typer.Context,
     no_embed: NoEmbed = False,
+    rules_only: RulesOnly = False,
     model: Model = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
-    """Extract again from the stored text. Mends a damaged index, and adds missing vectors.
+    """Extract again from the stored text. Mends a damaged index, and adds missing edges and vectors.
 
     changegraph rebuild
     """
     with opened(context) as knowledge:
-        update = knowledge.rebuild(embed=not no_embed, model=model)
+        update = knowledge.rebuild(embed=not no_embed, model=model, rules_only=rules_only)
     report(update, as_json=as_json)
 
 
@@ -117,9 +127,15 @@ def sources(
     changegraph sources
     """
     with opened(context) as knowledge:
-        found = knowledge.sources()
+        found, rules_only = knowledge.sources(), knowledge.stats().rules_only
+    if rules_only:
+        tell(
+            "The rules alone read some or all of these. `changegraph rebuild` finds more edges.",
+            "warning",
+            "yellow",
+        )
     if as_json:
-        print_json({"total": len(found), "sources": found})
+        print_json({"total": len(found), "sources": found, "rules_only": rules_only})
     else:
         from changegraph.cli.rendering.listings import print_sources
 

@@ -34,7 +34,12 @@ def print_explanations(explanations: Iterable[Explanation]) -> None:
         if explanation.headings:
             say(text(" › ".join(explanation.headings), "bold"))
         lines.say_quote(explanation.passage, "", whole=True)
-        for title, sightings in (("Mentions", explanation.mentions), ("Cues", explanation.cues)):
+        seen = {
+            "Mentions": explanation.mentions,
+            "Cues": explanation.cues,
+            "Candidates": explanation.candidates,
+        }
+        for title, sightings in seen.items():
             _heading(title, len(sightings))
             for sighting in sightings:
                 say(f"{sighting.text}  ", text(sighting.meaning, FAINT), indent="  ")

@@ -24,7 +24,11 @@ def resolve_edges(
         for claim in (*extraction.claims, *_closed_issues(extraction, identities)):
             for triple in _triples(claim, identities):
                 support[triple].append(claim)
-    specific = {(subject, target) for subject, relation, target in support if relation not in _VAGUE}
+    specific = {
+        (subject, target)
+        for (subject, relation, target), claims in support.items()
+        if relation not in _VAGUE and any(claim.basis is not Basis.INFERRED for claim in claims)
+    }
     for subject, relation, target in list(support):
         if relation in _VAGUE and (subject, target) in specific:
             del support[subject, relation, target]
@@ -91,6 +95,8 @@ def _merge(triple: Triple, claims: list[Claim]) -> Edge:
     quotes: dict[tuple[str, int, str], Evidence] = {}
     for claim in claims:
         quotes.setdefault((claim.evidence.source, claim.evidence.line, claim.evidence.quote), claim.evidence)
-    confidence = max((claim.confidence for claim in claims if claim.confidence is not None), default=None)
+    # One claim that needs no confidence, such as a trailer, settles the edge.
+    confidences = [claim.confidence for claim in claims if claim.confidence is not None]
+    confidence = max(confidences) if len(confidences) == len(claims) else None
     bound = next((claim.bound for claim in claims if claim.bound), None)
     return Edge(*triple, basis, confidence, bound, tuple(quotes.values()))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from changegraph.ingest.extraction.readings import Read, Reading
 from changegraph.ingest.extraction.rulebook import Implied, Rulebook
 from changegraph.ingest.extraction.scope import Cue, find_cues
 from changegraph.language import mentions, sentences
@@ -26,7 +27,9 @@ class Analysis:
     sentences: tuple[Sentence, ...]
     cues: tuple[tuple[Cue, ...], ...]  # for each sentence
     mentions: tuple[Mention, ...]
+    opaque: tuple[tuple[int, int], ...]  # URLs and code
     leads: frozenset[str]  # the words that lead to a number
+    read: Read | None = None  # None where only the rules read
 
     def changes(self) -> Iterator[Position]:
         for index, sentence in enumerate(self.sentences):
@@ -34,13 +37,28 @@ class Analysis:
                 if Sort.CHANGE in token.sorts:
                     yield index, at
 
+    def likely(self) -> Iterator[Reading]:
+        return (reading for reading in (self.read or Read()).readings if reading.logit > 0)
+
     def pointed_at(self) -> set[Position]:
-        """The tokens that a cue takes as its object: these do not act."""
-        return {
+        """The tokens that a cue or a likely reading takes as its object: these do not act."""
+        cued = {
             (index, cue.match.slots["object"])
             for index, cues in enumerate(self.cues)
             for cue in cues
             if self.points(index, cue)
+        }
+        ends = {
+            each.object.mentions[0].start for each in self.likely() if each.object.passage is self.passage
+        }
+        if not ends:
+            return cued
+        tokens = ((index, at, self.sentences[index].tokens[at]) for index, at in self.changes())
+        is_prose = self.passage.role is Role.PROSE
+        return cued | {
+            (index, at)
+            for index, at, token in tokens
+            if not (token.bracketed and not is_prose) and any(each.start in ends for each in token.mentions)
         }
 
     def points(self, index: int, cue: Cue) -> bool:
@@ -87,9 +105,10 @@ def analyse(passage: Passage, taxonomy: Taxonomy, rulebook: Rulebook) -> Analysi
     # In prose any sentence can speak of a change named elsewhere; in an entry, only one near a name does.
     named = [passage.role is Role.PROSE or any(token.mentions for token in part.tokens) for part in parts]
     cues = tuple(
-        tuple(find_cues(part, rulebook, passage.role))
+        tuple(find_cues(part, rulebook))
         if named[index] or named[index - 1] or "breaking" in part.words
         else ()
         for index, part in enumerate(parts)
     )
-    return Analysis(passage, tuple(parts), cues, tuple(found), rulebook.lexicon.words("before-number"))
+    leads = rulebook.lexicon.words("before-number")
+    return Analysis(passage, tuple(parts), cues, tuple(found), tuple(opaque), leads)

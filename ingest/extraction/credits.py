@@ -1,6 +1,6 @@
 """Which numbers and hashes of an entry are its own, and which it only points at."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from changegraph.ingest.extraction.analysis import Analysis, Position
@@ -23,7 +23,7 @@ class Credits:
 
 def find(analysis: Analysis, lexicon: Lexicon) -> Credits:
     passage, pointed_at = analysis.passage, analysis.pointed_at()
-    bodies = [_body(analysis, index, lexicon) for index in range(len(analysis.sentences))]
+    bodies = [_body(analysis, index, pointed_at, lexicon) for index in range(len(analysis.sentences))]
     certain, possible, acting = [], [], []
     for index, at in analysis.changes():
         sentence = analysis.sentences[index]
@@ -81,13 +81,12 @@ def is_signed(analysis: Analysis) -> bool:
     return last.tokens[-1].bracketed and last.words[-2:-1] == (".",)
 
 
-def _body(analysis: Analysis, index: int, lexicon: Lexicon) -> range:
+def _body(analysis: Analysis, index: int, pointed_at: Set[Position], lexicon: Lexicon) -> range:
     sentence, text = analysis.sentences[index], analysis.passage.text
     start = _label_end(sentence, lexicon) if index == 0 else 0
     if text[sentence.end : sentence.end + 2].strip(" ")[:1] not in ("", "\n"):
         return range(start, len(sentence.tokens))
-    blamed = {cue.match.slots.get("object") for cue in analysis.cues[index] if analysis.points(index, cue)}
-    return range(start, max(start, _signature_start(sentence, blamed, text, lexicon)))
+    return range(start, max(start, _signature_start(sentence, index, pointed_at, text, lexicon)))
 
 
 def _label_end(sentence: Sentence, lexicon: Lexicon) -> int:
@@ -103,7 +102,9 @@ def _label_end(sentence: Sentence, lexicon: Lexicon) -> int:
     return 0
 
 
-def _signature_start(sentence: Sentence, blamed: set[int | None], text: str, lexicon: Lexicon) -> int:
+def _signature_start(
+    sentence: Sentence, index: int, blamed: Set[Position], text: str, lexicon: Lexicon
+) -> int:
     """Where a line's closing "(#12, #13)", "by @name in #12" or "(#12; A Name)" starts."""
     tokens, words = sentence.tokens, sentence.words
     start, in_brackets, group_end = len(tokens), False, len(tokens)
@@ -112,7 +113,7 @@ def _signature_start(sentence: Sentence, blamed: set[int | None], text: str, lex
         before = words[at - 1] if at else ""
         if is_change and not tokens[at].bracketed:
             by_line = before == "in" and "@" in words[max(0, at - 4) : at]
-            if (at in blamed or before in lexicon.words("pointer")) and not by_line:
+            if ((index, at) in blamed or before in lexicon.words("pointer")) and not by_line:
                 break
         elif not (_is_signature_word(sentence, at, lexicon) or (in_brackets and _is_name(tokens[at], text))):
             break

@@ -7,11 +7,11 @@ from itertools import islice
 from changegraph.ingest.extraction.analysis import Analysis
 from changegraph.ingest.extraction.credits import credit_start
 from changegraph.ingest.extraction.entries import Entry
-from changegraph.ingest.extraction.rulebook import BYSTANDER
 from changegraph.ingest.extraction.scope import Cue
-from changegraph.language.lexicon import Lexicon, phrases_of
+from changegraph.language.lexicon import Lexicon
 from changegraph.language.patterns import Match
 from changegraph.language.records import Sentence, Sort
+from changegraph.ontology.sources import Passage
 
 Keys = tuple[str, ...]
 
@@ -21,7 +21,6 @@ _SENTENCE_REACH = 80  # tokens
 _MOST_NAMED = 60  # changes, or lists of them, in one sentence
 _ADJACENT = 4  # tokens between a subject and its verb
 _OPENING = 2  # sentences of a paragraph in which "it" can mean the last paragraph's change
-_NEARBY = 2  # sentences either side
 _REPAIR_REACH = 4  # sentences between a blame and its repair
 
 
@@ -58,16 +57,18 @@ class Discourse:
     def __init__(
         self, analyses: Sequence[Analysis], entry: Entry | None, issues: Set[str], lexicon: Lexicon
     ) -> None:
+        self.analyses = analyses
         self.entry = entry
         self.statements: list[Statement] = []
-        self._analyses = analyses
+        self._firsts: dict[int, int] = {}  # the number of each passage's first sentence
         self._issues = issues
         self._lexicon = lexicon
         for paragraph, analysis in enumerate(analyses):
+            self._firsts[id(analysis.passage)] = len(self.statements)
             pointed_at = analysis.pointed_at()
             topic: Keys = (entry.key,) if entry else ()
             for index, (sentence, cues) in enumerate(zip(analysis.sentences, analysis.cues, strict=True)):
-                named = tuple(islice(self._named(sentence, cues, index, pointed_at), _MOST_NAMED))
+                named = tuple(islice(self._named(sentence, index, pointed_at), _MOST_NAMED))
                 topic = topic if entry else _next_topic(topic, named)
                 self.statements.append(Statement(analysis, paragraph, index, sentence, cues, named, topic))
 
@@ -75,10 +76,26 @@ class Discourse:
         """Within an entry, its numbers are the entry."""
         return self.entry.key if self.entry and key in self.entry.credits else key
 
-    def _named(
-        self, sentence: Sentence, cues: Sequence[Cue], index: int, pointed_at: Set[tuple[int, int]]
-    ) -> Iterator[Named]:
-        bystanders = {cue.match.slots.get("subject") for cue in cues if cue.rule.trait == BYSTANDER}
+    def statement_of(self, passage: Passage, index: int) -> Statement | None:
+        """None for a sentence outside this entry or section."""
+        first = self._firsts.get(id(passage))
+        return None if first is None else self.statements[first + index]
+
+    def topic_at(self, statement: Statement) -> Keys:
+        """The change that a sentence speaks of; at the start of a paragraph, the first that comes."""
+        number = self._firsts[id(statement.analysis.passage)] + statement.index
+        return next((each.topic for each in (statement, *self.ahead(number, 0)) if each.topic), ())
+
+    def credited(self, subject: str, statement: Statement, offset: int) -> Keys:
+        """In "Add A (#1), and B on H100 (#2)" each part of the sentence has its own number."""
+        tokens = statement.sentence.tokens
+        is_shared = self.entry and subject == self.entry.key
+        places = self.entry.parts.get(statement.index, ()) if self.entry and is_shared else ()
+        following = (tokens[at] for at in places if tokens[at].start > offset)
+        token = next(following, None)
+        return tuple(mention.key for mention in token.mentions[:_MOST_NAMED]) if token else (subject,)
+
+    def _named(self, sentence: Sentence, index: int, pointed_at: Set[tuple[int, int]]) -> Iterator[Named]:
         for at, token in enumerate(sentence.tokens):
             keys = tuple(
                 dict.fromkeys(
@@ -87,9 +104,7 @@ class Discourse:
                     if mention.sort is Sort.CHANGE and not mention.foreign and mention.key not in self._issues
                 )
             )
-            if keys and at in bystanders:
-                yield Named(at, keys, acts=False, oblique=True, contrasted=True, agentive=False, does=False)
-            elif keys:
+            if keys:
                 before = [word for word in sentence.words[max(0, at - 3) : at] if word != "("]
                 leads = {*before[-1:], " ".join(before[-2:])}
                 signs = token.bracketed or credit_start(sentence.words, at) < at
@@ -141,18 +156,14 @@ class Discourse:
         if match.literals and not any(later.named for later in (statement, *self.ahead(number, 0))):
             yield from (earlier.topic for earlier in self.back(number, 1))
 
-    def repairer(self, number: int, match: Match, blamed: Keys, fixes: Set[str], apart: Set[str]) -> Keys:
-        """The change that mends what this sentence blames on another: a newer one, and no one set `apart`.
-
-        Known fixes come first.
-        """
+    def repairer(self, number: int, match: Match, blamed: Keys, fixes: Set[str]) -> Keys:
+        """The change that mends what this sentence blames on another: a newer one, known fixes first."""
         if self.entry:
             return (self.entry.key,)
         statement = self.statements[number]
 
         def possible(candidates: Iterable[Keys]) -> list[Keys]:
-            others = (keys for keys in candidates if keys and apart.isdisjoint(keys))
-            return [keys for keys in others if not (blamed and 0 < age(keys) <= age(blamed))]
+            return [keys for keys in candidates if keys and not (blamed and 0 < age(keys) <= age(blamed))]
 
         def acting(statements: Iterable[Statement]) -> list[Keys]:
             return possible(n.keys for each in statements for n in each.named if n.acts and not n.oblique)
@@ -168,11 +179,9 @@ class Discourse:
             [*known, *close, *(keys for keys in next_paragraph if not fixes.isdisjoint(keys))], blamed
         )
 
-    def earlier(
-        self, number: int, match: Match, other: Keys, apart: Sequence[Set[str]], paragraphs: int = 0
-    ) -> Keys:
-        """The change spoken of before `other` and not set `apart`, within this many paragraph breaks."""
-        statement, past = self.statements[number], self.back(number, paragraphs)
+    def earlier(self, number: int, match: Match, other: Keys) -> Keys:
+        """The change spoken of before `other`, in this paragraph or at the end of the last."""
+        statement, past = self.statements[number], self.back(number, 0)
         if statement.index < _OPENING and not any(earlier.named for earlier in past):
             past = self.back(number, 1)
         candidates = [named.keys for named in reversed(statement.named) if named.at < match.anchor]
@@ -183,22 +192,7 @@ class Discourse:
             candidates += [*leading, earlier.topic, *(named.keys for named in reversed(earlier.named))]
         # A changelog can say what became of an entry; a commit message cannot know.
         unborn = (self.entry.key,) if self.entry and statement.analysis.passage.key else ()
-        possible = (keys for keys in candidates if all(each.isdisjoint(keys) for each in apart))
-        return _first_other(possible, (*other, *unborn))
-
-    def spelt_as_tickets(self) -> Iterator[str]:
-        """Where a paragraph writes both "PR 12" and "GH-9", the second is mostly an issue."""
-        for analysis in self._analyses:
-            text, changes = analysis.passage.text, [m for m in analysis.mentions if m.sort is Sort.CHANGE]
-            if any(text.startswith(("PR", "pull", "Pull"), mention.start) for mention in changes):
-                yield from (m.key for m in changes if text[m.start : m.start + 2].upper() == "GH")
-
-    def is_nearby(self, phrases: Set[str], number: int) -> bool:
-        """Whether one of these phrases stands in the sentence, or close to it in its paragraph."""
-        around = (*self.back(number, 0)[:_NEARBY], self.statements[number], *self.ahead(number, 0)[:_NEARBY])
-        return any(
-            not phrases.isdisjoint(phrases_of(each.sentence.words[:_SENTENCE_REACH])) for each in around
-        )
+        return _first_other(candidates, (*other, *unborn))
 
     def back(self, number: int, paragraphs: int) -> list[Statement]:
         """The sentences before this one, the nearest first."""

@@ -20,6 +20,16 @@ _PREFIX = re.compile(
 _EMPTY_BRACKETS = re.compile(r" \([ ,;]{0,60}\)")  # where a paste lost the link
 _FIRST_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _CHECKBOXES = ("", "x")
+_TELLING = frozenset(
+    {
+        Relation.INTRODUCES,
+        Relation.DEPRECATES,
+        Relation.REMOVES,
+        Relation.FIXES_REGRESSION_OF,
+        Relation.REVERTS,
+        Relation.REQUIRES_PLATFORM,
+    }
+)
 _MOST_PARTS = 20
 _MOST_PREFIXES = 3
 _LONGEST_TITLE = 200
@@ -88,13 +98,16 @@ def shorten(title: str) -> str:
 
 
 def _is_entry_in_prose(analysis: Analysis, lexicon: Lexicon) -> bool:
-    """Under a release, a paragraph that states a change is one, though it has no bullet."""
-    if not analysis.passage.release:
-        return False
-    if credits.is_signed(analysis):
+    """A paragraph that states a change is one, though it has no bullet, unless another change acts in it."""
+    is_released = analysis.passage.release is not None
+    if is_released and credits.is_signed(analysis):
         return True
     pointed_at = analysis.pointed_at()
     if any(position not in pointed_at for position in analysis.changes()):
+        return False
+    if any(each.subject is None and each.relation in _TELLING for each in analysis.likely()):
+        return True
+    if not is_released:
         return False
     stated = (
         cue
@@ -102,8 +115,7 @@ def _is_entry_in_prose(analysis: Analysis, lexicon: Lexicon) -> bool:
         for cue in cues
         if (cue.match.slots or sentence.words[cue.match.end - 1 :] == (":",)) and not cue.silenced_by
     )
-    telling = (Relation.INTRODUCES, Relation.DEPRECATES, Relation.REMOVES, Relation.FIXES_REGRESSION_OF)
-    if any(cue.rule.relation in (*telling, Relation.REVERTS) and not cue.rule.role for cue in stated):
+    if any(cue.rule.relation in _TELLING and not cue.rule.role for cue in stated):
         return True
     opening = analysis.sentences[0].words
     return opening[0] in lexicon.words("changed") or " ".join(opening[:2]) in lexicon.words("announcing")

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from changegraph.ingest.extraction import impacts
 from changegraph.ingest.extraction.discourse import Keys, Statement
+from changegraph.ingest.extraction.readings import Read
 from changegraph.ingest.extraction.sections import Section
 from changegraph.language.lexicon import Lexicon
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.sources import Passage
-from changegraph.ontology.vocabulary import Relation, Role
+from changegraph.ontology.vocabulary import Basis, Relation, Role
 
 _TELLING = (
     Relation.INTRODUCES,
@@ -23,14 +25,19 @@ _TELLING = (
 
 def of_section(section: Section, lexicon: Lexicon) -> Iterator[Excerpt]:
     if entry := section.discourse.entry:
-        passage = section.analyses[0].passage
-        yield _excerpt(passage, 0, len(passage.text), Role.ENTRY, (entry.key,))
+        (analysis,) = section.analyses
+        passage, demands = analysis.passage, {}
+        for demand, number, logit in (analysis.read or Read()).asked:
+            sentence = analysis.sentences[number]
+            demands[demand] = passage.evidence(sentence.start, sentence.end, "").quote, logit
+        yield impacts.annotated(_excerpt(passage, 0, len(passage.text), Role.ENTRY, (entry.key,)), demands)
         return
     statements = section.discourse.statements
     claimed: dict[int, list[str]] = defaultdict(list)
-    for link in section.links:
-        if link.cue.rule.relation in _TELLING:
-            claimed[statements[link.number].paragraph] += (claim.subject for claim in link.claims)
+    paragraphs = {id(statement.analysis.passage): statement.paragraph for statement in statements}
+    for verdict in section.verdicts:
+        if verdict.relation in _TELLING and verdict.basis is Basis.STATED:
+            claimed[paragraphs[id(verdict.passage)]].append(verdict.subject)
     carried: Keys = ()
     for paragraph, group in groupby(statements, lambda statement: statement.paragraph):
         sentences = list(group)

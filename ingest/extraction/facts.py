@@ -4,14 +4,15 @@ from collections.abc import Iterator, Set
 
 from changegraph.ingest.extraction import rulebook, titles
 from changegraph.ingest.extraction.entries import Entry
-from changegraph.ingest.extraction.rulebook import BYSTANDER, DATED, OWN_NAME
+from changegraph.ingest.extraction.readings import DEMANDED, Read, probability
+from changegraph.ingest.extraction.rulebook import DATED, OWN_NAME
 from changegraph.ingest.extraction.sections import Section
 from changegraph.ingest.readers.dates import find_date
 from changegraph.language.records import Sort
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Facts
 from changegraph.ontology.sources import Document, Passage
-from changegraph.ontology.vocabulary import LINEAGE, Kind, NodeType, Relation, Status
+from changegraph.ontology.vocabulary import LINEAGE, Demand, Kind, NodeType, Relation, Status
 
 _FORGE = "https://github.com"
 _KINDS_OF_RELATIONS = {Relation.DEPRECATES: Kind.DEPRECATION, Relation.FIXES_REGRESSION_OF: Kind.FIX}
@@ -84,8 +85,11 @@ def of_releases(section: Section, known_until: str | None) -> Iterator[Facts]:
 def _of_entry(entry: Entry, section: Section) -> Iterator[Facts]:
     passage = section.analyses[0].passage
     implied = (
-        _KINDS_OF_RELATIONS.get(claim.relation) for claim in section.claims if claim.subject == entry.key
+        _KINDS_OF_RELATIONS.get(claim.relation) for claim in section.stated if claim.subject == entry.key
     )
+    asked = (section.analyses[0].read or Read()).asked
+    secures = any(a.demand is Demand.SECURITY and probability(a.logit) >= DEMANDED for a in asked)
+    mending = [Kind.SECURITY] if secures else []
     yield Facts(
         entry.key,
         passage.source,
@@ -94,7 +98,7 @@ def _of_entry(entry: Entry, section: Section) -> Iterator[Facts]:
         title=entry.title,
         status=passage.status or (Status.MERGED if passage.release else None),
         date=passage.date,
-        kinds=tuple(dict.fromkeys((*entry.kinds, *filter(None, implied)))),
+        kinds=tuple(dict.fromkeys((*entry.kinds, *filter(None, implied), *mending))),
         releases=_releases(passage),
         components=entry.components,
         credits=entry.credits,
@@ -113,10 +117,10 @@ def _of_prose(section: Section) -> Iterator[Facts]:
         key
         for link in section.links
         for key in link.subjects
-        if link.cue.rule.trait in (Status.OPEN, Status.CLOSED, BYSTANDER)
+        if link.cue.rule.trait in (Status.OPEN, Status.CLOSED)
     }
-    elsewhere = {claim.object for claim in section.claims if claim.relation in LINEAGE}
-    elsewhere |= {claim.subject for claim in section.claims if claim.relation is Relation.BACKPORTS}
+    elsewhere = {claim.object for claim in section.stated if claim.relation in LINEAGE}
+    elsewhere |= {claim.subject for claim in section.stated if claim.relation is Relation.BACKPORTS}
     told: set[str] = set()
     titled: set[str] = set()
     for statement in section.discourse.statements:
@@ -144,7 +148,7 @@ def _of_prose(section: Section) -> Iterator[Facts]:
                     date=passage.date if shipped else None,
                     releases=releases,
                 )
-    for claim in section.claims:
+    for claim in section.stated:
         if kind := _KINDS_OF_RELATIONS.get(claim.relation):
             yield Facts(
                 claim.subject, claim.evidence.source, claim.evidence.line, Authority.PROSE, kinds=(kind,)

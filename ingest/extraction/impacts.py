@@ -1,11 +1,12 @@
 """What an excerpt's sentences mean for someone who upgrades. `upgrade` reads these remarks, not English."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
+from changegraph.ingest.extraction.readings import DEMANDED, probability
 from changegraph.language import quotes
 from changegraph.language.cues import CueTable
 from changegraph.language.lexicon import english, read_table
@@ -14,6 +15,7 @@ from changegraph.language.sentences import split, split_plain
 from changegraph.ontology import keys
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.remarks import Behaviour, Remark, Sign
+from changegraph.ontology.vocabulary import Demand
 
 _VERSION = re.compile(r"[a-z]{0,12}\d+\.\d\S{0,20}|v?\d{1,2}|(?:sm|gfx)_?\d\S{0,8}", re.IGNORECASE)
 _WHEN = re.compile(r"(?:[^.,;:()]|\.(?=\w)){1,60}")
@@ -26,11 +28,38 @@ _UNLESS = {
     Sign.DEPRECATION: "silencing",
     Sign.REGRESSION: "regression-test",
 }
+_SIGNS = {Demand.BREAKING: Sign.BREAKS, Demand.REQUIREMENT: Sign.REQUIREMENT, Demand.BEHAVIOUR: None}
+_SURELY_NOT = 0.02
 
 
-def annotated(excerpt: Excerpt) -> Excerpt:
-    """With a remark for each sentence of its quote, if it describes a change."""
-    return replace(excerpt, remarks=tuple(_remarks(excerpt))) if excerpt.keys else excerpt
+def annotated(excerpt: Excerpt, demands: Mapping[Demand, tuple[str, float]] | None = None) -> Excerpt:
+    """With a remark for each sentence of its quote, if it describes a change.
+
+    `demands` has the fitted reader's logit for each, with the sentence that it rests on.
+    """
+    if not excerpt.keys:
+        return excerpt
+    remarks = list(_remarks(excerpt))
+    for demand, (sentence, logit) in (demands or {}).items():
+        if remarks and demand in _SIGNS:
+            remarks = _weighed(remarks, demand, max(0, excerpt.evidence.quote.find(sentence)), logit)
+    return replace(excerpt, remarks=tuple(remarks))
+
+
+def _weighed(remarks: list[Remark], demand: Demand, offset: int, logit: float) -> list[Remark]:
+    """To miss a change is worse than to list a needless one, so a cue is seldom overruled."""
+    sign = _SIGNS[demand]
+    if any(sign in remark.signs if sign else remark.behaviours for remark in remarks):
+        if probability(logit) > _SURELY_NOT:
+            return remarks
+        if sign:
+            return [each._replace(signs=tuple(s for s in each.signs if s is not sign)) for each in remarks]
+        return [each._replace(behaviours=()) for each in remarks]
+    if probability(logit) < DEMANDED:
+        return remarks
+    own = next((each for each in remarks if each.end > offset), remarks[-1])
+    marked = own._replace(signs=(*own.signs, sign)) if sign else own._replace(behaviours=(Behaviour.OTHER,))
+    return [marked if each is own else each for each in remarks]
 
 
 def _remarks(excerpt: Excerpt) -> Iterator[Remark]:

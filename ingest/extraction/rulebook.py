@@ -14,36 +14,16 @@ from changegraph.language.records import Sort
 from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Role, Status, can_relate
 
 # Rules apply in this order, so that a later one can build on an earlier one or yield to it.
-TABLES = (
-    "scope",
-    "traits",
-    "reverts",
-    "regressions",
-    "successions",
-    "issues",
-    "commits",
-    "pairs",
-    "apis",
-    "hardware",
-    "citations",
-)
-VOCABULARIES = ("words", "idioms")
+TABLES = ("scope", "traits", "fixed", "lineage", "apis", "hardware", "citations")
 
 Fields = dict[str, Any]
 Built = TypeVar("Built")
 
-BYSTANDER = "bystander"  # the trait of a change that the text clears, or names only in passing
-SUSPECT = "suspect"  # harm is spoken of in its wake
-RELAPSE = "relapse"  # a fix that did harm of its own
-REPORT = "report"  # it reads like an issue, though nothing calls it one
-FRESH = "fresh"  # its sentence turns to a new matter
-UNDONE = "undone"  # it was reverted, by whatever change
 OWN_NAME = "own-name"  # another name of the entry itself
 DATED = "dated"  # the cue ends in the day of a release
 Trait = Kind | Status | NodeType | str
-_MARKERS = (BYSTANDER, SUSPECT, RELAPSE, REPORT, FRESH, UNDONE, OWN_NAME, DATED)
 _TRAITS: dict[str, Trait] = {
-    str(trait): trait for trait in (*Kind, *Status, NodeType.ISSUE, NodeType.PULL_REQUEST, *_MARKERS)
+    str(trait): trait for trait in (*Kind, *Status, NodeType.ISSUE, NodeType.PULL_REQUEST, OWN_NAME, DATED)
 }
 
 
@@ -53,27 +33,8 @@ class Implied(StrEnum):
     ACTOR = "actor"  # the change that the sentence speaks of
     REPAIRER = "repairer"  # the change that mends what the sentence blames
     EARLIER = "earlier"  # the change spoken of before, in this paragraph
-    SUSPECT = "suspect"  # the same, if it did harm and is not itself a fix
-    PRECEDING = "preceding"  # the change spoken of before, in this section
-    NEWER = "newer"  # of the only two changes named nearby, the one with the higher number
-    OLDER = "older"  # the other one
-    FORERUNNER = "forerunner"  # the other one, if the cue stands in its sentence or on the way to the newer
-    CULPRIT = "culprit"  # the other one, if the cue follows it and it is not itself a fix
-    IMPLICATED = "implicated"  # the other one, after an issue or in a section of repairs
-    WITHDRAWN = "withdrawn"  # the first of three changes in rising order
-    WITHDRAWER = "withdrawer"  # the second of them
-    REVISITED = "revisited"  # the other one, if it was told of before
-    LONE = "lone"  # the only change of the sentence
-    LAST_FIX = "last-fix"  # the change named last, if it is a repair
-    RETURNER = "returner"  # the next change after a revert
-    CLOSER = "closer"  # the nearest change that is newer than the issue
-    SETTLED = "settled"  # the issue in the cue's clause
-    REPORTED = "reported"  # the issue named last
-    REVERTED = "reverted"  # the change that was undone
     RETIRED = "retired"  # the APIs deprecated, removed or replaced nearby
-    JUST_RETIRED = "just-retired"  # the same, if the cue follows them and no other change comes between
-    NEAREST = "nearest"  # the API nearest to the cue in its clause
-    RECENT = "recent"  # the API named last
+    LISTED = "listed"  # the APIs after the cue's colon
 
 
 class Reach(StrEnum):
@@ -102,8 +63,7 @@ class Rule:
     kinds: frozenset[Kind]  # only in entries of these kinds
     heading: frozenset[str]  # only under a heading with one of these words
     context: frozenset[str]  # only with one of these words in the sentence or the one before
-    nearby: frozenset[str]  # only with one of these phrases within two sentences
-    across: bool  # the other change of a pair may stand in the paragraph before
+    fixed: bool  # it is syntax, so the fitted reader has no say
     lead: bool  # only in an entry's first sentence
     known: bool  # only objects that the document shows to be pull requests or commits
     bounded: bool  # only objects with "or newer"
@@ -129,7 +89,6 @@ class Rulebook:
     rules: tuple[Rule, ...]
     scopes: tuple[Scope, ...]
     rule_index: CueIndex[Rule]
-    entry_index: CueIndex[Rule]  # without the rows for prose, which are the costlier half
     scope_index: CueIndex[Scope]
 
 
@@ -138,7 +97,7 @@ def bundled() -> Rulebook:
     def read(name: str) -> Fields:
         return read_table(Path(__file__).with_name("rules") / f"{name}.toml")
 
-    classes = {name: words for file in VOCABULARIES for name, words in read(file)["classes"].items()}
+    classes = read("words")["classes"]
     return load(english().extended(classes), [read(name) for name in TABLES])
 
 
@@ -161,7 +120,6 @@ def load(lexicon: Lexicon, tables: Sequence[Mapping[str, Sequence[Fields]]]) -> 
         rules,
         scopes,
         CueIndex((rule, cue) for rule in rules for cue in rule.cues),
-        CueIndex((rule, cue) for rule in rules if rule.role is not Role.PROSE for cue in rule.cues),
         CueIndex((scope, cue) for scope in scopes for cue in scope.cues),
     )
 
@@ -226,8 +184,7 @@ def _rule(fields: Fields, lexicon: Lexicon) -> Rule:
         kinds=frozenset(map(Kind, fields.pop("kinds", ()))),
         heading=_class(fields, "heading", lexicon),
         context=_class(fields, "context", lexicon),
-        nearby=_class(fields, "nearby", lexicon),
-        across=bool(fields.pop("across", False)),
+        fixed=bool(fields.pop("fixed", False)),
         lead=bool(fields.pop("lead", False)),
         known=bool(fields.pop("known", False)),
         bounded=bool(fields.pop("bounded", False)),

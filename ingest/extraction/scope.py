@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from changegraph.ingest.extraction.rulebook import Reach, Rule, Rulebook, Scope
 from changegraph.language.patterns import Match
 from changegraph.language.records import Sentence
-from changegraph.ontology.vocabulary import Role
 
 _LONGEST_SCOPE = 30  # tokens
 
@@ -19,8 +18,8 @@ class Cue:
     silenced_by: str | None  # a scope's name
 
 
-def find_cues(sentence: Sentence, rulebook: Rulebook, role: Role) -> list[Cue]:
-    matches = list((rulebook.rule_index if role is Role.PROSE else rulebook.entry_index).find(sentence))
+def find_cues(sentence: Sentence, rulebook: Rulebook) -> list[Cue]:
+    matches = list(rulebook.rule_index.find(sentence))
     if not matches:
         return []
     covering: dict[int, list[tuple[Scope, Match]]] = defaultdict(list)

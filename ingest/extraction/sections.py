@@ -1,43 +1,59 @@
 """A document cut into the stretches that are read together: each entry, and each section's prose."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from changegraph.ingest.extraction import entries, inheritance, tense
+from changegraph.ingest.extraction import deciding, entries, inheritance, tense
 from changegraph.ingest.extraction.analysis import Analysis, analyse
+from changegraph.ingest.extraction.deciding import Verdict
 from changegraph.ingest.extraction.discourse import Discourse
 from changegraph.ingest.extraction.entries import Entry
-from changegraph.ingest.extraction.linking import Link, Linker
+from changegraph.ingest.extraction.linking import Known, Link, Linker
+from changegraph.ingest.extraction.readings import Reader
 from changegraph.ingest.extraction.rulebook import Rulebook
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.sources import Document
 from changegraph.ontology.taxonomy import Taxonomy
-from changegraph.ontology.vocabulary import NodeType, Relation
+from changegraph.ontology.vocabulary import Basis, NodeType, Relation
 
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    analyses: tuple[Analysis, ...]
     discourse: Discourse
     links: tuple[Link, ...]
+    verdicts: tuple[Verdict, ...]
     claims: tuple[Claim, ...]
 
+    @property
+    def analyses(self) -> Sequence[Analysis]:
+        return self.discourse.analyses
 
-def read(document: Document, taxonomy: Taxonomy, rulebook: Rulebook) -> tuple[list[Section], set[str]]:
+    @property
+    def stated(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.basis is Basis.STATED]
+
+
+def read(
+    document: Document, taxonomy: Taxonomy, rulebook: Rulebook, reader: Reader | None
+) -> tuple[list[Section], set[str]]:
     """The sections, and the numbers that the document shows to be issues."""
     lexicon = rulebook.lexicon
     analyses = [analyse(passage, taxonomy, rulebook) for passage in document.passages]
     analyses = [tense.dated(analysis, lexicon) for analysis in analyses if analysis.sentences]
+    if reader:
+        analyses = [replace(each, read=found) for each, found in zip(analyses, reader(analyses), strict=True)]
     pull_requests, issues = _tracked(analyses)
-    sections = []
+    known, sections = Known(pull_requests, issues), []
     for group, entry in _groups([(analysis, entries.read(analysis, lexicon)) for analysis in analyses]):
         discourse = Discourse(group, entry, issues, lexicon)
-        links = tuple(Linker(discourse, pull_requests, issues, lexicon).links())
-        claims = [claim for link in links for claim in link.claims]
+        links = tuple(Linker(discourse, known).links())
+        verdicts = tuple(deciding.decide(discourse, links, known))
+        claims = [claim for verdict in verdicts for claim in verdict.claims()]
         if entry:
-            claims += inheritance.claims(group[0], entry, claims, taxonomy)
-        sections.append(Section(group, discourse, links, tuple(claims)))
+            stated = [claim for claim in claims if claim.basis is Basis.STATED]
+            claims += inheritance.claims(group[0], entry, stated, taxonomy)
+        sections.append(Section(discourse, links, verdicts, tuple(claims)))
     return sections, issues
 
 
@@ -64,12 +80,12 @@ def _tracked(analyses: Sequence[Analysis]) -> tuple[set[str], set[str]]:
         for mention in analysis.mentions:
             if mention.type:
                 (issues if mention.type is NodeType.ISSUE else changes).add(mention.key)
+        # In a commit message, "Closes #12" often names the commit's own pull request.
+        may_close = not analysis.passage.key
         for sentence, cues in zip(analysis.sentences, analysis.cues, strict=True):
             for cue in cues:
-                # In a commit message, "Closes #12" often names the commit's own pull request.
-                closes = cue.rule.relation is Relation.CLOSES and not (
-                    analysis.passage.key or cue.silenced_by
-                )
+                decides = may_close and not cue.silenced_by and (cue.rule.fixed or analysis.read is None)
+                closes = decides and cue.rule.relation is Relation.CLOSES
                 at = cue.match.slots.get("object" if closes else "subject")
                 if (
                     at is not None
@@ -78,4 +94,6 @@ def _tracked(analyses: Sequence[Analysis]) -> tuple[set[str], set[str]]:
                 ):
                     known = changes if cue.rule.trait is NodeType.PULL_REQUEST else issues
                     known.update(mention.key for mention in sentence.tokens[at].mentions)
+        closed = (each.object for each in analysis.likely() if may_close and each.relation is Relation.CLOSES)
+        issues.update(mention.key for end in closed for mention in end.mentions)
     return changes, issues - changes

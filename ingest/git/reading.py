@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from changegraph.ingest import extraction
+from changegraph.ingest.extraction.readings import Reader
 from changegraph.ingest.git import descriptions, shortcuts, statements
 from changegraph.ingest.git.message import Part, Use, body_parts
 from changegraph.ingest.git.records import REPOSITORY, Commit, State
@@ -29,32 +30,38 @@ def read(source: Source) -> Document:
     return _document(source, commit, title, _statements(parts, title), with_subject=True)
 
 
-def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
+def extract(source: Source, taxonomy: Taxonomy, reader: Reader | None) -> Extraction:
     if source.kind == REPOSITORY:
         state = State.of(source)
         named = tuple(_repository_facts(source, state))
         return Extraction(_repository(source, state).coverage, named, warnings=_warnings(source, state))
     commit = Commit.of(source)
-    message = commit.logged.message
-    parts = body_parts(message)
-    title = descriptions.title_span(commit, parts)
-    telling = [
-        part
-        for part in _statements(parts, title)
-        if shortcuts.paragraph_may_state(message[part.start : part.end], taxonomy)
-    ]
-    formulas = None
-    if len(telling) <= _MOST_TRAILERS and all(part.use is Use.MARKER for part in telling):
-        formulas = shortcuts.read_formulas(commit, source.name, _names(source, commit), telling, taxonomy)
-    with_subject = shortcuts.subject_may_state(message[slice(*title)], taxonomy)
-    document = _document(source, commit, title, () if formulas else telling, with_subject=with_subject)
+    parts = body_parts(commit.logged.message)
+    document, found, is_telling = divide(source, commit, parts, taxonomy)
     (passage,) = document.passages
-    found = [formulas] if formulas else []
-    if with_subject or not formulas:
-        found.append(extraction.extract(document, taxonomy, with_excerpts=False))
+    if is_telling:
+        found.append(extraction.extract(document, taxonomy, reader, with_excerpts=False))
     claims = tuple(statements.claims(commit, passage, [claim for each in found for claim in each.claims]))
     facts = statements.facts(commit, passage, (facts for each in found for facts in each.facts), claims)
     return Extraction(document.coverage, tuple(facts), claims, descriptions.excerpts(commit, passage, parts))
+
+
+def divide(
+    source: Source, commit: Commit, parts: Sequence[Part], taxonomy: Taxonomy
+) -> tuple[Document, list[Extraction], bool]:
+    """The words that are worth reading, what the trailers state, and whether there are any such words."""
+    message, names = commit.logged.message, _names(source, commit)
+    title = descriptions.title_span(commit, parts)
+    worded: list[Part] = []
+    formulas: list[Extraction] = []
+    for part in shortcuts.telling_parts(message, _statements(parts, title), taxonomy):
+        is_trailer = part.use is Use.MARKER and len(formulas) < _MOST_TRAILERS
+        if is_trailer and (stated := shortcuts.read_formula(commit, source.name, names, part, taxonomy)):
+            formulas.append(stated)
+        else:
+            worded.append(part)
+    is_telling = bool(worded) or shortcuts.subject_may_state(message[slice(*title)], taxonomy)
+    return _document(source, commit, title, worded, with_subject=is_telling), formulas, is_telling
 
 
 def _repository(source: Source, state: State) -> Document:

@@ -1,11 +1,11 @@
 """Most of a history states no edge, or states it in the same few words. The rules need not read all that."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from changegraph.ingest import extraction
-from changegraph.ingest.git.message import Part
+from changegraph.ingest.git.message import Part, Use
 from changegraph.ingest.git.records import Commit
 from changegraph.ingest.git.wording import Wording
 from changegraph.ontology import keys
@@ -16,7 +16,9 @@ from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import NodeType, Relation, Role
 
 _REFERENCE = re.compile(r"[#!]\d|[0-9a-f]{7}|D\d{6}|/(?:pull|issues|merge_requests)/|(?:GH-|gh-|PR |ssue )\d")
-_TELLING = re.compile(r"eprecat|BREAKING|reaking change|egress|enamed? `|\[\d{1,2}\]")
+_TELLING = re.compile(
+    r"eprecat|BREAKING|reaking change|egress|enamed? `|\[\d{1,2}\]|(?:ince|ed in) v?\d+\.\d"
+)
 _CHANGES_API = re.compile(r"(?:add|remove|drop|introduce)\w{0,2} (?:the |an? |new ){0,2}`", re.IGNORECASE)
 _CODE_OR_VERSION = re.compile(r"[`_=\"(]|::|--|\w\.\w|[a-z][A-Z]|[A-Z]{2}[a-z]{3}")
 _FORMULA = re.compile(
@@ -30,41 +32,49 @@ def subject_may_state(subject: str, taxonomy: Taxonomy) -> bool:
     return bool(_CODE_OR_VERSION.search(subject) or _has_telling_words(subject) or taxonomy.scan(subject))
 
 
-def paragraph_may_state(text: str, taxonomy: Taxonomy) -> bool:
-    """A body mostly explains code, and its names are no APIs that the commit changes."""
-    return _has_telling_words(text) or any(not match.concept.ambiguous for match in taxonomy.scan(text))
+def telling_parts(message: str, parts: Iterable[Part], taxonomy: Taxonomy) -> Iterator[Part]:
+    """A body mostly explains code, and its names are no APIs that the commit changes.
+
+    What was wrong with a cited change is often told in the next paragraph.
+    """
+    follows_citation = False
+    for part in parts:
+        text, is_prose = message[part.start : part.end], part.use is Use.PROSE
+        names_hardware = (not match.concept.ambiguous for match in taxonomy.scan(text))
+        if (follows_citation and is_prose) or _has_telling_words(text) or any(names_hardware):
+            yield part
+        follows_citation = is_prose and bool(_REFERENCE.search(text))
 
 
 def _has_telling_words(text: str) -> bool:
     return bool(_REFERENCE.search(text) or _TELLING.search(text) or _CHANGES_API.match(text))
 
 
-def read_formulas(
-    commit: Commit, source: str, names: Sequence[str], trailers: Iterable[Part], taxonomy: Taxonomy
+def read_formula(
+    commit: Commit, source: str, names: Sequence[str], trailer: Part, taxonomy: Taxonomy
 ) -> Extraction | None:
-    """What trailers such as "Fixes #12" state, or None if one of them is more than a formula.
+    """What a trailer such as "Fixes #12" states, or None if it is no formula that the rules know.
 
     `names` are the commit's own keys, its hash last.
     """
-    message = commit.logged.message
-    facts: list[Facts] = []
-    claims: list[Claim] = []
-    for part in trailers:
-        wording = Wording(commit)
-        wording.add([(part.start, part.end)])
-        if not (formula := _FORMULA.fullmatch(wording.text)):
-            return None
-        digits, project = formula["hash"], names[-1].rpartition("@")[0]
-        target = keys.commit(project, digits) if digits else keys.numbered(project, formula["number"])
-        if target in names:
-            continue
-        line, quote = message.count("\n", 0, part.start) + 1, message[part.start : part.end]
-        stated, types = _meaning(formula["words"], bool(digits), taxonomy)
-        for relation, rule in stated:
-            evidence = Evidence(source, line, line + quote.count("\n"), " ".join(quote.split()), rule)
-            claims.append(Claim(names[-1], relation, target, evidence))
-        facts += (Facts(target, source, line, type=node_type) for node_type in types)
-    return Extraction(Coverage(source, ""), tuple(facts), tuple(claims))
+    message, wording = commit.logged.message, Wording(commit)
+    wording.add([(trailer.start, trailer.end)])
+    if not (formula := _FORMULA.fullmatch(wording.text)):
+        return None
+    digits, project = formula["hash"], names[-1].rpartition("@")[0]
+    target = keys.commit(project, digits) if digits else keys.numbered(project, formula["number"])
+    if target in names:
+        return Extraction(Coverage(source, ""))
+    stated, types = _meaning(formula["words"], bool(digits), taxonomy)
+    if digits and all(relation is Relation.REFERENCES for relation, _ in stated):
+        return None
+    line, quote = message.count("\n", 0, trailer.start) + 1, message[trailer.start : trailer.end]
+    place = (source, line, line + quote.count("\n"), " ".join(quote.split()))
+    return Extraction(
+        Coverage(source, ""),
+        tuple(Facts(target, source, line, type=node_type) for node_type in types),
+        tuple(Claim(names[-1], relation, target, Evidence(*place, rule)) for relation, rule in stated),
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -76,7 +86,7 @@ def _meaning(
     own = keys.commit(_PROJECT, "b2" * 20)
     target = keys.commit(_PROJECT, _HASH) if is_hash else keys.numbered(_PROJECT, _NUMBER)
     passage = Passage("", 1, 2, Role.ENTRY, _PROJECT, text, text, title="…", credits=(own,), key=own)
-    found = extraction.extract(Document((passage,), Coverage("", "")), taxonomy)
+    found = extraction.extract(Document((passage,), Coverage("", "")), taxonomy, None)
     return (
         tuple((claim.relation, claim.evidence.rule) for claim in found.claims if claim.object == target),
         tuple(facts.type for facts in found.facts if facts.key == target and facts.type),

@@ -1,9 +1,8 @@
 """A commit's facts and claims: what the rules found in its message, checked against what git knows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
-from changegraph.ingest.extraction import entries, rulebook
+from changegraph.ingest.extraction import deciding, entries, rulebook
 from changegraph.ingest.git.descriptions import is_routine_merge
 from changegraph.ingest.git.records import Cited, Commit, source_name
 from changegraph.ingest.git.wording import LONGEST_HASH
@@ -30,13 +29,15 @@ def claims(commit: Commit, passage: Passage, found: Sequence[Claim]) -> Iterator
         if claim.relation is Relation.REVERTS and claim.object.rpartition("@")[2] in drafts:
             continue
         # A sentence of the body that cites a change tells what that one did to an API.
-        if claim.relation in _API_CHANGES and claim.evidence.line > 1 and claim.evidence.quote in citing:
+        is_cued = claim.relation in _API_CHANGES and claim.confidence is None
+        if is_cued and claim.evidence.line > 1 and claim.evidence.quote in citing:
             continue
         if not _is_foreign(claim.object, commit, passage):
             yield claim
         elif keys.parts_of(claim.object).project != project:
             # What another project did is no part of this one's lineage.
-            yield replace(claim, relation=Relation.REFERENCES) if claim.relation in LINEAGE else claim
+            cited = Claim(claim.subject, Relation.REFERENCES, claim.object, claim.evidence)
+            yield cited if claim.relation in LINEAGE else claim
         elif commit.shallow and claim.relation in LINEAGE:
             yield claim
     if commit.merge:
@@ -61,7 +62,7 @@ def facts(
             kinds += each.kinds
         elif each.key in objects and each.type in (NodeType.ISSUE, NodeType.PULL_REQUEST):
             yield Facts(each.key, each.source, each.line, type=each.type)
-    if any(claim.relation is Relation.FIXES_REGRESSION_OF for claim in stated):
+    if any(claim.relation is Relation.FIXES_REGRESSION_OF and not _is_doubtful(claim) for claim in stated):
         kinds.append(Kind.FIX)
     yield Facts(
         key,
@@ -78,7 +79,8 @@ def facts(
         same_as=tuple(names),
     )
     for claim in stated:
-        if claim.relation is Relation.CLOSES and keys.parts_of(claim.object).type is NodeType.PULL_REQUEST:
+        closes = claim.relation is Relation.CLOSES and not _is_doubtful(claim)
+        if closes and keys.parts_of(claim.object).type is NodeType.PULL_REQUEST:
             yield Facts(claim.object, passage.source, claim.evidence.line, type=NodeType.ISSUE)
     named = {keys.parts_of(each).name for claim in stated for each in (claim.subject, claim.object)}
     for cited in dict.fromkeys(commit.cited.values()):
@@ -86,6 +88,10 @@ def facts(
             (cited.hash, cited.hash[:LONGEST_HASH], str(cited.number))
         ):
             yield _unread(cited, cited.time, passage)
+
+
+def _is_doubtful(claim: Claim) -> bool:
+    return claim.basis is Basis.INFERRED and claim.evidence.rule == deciding.RULE
 
 
 def _is_foreign(key: str, commit: Commit, passage: Passage) -> bool:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from changegraph.errors import SourceError
 from changegraph.ingest import extraction
+from changegraph.ingest.extraction.readings import Reader
 from changegraph.ingest.github import statements
 from changegraph.ingest.github.descriptions import read_description
 from changegraph.ingest.github.notes import read_notes, release_key
@@ -33,11 +34,11 @@ def read(source: Source) -> Document:
     return _whole(source, stored, list(_read_records(source, stored)))
 
 
-def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
+def extract(source: Source, taxonomy: Taxonomy, reader: Reader | None) -> Extraction:
     stored = json.loads(source.text)
     records = list(_read_records(source, stored))
     whole = _whole(source, stored, records)
-    parts = [_extract_record(each, taxonomy) for each in records]
+    parts = [_extract_record(each, taxonomy, reader) for each in records]
     homes = {each.identity.project: each.record.home for each in records}
     if "fetch" in stored:
         homes[whole.coverage.projects[0]] = source.name
@@ -53,8 +54,8 @@ def extract(source: Source, taxonomy: Taxonomy) -> Extraction:
     )
 
 
-def _extract_record(read: _Read, taxonomy: Taxonomy) -> Extraction:
-    found = extraction.extract(read.document, taxonomy)
+def _extract_record(read: _Read, taxonomy: Taxonomy, reader: Reader | None) -> Extraction:
+    found = extraction.extract(read.document, taxonomy, reader)
     if read.record.type is NodeType.RELEASE:
         return statements.of_release(read.record, read.document, found)
     return statements.of_description(

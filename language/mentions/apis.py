@@ -14,7 +14,7 @@ from changegraph.ontology.sources import Mark, Passage
 
 _PART = r"[A-Za-z_]\w{0,120}(?:<[\w, ]{1,40}>)?(?:\{[\w|/,]{1,40}\}\w{0,60})?"
 _MEMBER = rf"(?:operator(?:\[\]|\(\)|[-+*/<>=!]{{1,3}})|~?{_PART})"
-_PATH = rf"{_PART}(?:(?:\.|::){_MEMBER}){{0,12}}"
+_PATH = rf"{_PART}(?:(?:\.|::\$?|#(?=[a-z_]{{2}})|\\(?=[A-Z])){_MEMBER}){{0,12}}"
 _FLAG = r"--[A-Za-z][\w-]{0,80}"
 _CALL = r"\((?:[^()\n]|\([^()\n]{0,80}\)){0,160}\)"
 _VALUE = r"=(?:\"[^\"\n]{0,60}\"|\{[^{}\n]{0,80}\}|[\w-]{1,60}(?:\.\w{1,60}){0,6})?"
@@ -32,6 +32,7 @@ _HUMPS = re.compile(r"[A-Z]+[a-z0-9]*[a-z][A-Z0-9]+[a-z]\w*|[A-Z]{2,}[a-z]{3,}\w
 _PATH_GOES_ON = re.compile(r"\*|/[\w/-]{0,200}(?:\.[a-z]{1,4}\b|/(?!\w))")
 _KEYWORD = re.compile(r"[(,] ?(?P<name>[a-z_]\w{0,60})=")
 _SETTING = re.compile(r"\b(?P<name>\w{1,60})=\"(?P<value>[A-Za-z_]\w{0,60})\"")
+_SEPARATOR = re.compile(r"::|#|\\")
 _PLAIN = re.compile(r"[a-z]{3,30}")
 _PROPER = re.compile(r"[A-Z][a-z]{2,30}")
 _QUOTED = re.compile(r"[\"“](?P<name>[a-z_]\w{1,40})[\"”]")
@@ -122,7 +123,7 @@ def _looks_like_code(match: re.Match[str]) -> bool:
     call = match["call"]
     is_prefix = match.string.startswith((":", "!:"), match.end())  # "fix(io): "
     called = call is not None and call not in ("(s)", "(es)") and "#" not in call and not is_prefix
-    marked = "_" in name.strip("_") or "::" in name or name.startswith(("--", "_"))
+    marked = "_" in name.strip("_") or bool(_SEPARATOR.search(name)) or name.startswith(("--", "_"))
     return (
         (marked and len(name) > 2) or called or len(match["value"] or "") > 1 or bool(_HUMPS.fullmatch(name))
     )

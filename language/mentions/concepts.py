@@ -31,6 +31,7 @@ _VERSION_BOUND = re.compile(
     rf"v?(?P<version>\d{{1,4}}(?:\.\d{{1,4}}){{0,3}})(?:\.x)?(?!\w|\.\d|-bit){_TAIL}?",
     re.IGNORECASE,
 )
+_OWN_VERSION = re.compile(r" ?(?:[<>]=? ?)?v?\d{1,2}\.\d")
 _SIGNS = {"≥": ">=", "≤": "<=", "newer": ">", "later": ">", "older": "<", "earlier": "<"}
 _LONGEST_HEADING = 6  # words; a longer one is a title, and names things in passing
 
@@ -86,6 +87,8 @@ def _is_meant(term: TermMatch, text: str, has_company: bool, lexicon: Lexicon) -
         "after-namesake"
     ):
         return False
+    if term.concept.type is NodeType.PLATFORM and _OWN_VERSION.match(text, term.end):
+        return True
     if name.islower():
         return bool(beside)
     is_word = term.concept.type is NodeType.HARDWARE and name.isalpha() and not name.isupper()

@@ -63,7 +63,7 @@ def test_the_longest_line_is_read_whatever_it_repeats(name):
     taxonomy = Taxonomy.load()
     for run in RUNS[:3]:
         text = FRAMES[name].format(run * ((MAX_LINE - 100) // len(run)))
-        assert extract_source(from_bytes(name, text.encode()), taxonomy).excerpts, run
+        assert extract_source(from_bytes(name, text.encode()), taxonomy, None).excerpts, run
 
 
 @pytest.mark.parametrize("run", [*RUNS, "a", "`", '"', "not "])

@@ -207,7 +207,9 @@ def test_a_patch_reads_the_edited_source_alone_and_leaves_the_last_generation_wh
     project, read = Project(tmp_path, 0), []
     last = Generation.newest(Layout(tmp_path / "space"))
     extract = extracting.extract_source
-    monkeypatch.setattr(extracting, "extract_source", lambda s, t: read.append(s.name) or extract(s, t))
+    monkeypatch.setattr(
+        extracting, "extract_source", lambda s, *rest: read.append(s.name) or extract(s, *rest)
+    )
     for _ in range(6):  # enough for the store to compact the tables that it shares
         project.document()
     assert all(name.startswith("notes-") for name in read)
@@ -242,7 +244,7 @@ def test_workers_change_nothing_even_if_they_fail(command, tmp_path, monkeypatch
     project.document()
     for name, value in {"BATCH_CHARACTERS": 1, "FEWEST_BATCHES": 1, "_COMMAND": command}.items():
         monkeypatch.setattr(extracting, name, value)
-    monkeypatch.setattr(extracting, "_cores", lambda: 2)
+    monkeypatch.setattr(extracting, "cores", lambda: 2)
     if command[-1].startswith("changegraph"):
         monkeypatch.setattr(extracting, "extract_source", None)
     assert_equals_a_fresh_build(tmp_path / "space")

@@ -2,6 +2,7 @@ import pytest
 
 from changegraph.ingest import files
 from changegraph.ingest.extraction import extract
+from changegraph.ingest.pipeline import fitted_reader
 from changegraph.ingest.readers import read_document
 from changegraph.ontology.taxonomy import Taxonomy
 
@@ -18,7 +19,12 @@ def read():
 
 @pytest.fixture(scope="session")
 def extracted(read, taxonomy):
-    return lambda text: extract(read(text), taxonomy)
+    return lambda text: extract(read(text), taxonomy, fitted_reader)
+
+
+@pytest.fixture(scope="session")
+def by_rules(read, taxonomy):
+    return lambda text: extract(read(text), taxonomy, None)
 
 
 @pytest.fixture(scope="session")

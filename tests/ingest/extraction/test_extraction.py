@@ -73,11 +73,11 @@ def test_prose_is_cut_where_it_turns_to_another_change(extracted):
 
 def test_explain_shows_what_became_of_each_cue(read, taxonomy):
     document = read("## 1.0\n- Deprecate `mill.soak`, which will be removed (#7)\n- Sift (#8)\n")
-    (found,) = explain(document, taxonomy, 2)
+    (found,) = explain(document, taxonomy, None, 2)
     assert [mention.meaning for mention in found.mentions] == ["api:mill:mill.soak", "mill#7 (credited)"]
     assert "deprecates: deprecates" in [cue.meaning for cue in found.cues]
     assert [claim.relation for claim in found.claims] == ["deprecates"]
-    assert explain(document, taxonomy, 40) == ()
+    assert explain(document, taxonomy, None, 40) == ()
 
 
 def test_wrapping_changes_no_edge_and_every_quote_is_in_its_source(extracted, spell):
@@ -105,7 +105,7 @@ def test_shuffled_words_give_only_sound_claims(extracted):
     "piece", ["#1 reverts #2, ", "a.b_c(", "(#1) on H100 ", "not remove `a` ", "#1, ", "(", "a-"]
 )
 def test_a_very_long_line_gives_bounded_quotes(piece, read, taxonomy):
-    extraction = extract(read("- Start " + piece * 1500), taxonomy)
+    extraction = extract(read("- Start " + piece * 1500), taxonomy, None)
     assert extraction.excerpts
     assert sum(len(claim.evidence.quote) for claim in extraction.claims) < 8000 * len(piece) * 4
 

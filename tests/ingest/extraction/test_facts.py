@@ -141,7 +141,7 @@ def test_a_commit_message(taxonomy, spell):
         'Fixes: 1234567abc ("Remove mill.soak.")\nCloses #8\nDifferential Revision: D7654321'
     )
     passage = Passage("mill@feed123", 1, 9, Role.ENTRY, "mill", text, text, key="mill@feed123")
-    extraction = extract(Document((passage,), Coverage("mill@feed123", "git")), taxonomy)
+    extraction = extract(Document((passage,), Coverage("mill@feed123", "git")), taxonomy, None)
     assert {spell(claim, extraction) for claim in extraction.claims} == {
         "@feed123 reverts @1a2b3c4d5e",
         "@feed123 follows-up @5e4d3c2b1a",
@@ -157,7 +157,9 @@ def test_a_commit_message(taxonomy, spell):
 def test_prose_dates_a_release(taxonomy):
     text = "The tag v1.2.0 was placed on 22 December. Version 1.1.0 came out on May 7, 2025."
     passage = Passage("notes", 1, 1, Role.PROSE, "mill", text, text)
-    extraction = extract(Document((passage,), Coverage("notes", "plain", known_until="2026-01-31")), taxonomy)
+    extraction = extract(
+        Document((passage,), Coverage("notes", "plain", known_until="2026-01-31")), taxonomy, None
+    )
     assert said(extraction, "mill@v1.2.0", "date") == ["2025-12-22"]
     assert said(extraction, "mill@v1.1.0", "date") == ["2025-05-07"]
 

@@ -8,7 +8,7 @@ from changegraph.ingest.extraction import explain
 @pytest.fixture
 def named(read, taxonomy):
     def keys(text):
-        (found,) = explain(read(text), taxonomy, 1)
+        (found,) = explain(read(text), taxonomy, None, 1)
         return [mention.meaning.removeprefix("api:mill:") for mention in found.mentions]
 
     return keys

@@ -27,9 +27,11 @@ def gives(read, taxonomy, spell):
     def given(name, text):
         document = read(text)
         if name not in SCOPES | TRAITS:
-            extraction = extract(document, taxonomy)
+            extraction = extract(document, taxonomy, None)
             return {spell(claim, extraction) for claim in extraction.claims if claim.evidence.rule == name}
-        explanations = [found for p in document.passages for found in explain(document, taxonomy, p.line)]
+        explanations = [
+            found for p in document.passages for found in explain(document, taxonomy, None, p.line)
+        ]
         outcomes = [cue.meaning.split(": ") for found in explanations for cue in found.cues]
         if name in SCOPES:
             return {rule for rule, outcome in outcomes if outcome == f"silenced by {name}"}

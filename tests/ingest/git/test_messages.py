@@ -16,7 +16,7 @@ TAXONOMY = Taxonomy.load()
 
 def extracted(message):
     commit = Commit(Logged("1a" * 20, 0, message), None, (), None, {}, (), False)
-    return reading.extract(commit.source(State(Request(), "mill"), "mill"), TAXONOMY)
+    return reading.extract(commit.source(State(Request(), "mill"), "mill"), TAXONOMY, None)
 
 
 def test_stated_lineage(clone, ingested):

@@ -1,0 +1,1 @@
+"""The labels, and the scripts that fit the weights in `data/`. None of this is installed."""

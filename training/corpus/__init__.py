@@ -1,0 +1,1 @@
+"""Places of public texts, with our labels for them."""

@@ -1,0 +1,1 @@
+"""Fits and scores the reader in `ingest/extraction/reader/`."""

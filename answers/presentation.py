@@ -1,19 +1,22 @@
 """A node as a result: its quote, and what happened to it afterwards."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from changegraph.answers.records.results import Fates, Result
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
-from changegraph.language.phrases import fate
-from changegraph.language.quotes import quote_of
+from changegraph.language.phrases import fate, squeezed
+from changegraph.language.quotes import LONGEST_SENTENCE, quote_of, with_breaks
+from changegraph.language.sentences import split_plain
 from changegraph.ontology import keys
-from changegraph.ontology.records import Edge, Excerpt
+from changegraph.ontology.records import Edge, Excerpt, Node
 from changegraph.ontology.vocabulary import NodeType, Relation, Role
 
 _OVERTAKING = (Relation.FIXES_REGRESSION_OF, Relation.REVERTS, Relation.RELANDS, Relation.SUPERSEDES)
 _LONGEST_TITLE = 100
+_CREDITS = re.compile(r" ?\([^()]{0,20}#\d[^()]{0,200}\)")
 
 
 def result_for(
@@ -24,7 +27,8 @@ def result_for(
     The PRs of one entry come as one result. A node that nothing describes is quoted from its edges.
     """
     node = catalog.node(key)
-    excerpt = excerpt or next(iter(catalog.describing(key)), None)
+    excerpt = excerpt or _telling(node, catalog.describing(key), via)
+    node = _as_listed(catalog, node, excerpt) if excerpt and len(node.releases) > 1 else node
     shared = excerpt.keys if excerpt and excerpt.role is Role.ENTRY and key in excerpt.keys else ()
     members = tuple(dict.fromkeys((key, *shared)))
     citing = () if excerpt else via[-1:] or catalog.edges_at([key])[:1]
@@ -43,6 +47,36 @@ def result_for(
         type=node.type,
         fates=fates_at(catalog, (*via, *later), members),
     )
+
+
+def _telling(node: Node, excerpts: list[Excerpt], via: Sequence[Edge]) -> Excerpt | None:
+    """Of a number that stands under several releases: the entry that states the edge, else the first."""
+    if len(node.releases) > 1:
+        stated = [release for edge in via if edge.subject == node.key for release in edge.releases]
+        wanted = (None, (stated or node.releases)[0])
+        excerpts = sorted(excerpts, key=lambda each: (each.role is Role.PROSE, each.release not in wanted))
+    return next(iter(excerpts), None)
+
+
+def _as_listed(catalog: Catalog, node: Node, entry: Excerpt) -> Node:
+    """An entry is shown with its own words, release and date, whatever else its number stands for."""
+    if entry.role is not Role.ENTRY or entry.release not in node.releases:
+        return node
+    first = next((each for each in catalog.describing(node.key) if each.release == node.releases[0]), entry)
+    node = replace(node, title=title_in([entry], node.title))
+    if entry.text == first.text:
+        return node
+    releases = tuple(sorted(node.releases, key=lambda release: release != entry.release))
+    return replace(node, releases=releases, date=entry.date or catalog.node(releases[0]).date)
+
+
+def title_in(excerpts: Sequence[Excerpt], title: str) -> str:
+    """This title if they hold it, else their first sentence without the numbers that it credits."""
+    if any(squeezed(title) in squeezed(excerpt.text) for excerpt in excerpts):
+        return title
+    text = excerpts[0].text
+    sentences = split_plain(with_breaks(text[:LONGEST_SENTENCE]))
+    return _CREDITS.sub("", text[: sentences[0].end] if sentences else "").strip().removesuffix(".")
 
 
 def fates_at(catalog: Catalog, edges: Iterable[Edge], own: Collection[str]) -> Fates:

@@ -52,6 +52,8 @@ class Claim:
     basis: Basis = Basis.STATED
     confidence: float | None = None
     bound: str | None = None
+    release: str | None = None  # the key of the release under which it is stated
+    date: str | None = None  # of the passage that states it
 
 
 @dataclass(frozen=True, slots=True)

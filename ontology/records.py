@@ -80,6 +80,8 @@ class Edge:
     confidence: float | None = None
     bound: str | None = None  # ">=" for hardware "or newer"; ">=13.3" for a platform
     evidence: tuple[Evidence, ...] = ()
+    releases: tuple[str, ...] = ()  # under which it is stated, oldest first; if none, see its subject's
+    date: str | None = None  # when it was first stated
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +98,7 @@ class Excerpt:
     date: str | None = None
     code: tuple[CodeSample, ...] = ()
     remarks: tuple[Remark, ...] = field(default=(), compare=False)  # they follow from the rest
+    kinds: tuple[Kind, ...] = ()  # of this entry alone, where its change has others too
 
 
 HISTORY = "git"  # the format of a clone's coverage

@@ -1,18 +1,13 @@
 """Notes may give one pull request several entries. Each deprecation among them is a matter of its own."""
 
-import re
 from dataclasses import replace
 
+from changegraph.answers.presentation import title_in
 from changegraph.answers.upgrade import statements
 from changegraph.answers.upgrade.sections import Account
-from changegraph.language.phrases import squeezed
-from changegraph.language.quotes import LONGEST_SENTENCE, with_breaks
-from changegraph.language.sentences import split_plain
 from changegraph.ontology.records import Edge, Evidence, Excerpt, Place, starts_within
 from changegraph.ontology.remarks import Sign
 from changegraph.ontology.vocabulary import Kind, Relation, Role
-
-_CREDITS = re.compile(r" ?\([^()]{0,20}#\d[^()]{0,200}\)")
 
 
 def matters(account: Account) -> list[Account]:
@@ -32,10 +27,10 @@ def matters(account: Account) -> list[Account]:
         # What other sources say of the change still has to go somewhere.
         first, *apart = apart
         return [
-            _narrowed(account, (*first.excerpts, *rest), (*first.edges, *edges), account.node.kinds),
+            narrowed(account, (*first.excerpts, *rest), (*first.edges, *edges), account.node.kinds),
             *apart,
         ]
-    return [_narrowed(account, rest, edges, kinds), *apart]
+    return [narrowed(account, rest, edges, kinds), *apart]
 
 
 def _entries(account: Account) -> list[Excerpt]:
@@ -48,7 +43,7 @@ def _entries(account: Account) -> list[Excerpt]:
 
 def _of_entry(account: Account, entry: Excerpt) -> Account:
     edges = tuple(edge for edge in account.edges if any(_holds(entry, e) for e in edge.evidence))
-    return _narrowed(account, (entry,), edges, (Kind.DEPRECATION,))
+    return narrowed(account, (entry,), edges, (Kind.DEPRECATION,))
 
 
 def _only_deprecates(part: Account) -> bool:
@@ -57,22 +52,14 @@ def _only_deprecates(part: Account) -> bool:
     return bool(part.having(Relation.DEPRECATES) or statements.deadline(part.sentences))
 
 
-def _narrowed(
+def narrowed(
     account: Account, excerpts: tuple[Excerpt, ...], edges: tuple[Edge, ...], kinds: tuple[Kind, ...]
 ) -> Account:
     said = tuple(statements.on_change(excerpts, account.node.key))
-    title = account.node.title
-    if not any(squeezed(title) in squeezed(excerpt.text) for excerpt in excerpts):
-        title = _title_of(excerpts[0])
+    title = title_in(excerpts, account.node.title)
     passages = tuple(place for place in account.node.passages if any(_holds(e, place) for e in excerpts))
     node = replace(account.node, title=title, kinds=kinds, passages=passages)
     return Account(node, excerpts, said, edges, is_part=True)
-
-
-def _title_of(entry: Excerpt) -> str:
-    """Its first sentence, without the numbers that it credits."""
-    sentences = split_plain(with_breaks(entry.text[:LONGEST_SENTENCE]))
-    return _CREDITS.sub("", entry.text[: sentences[0].end] if sentences else "").strip().removesuffix(".")
 
 
 def _is_only_in(edge: Edge, entries: list[Excerpt]) -> bool:

@@ -12,6 +12,7 @@ from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.replacements import removed_in, replacements
 from changegraph.answers.upgrade.sections import Account, Verdict, classify, says_regression
 from changegraph.answers.upgrade.span import Span
+from changegraph.answers.upgrade.stages import stages
 from changegraph.answers.upgrade.targets import is_conclusive, targets
 from changegraph.answers.upgrade.uses.records import Target
 from changegraph.graph.chains import chronology
@@ -48,8 +49,10 @@ def findings(span: Span, history: History, packages: frozenset[str]) -> list[Fin
             if (key, verdict.section, matter) in waiting
         }
         waiting -= members.keys()
-        title = account.node.title if part else result.title
-        result = replace(result, keys=tuple(dict.fromkeys(members.values())), title=title)
+        result = replace(result, keys=tuple(dict.fromkeys(members.values())))
+        if part:
+            node = account.node
+            result = replace(result, title=node.title, releases=node.releases, date=node.date)
         found.append(_finding(span, history, account, verdict, result, packages))
     return _joined(found)
 
@@ -63,14 +66,15 @@ def _joined(found: list[Finding]) -> list[Finding]:
     distinct: dict[object, Finding] = {}
     for finding in found:
         change = finding.change
+        own = (change.keys, change.section, change.title)
         is_telling = len(change.title) >= _SHORTEST_TELLING_TITLE
-        identity = (change.section, change.releases[:1], change.title.lower()) if is_telling else change.keys
+        identity = (change.section, change.releases[:1], change.title.lower()) if is_telling else own
         if first := distinct.get(identity):
             both = replace(first.change, keys=(*first.change.keys, *change.keys))
             if finding.targets == first.targets and finding.change.via == first.change.via:
                 distinct[identity] = replace(first, change=both)
                 continue
-            identity = change.keys
+            identity = own
         distinct[identity] = finding
     return list(distinct.values())
 
@@ -85,10 +89,15 @@ def _verdicts(span: Span, history: History) -> Iterator[tuple[Account, Verdict]]
     open_regressions = history.open_regressions()
     for fix, causes in open_regressions.items():
         yield _account(span, fix), Verdict(Impact.OPEN_REGRESSION, via=tuple(causes))
-    for key in span.members:
+    for key in (*span.members, *span.revisited):
         if history.in_effect(key) and key not in open_regressions:
-            whole = _account(span, key)
-            accounts = [whole] if history.restores(key) or history.reverts(key) else matters(whole)
+            accounts = stages(span, _account(span, key))
+            if len(accounts) > 1:
+                accounts = [stage for stage in accounts if span.contains_stage(stage.node)]
+            elif key not in span.members:
+                continue
+            if not (history.restores(key) or history.reverts(key)):
+                accounts = [matter for stage in accounts for matter in matters(stage)]
             yield from filter(None, (_judge(span, history, account) for account in accounts))
 
 

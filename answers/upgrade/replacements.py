@@ -36,6 +36,11 @@ def removed_in(span: Span, history: History, account: Account) -> tuple[str, Edg
     spellings = [name for key in deprecated for name in api_spellings(span.catalog, key)]
     for edge in span.catalog.edges_to(spellings, [Relation.REMOVES]):
         node = span.changes.get(edge.subject)
+        if node and len(node.releases) > 1 and edge.releases:
+            is_own = set(edge.releases) & set(account.node.releases) and node.key == account.node.key
+            if not is_own and not span.has(span.after, edge.releases[0]) and history.in_effect(node.key):
+                return keys.parts_of(edge.releases[0]).name, edge
+            continue
         is_later = node and node.key != account.node.key and not span.has(span.after, node.key)
         if node and is_later and node.releases and history.in_effect(node.key):
             return keys.parts_of(node.releases[0]).name, edge

@@ -49,6 +49,17 @@ class Span:
         copies = {edge.subject for edge in self.catalog.edges_to(inside, [Relation.BACKPORTS])}
         return {key: node for key, node in inside.items() if key not in copies}
 
+    @cached_property
+    def revisited(self) -> list[str]:
+        """The changes that `after` had already, but whose number stands under a release of the span too."""
+        listed_again = (node for node in self.changes.values() if len(node.releases) > 1)
+        return [
+            n.key for n in listed_again if self.has(self.after, n.key) and any(map(self.contains, n.releases))
+        ]
+
+    def contains_stage(self, stage: Node) -> bool:
+        return self._holds(self.up_to, stage) and not self._holds(self.after, stage)
+
     def contains(self, key: str) -> bool:
         return self.has(self.up_to, key) and not self.has(self.after, key)
 
@@ -90,7 +101,7 @@ class Span:
                 release_order(release) > versions.order(version) for release in own
             )
             return any(
-                self._descends(version, release) and not (listed_later and _is_side_patch(release, version))
+                self._descends(version, release) and not (listed_later and is_side_patch(release, version))
                 for release in own
             )
         if version == UNRELEASED:
@@ -106,11 +117,11 @@ class Span:
         if version == UNRELEASED:
             return True
         cut, day = self.date_of(version), self._dates.get(release_order(release))
-        came_later = bool(cut and day and day > cut) and _is_side_patch(release, version)
+        came_later = bool(cut and day and day > cut) and is_side_patch(release, version)
         return release_order(release) <= versions.order(version) and not came_later
 
 
-def _is_side_patch(release: str, version: str) -> bool:
+def is_side_patch(release: str, version: str) -> bool:
     """1.4.3 sorts before 1.5.0, but may have been cut from a stable branch after it."""
     own = numbers(keys.parts_of(release).name)
     return own[2] > 0 and own[:2] != numbers(version)[:2]

@@ -75,14 +75,12 @@ def _facts(values: list[Any]) -> Facts:
 
 
 def _claim(values: list[Any]) -> Claim:
-    subject, relation, target, evidence, basis, confidence, bound = values
-    return Claim(
-        intern(subject), Relation(relation), target, _evidence(evidence), Basis(basis), confidence, bound
-    )
+    subject, relation, target, evidence, basis, *rest = values
+    return Claim(intern(subject), Relation(relation), target, _evidence(evidence), Basis(basis), *rest)
 
 
 def _excerpt(values: list[Any]) -> Excerpt:
-    evidence, text, role, project, described, headings, release, date, code, remarks = values
+    evidence, text, role, project, described, headings, release, date, code, remarks = values[:10]
     return Excerpt(
         _evidence(evidence),
         text,

@@ -115,22 +115,40 @@ def _evidence_row(evidence: Evidence) -> Row:
 
 
 def edge_row(edge: Edge) -> Row:
-    details = (edge.basis, edge.confidence, edge.bound, [_evidence_row(item) for item in edge.evidence])
+    details = (
+        edge.basis,
+        edge.confidence,
+        edge.bound,
+        [_evidence_row(item) for item in edge.evidence],
+        edge.releases,
+        edge.date,
+    )
     return edge.subject, edge.relation, edge.object, _encode(details)
 
 
 def read_edge(row: Row) -> Edge:
     subject, relation, target, details = row
-    basis, confidence, bound, evidence = json.loads(details)
+    basis, confidence, bound, evidence, *placed = json.loads(details)
     quotes = tuple(Evidence(*item) for item in evidence)
-    return Edge(subject, Relation(relation), target, Basis(basis), confidence, bound, quotes)
+    releases, date = placed or ((), None)
+    return Edge(
+        subject, Relation(relation), target, Basis(basis), confidence, bound, quotes, tuple(releases), date
+    )
 
 
 def excerpt_row(excerpt: Excerpt) -> Row:
     """The id is a hash of the content, so it does not depend on what else was ingested."""
     code = [(sample.label, sample.text) for sample in excerpt.code]
     details = _encode(
-        (_evidence_row(excerpt.evidence), excerpt.text, excerpt.role, excerpt.keys, excerpt.headings, code)
+        (
+            _evidence_row(excerpt.evidence),
+            excerpt.text,
+            excerpt.role,
+            excerpt.keys,
+            excerpt.headings,
+            code,
+            excerpt.kinds,
+        )
     )
     content = f"{excerpt.project}\0{excerpt.release}\0{excerpt.date}\0{details}"
     number = int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest()) >> 1
@@ -139,7 +157,7 @@ def excerpt_row(excerpt: Excerpt) -> Row:
 
 def read_excerpt(row: Row) -> Excerpt:
     _, project, release, date, details = row
-    evidence, text, role, described, headings, code = json.loads(details)
+    evidence, text, role, described, headings, code, *kinds = json.loads(details)
     samples = tuple(CodeSample(*sample) for sample in code)
     return Excerpt(
         Evidence(*evidence),
@@ -151,6 +169,7 @@ def read_excerpt(row: Row) -> Excerpt:
         release,
         date,
         samples,
+        kinds=tuple(map(Kind, *kinds)) if kinds else (),
     )
 
 

@@ -3,7 +3,7 @@
 The result is a function of the set of extractions: their order changes nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
@@ -14,6 +14,7 @@ from changegraph.graph.resolution.nodes import Assembly, in_version_order
 from changegraph.ontology.claims import Correction, Extraction
 from changegraph.ontology.records import Coverage, Edge, Excerpt, Node
 from changegraph.ontology.taxonomy import Taxonomy
+from changegraph.ontology.vocabulary import Kind
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,9 @@ class Resolution:
     ) -> None:
         extractions = sorted(extractions, key=lambda extraction: extraction.coverage.source)
         self.identities = identities = Identities(extractions, taxonomy)
-        self.excerpts = [_resolve_excerpt(each, identities) for e in extractions for each in e.excerpts]
-        self.edges, self.warnings = resolve_edges(extractions, corrections, identities)
+        self.excerpts = [each for e in extractions for each in _resolve_excerpts(e, identities)]
         self.assembly = Assembly(extractions, self.excerpts, identities, taxonomy)
+        self.edges, self.warnings = resolve_edges(extractions, corrections, identities, self.assembly.date)
         by_source = groupby((extraction.coverage for extraction in extractions), attrgetter("source"))
         self.coverage = [_resolve_coverage(set(parts), identities) for _, parts in by_source]
 
@@ -48,7 +49,17 @@ def resolve(
     return ResolvedGraph(nodes, whole.edges, whole.excerpts, whole.coverage, whole.warnings)
 
 
-def _resolve_excerpt(excerpt: Excerpt, identities: Identities) -> Excerpt:
+def _resolve_excerpts(extraction: Extraction, identities: Identities) -> Iterator[Excerpt]:
+    kinds: dict[tuple[str, int], tuple[Kind, ...]] = {}
+    for facts in extraction.facts:
+        if facts.kinds:
+            kinds[facts.key, facts.line] = (*kinds.get((facts.key, facts.line), ()), *facts.kinds)
+    for excerpt in extraction.excerpts:
+        own = kinds.get((excerpt.keys[0], excerpt.evidence.line), ()) if len(excerpt.keys) == 1 else ()
+        yield _resolve_excerpt(excerpt, tuple(dict.fromkeys(own)), identities)
+
+
+def _resolve_excerpt(excerpt: Excerpt, kinds: tuple[Kind, ...], identities: Identities) -> Excerpt:
     return Excerpt(
         excerpt.evidence,
         excerpt.text,
@@ -60,6 +71,7 @@ def _resolve_excerpt(excerpt: Excerpt, identities: Identities) -> Excerpt:
         excerpt.date,
         excerpt.code,
         excerpt.remarks,
+        kinds,
     )
 
 

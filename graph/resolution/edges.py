@@ -1,10 +1,11 @@
 """Claims about the same two nodes become one edge; the user's corrections have the last word."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from changegraph.graph.resolution.identities import Identities
+from changegraph.graph.resolution.nodes import in_version_order
 from changegraph.ontology.claims import Claim, Correction, Extraction
 from changegraph.ontology.records import Edge, Evidence
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation, can_relate
@@ -16,7 +17,10 @@ _VAGUE = (Relation.REFERENCES, Relation.MENTIONS)
 
 
 def resolve_edges(
-    extractions: Sequence[Extraction], corrections: Sequence[Correction], identities: Identities
+    extractions: Sequence[Extraction],
+    corrections: Sequence[Correction],
+    identities: Identities,
+    date_of: Callable[[str], str | None],
 ) -> tuple[list[Edge], list[str]]:
     """The edges in a fixed order, and a warning for each correction that has nothing to act on."""
     support: dict[Triple, list[Claim]] = defaultdict(list)
@@ -33,7 +37,7 @@ def resolve_edges(
         if relation in _VAGUE and (subject, target) in specific:
             del support[subject, relation, target]
     warnings = _correct(support, corrections, identities)
-    return [_merge(triple, support[triple]) for triple in sorted(support)], warnings
+    return [_merge(triple, support[triple], identities, date_of) for triple in sorted(support)], warnings
 
 
 def claim_of(correction: Correction) -> Claim:
@@ -55,12 +59,14 @@ def _triples(claim: Claim, identities: Identities) -> Iterator[Triple]:
 
 
 def _closed_issues(extraction: Extraction, identities: Identities) -> Iterator[Claim]:
-    described = {key: excerpt.evidence for excerpt in extraction.excerpts for key in excerpt.keys}
+    described = {key: excerpt for excerpt in extraction.excerpts for key in excerpt.keys}
     for facts in extraction.facts:
         if (facts.credits or facts.same_as) and facts.key in described:
             for issue in identities.credited_issues(facts):
+                entry = described[facts.key]
+                evidence = replace(entry.evidence, rule="credited-issue")
                 yield Claim(
-                    facts.key, Relation.CLOSES, issue, replace(described[facts.key], rule="credited-issue")
+                    facts.key, Relation.CLOSES, issue, evidence, release=entry.release, date=entry.date
                 )
 
 
@@ -84,10 +90,12 @@ def _correct(
     return warnings
 
 
-def _merge(triple: Triple, claims: list[Claim]) -> Edge:
-    if len(claims) == 1:
+def _merge(
+    triple: Triple, claims: list[Claim], identities: Identities, date_of: Callable[[str], str | None]
+) -> Edge:
+    if len(claims) == 1 and not claims[0].release:
         (claim,) = claims
-        return Edge(*triple, claim.basis, claim.confidence, claim.bound, (claim.evidence,))
+        return Edge(*triple, claim.basis, claim.confidence, claim.bound, (claim.evidence,), (), claim.date)
     basis = min((claim.basis for claim in claims), key=_FIRMEST_FIRST.index)
     if basis is not Basis.INFERRED:
         claims = [claim for claim in claims if claim.basis is not Basis.INFERRED]
@@ -99,4 +107,7 @@ def _merge(triple: Triple, claims: list[Claim]) -> Edge:
     confidences = [claim.confidence for claim in claims if claim.confidence is not None]
     confidence = max(confidences) if len(confidences) == len(claims) else None
     bound = next((claim.bound for claim in claims if claim.bound), None)
-    return Edge(*triple, basis, confidence, bound, tuple(quotes.values()))
+    releases = in_version_order({identities.spell(c.release) for c in claims if c.release}, identities)
+    dates = (c.date or (c.release and date_of(identities.spell(c.release))) for c in claims)
+    date = min(filter(None, dates), default=None)
+    return Edge(*triple, basis, confidence, bound, tuple(quotes.values()), releases, date)

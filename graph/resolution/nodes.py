@@ -108,7 +108,7 @@ class Assembly:
             aliases=aliases,
             status=status,
             kinds=tuple(sorted(kinds, key=_KINDS.index)),
-            date=self._date(key) or _first(map(self._date, releases)),
+            date=self.date(key) or _first(map(self.date, releases)),
             releases=releases,
             passages=tuple(sorted(self.places.get(key, ()))),
             components=tuple(sorted(components)),
@@ -118,7 +118,7 @@ class Assembly:
             disagreements=disagreements,
         )
 
-    def _date(self, key: str) -> str | None:
+    def date(self, key: str) -> str | None:
         dated = [(-facts.authority, facts.date) for facts in self.said.get(key, ()) if facts.date]
         return min(dated)[1] if dated else None
 

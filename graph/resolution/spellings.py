@@ -94,6 +94,7 @@ def written_keys(extraction: Extraction) -> list[str]:
         written += (facts.key, *facts.releases, *facts.credits, *facts.same_as)
     for claim in extraction.claims:
         written += (claim.subject, claim.object)
+    written += {claim.release for claim in extraction.claims if claim.release}
     for excerpt in extraction.excerpts:
         written += excerpt.keys
     return written

@@ -53,7 +53,9 @@ def read(
         if entry:
             stated = [claim for claim in claims if claim.basis is Basis.STATED]
             claims += inheritance.claims(group[0], entry, stated, taxonomy)
-        sections.append(Section(discourse, links, verdicts, tuple(claims)))
+        passage = group[0].passage
+        placed = tuple(replace(claim, release=passage.release, date=passage.date) for claim in claims)
+        sections.append(Section(discourse, links, verdicts, placed))
     return sections, issues
 
 

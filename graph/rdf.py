@@ -198,7 +198,7 @@ def _naming(node: Node) -> Iterator[tuple[str, str]]:
         yield _name("doap:name"), _text(parts.name)
     elif node.type is NodeType.RELEASE:
         yield _name("doap:revision"), _text(parts.name)
-        yield _CG[Property.VERSION_ORDER], _text(_version_order(parts.name))
+        yield _CG[Property.VERSION_ORDER], _text(versions.order_text(parts.name))
 
 
 def _project_triples(node: Node, project: str) -> list[str]:
@@ -222,13 +222,6 @@ def _quotation(evidence: Evidence) -> list[tuple[str, str]]:
     if evidence.source:  # a correction given as a command has none
         facts.append((_QUOTED_FROM, _node(keys.source(evidence.source))))
     return facts
-
-
-def _version_order(version: str) -> str:
-    """`versions.order` as text that sorts the same way: each number follows a letter for its length."""
-    numbers, stage, counts, suffix = versions.order(version)
-    major, minor = ("".join(f"{chr(64 + len(str(n)))}{n}" for n in part) for part in (numbers, counts))
-    return f"{major}-{stage + 5}{minor}-{suffix}"
 
 
 def _about(subject: str, facts: Iterable[tuple[str, str]]) -> list[str]:

@@ -3,7 +3,9 @@
 import faulthandler
 import json
 import os
+import queue
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +50,7 @@ def _limit_memory(most_memory: int | None) -> None:
 
 
 def _reply_to(request: dict[str, Any]) -> None:
-    # If the parent is killed, nobody else stops this. The watchdog is a C thread, so it needs no GIL.
+    # For a parent that hangs. The watchdog is a C thread, so it needs no GIL.
     faulthandler.dump_traceback_later(request["timeout"] + _GRACE_SECONDS, exit=True)
     _limit_memory(request["most_memory"])
     try:
@@ -62,14 +64,21 @@ def _reply_to(request: dict[str, Any]) -> None:
     sys.stdout.buffer.flush()
 
 
+def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
+    """The pipe closes when the parent ends, even by SIGKILL, and a running query then ends too."""
+    for line in sys.stdin.buffer:
+        requests.put(line)
+    os._exit(0)
+
+
 def main() -> None:
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     sys.setrecursionlimit(_PARSER_DEPTH)
     check_query("ASK {}")  # a spare child loads the parser before it is needed
     while True:
         faulthandler.dump_traceback_later(IDLE_SECONDS, exit=True)
-        if not (line := sys.stdin.buffer.readline()):
-            return
-        _reply_to(json.loads(line))
+        _reply_to(json.loads(requests.get()))
 
 
 if __name__ == "__main__":

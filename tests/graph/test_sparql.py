@@ -2,11 +2,15 @@ import csv
 import io
 import json
 import os
+import select
 import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from rdflib import Graph
@@ -167,3 +171,23 @@ def test_the_examples_order_hardware_and_releases(mill_store):
     assert column(runs, "change") == ["entry:mill:3fa9c1d2", "mill#398", "mill#415"]
     releases = column(in_process(mill_store, examples()["releases"].query), "release")
     assert releases == ["mill@v3.9.2", "mill@v3.10.0rc1", "mill@v3.10.0", "mill@v3.10.1"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds the child through /proc")
+def test_a_killed_command_takes_its_query_along(mill_folder):
+    endless = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+    command = [sys.executable, "-m", "changegraph", "sparql", "--timeout", "3600", endless]
+    with subprocess.Popen(command, cwd=mill_folder) as parent:
+        children = Path(f"/proc/{parent.pid}/task/{parent.pid}/children")
+        while not (found := children.read_text().split()):
+            time.sleep(0.05)
+        child = os.pidfd_open(int(found[0]))
+        while not any(file.resolve().suffix == ".sst" for file in Path(f"/proc/{found[0]}/fd").iterdir()):
+            time.sleep(0.05)
+        time.sleep(0.3)
+        parent.kill()
+    has_ended = select.select([child], [], [], 60)[0]
+    with suppress(ProcessLookupError):
+        signal.pidfd_send_signal(child, signal.SIGKILL)
+    os.close(child)
+    assert has_ended

@@ -1,7 +1,7 @@
 """HTTP to a triple store, with its credentials kept out of every message."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 
 import httpx2
@@ -43,6 +43,24 @@ def shown(url: httpx2.URL) -> str:
     return str(url.copy_with(userinfo=b"", query=None))
 
 
+class _Login(httpx2.Auth):
+    """Basic, then Digest if that is refused. Virtuoso wants Digest, so it never sees the bare password."""
+
+    def __init__(self, url: httpx2.URL) -> None:
+        self._basic = httpx2.BasicAuth(url.username, url.password)
+        self._digest = httpx2.DigestAuth(url.username, url.password)
+        self._is_basic = not url.path.rstrip("/").endswith("-auth")
+
+    def auth_flow(self, request: httpx2.Request) -> Generator[httpx2.Request, httpx2.Response, None]:
+        if self._is_basic:
+            response = yield next(self._basic.auth_flow(request))
+            if response.status_code != httpx2.codes.UNAUTHORIZED:
+                return
+            self._is_basic = False
+            del request.headers["Authorization"]
+        yield from self._digest.auth_flow(request)
+
+
 @contextmanager
 def connected(url: httpx2.URL, timeout: float) -> Iterator[httpx2.Client]:
     """It follows no redirect, so that credentials stay with the host that they were given for."""
@@ -50,8 +68,9 @@ def connected(url: httpx2.URL, timeout: float) -> Iterator[httpx2.Client]:
     if not (token.isascii() and token.isprintable()):
         raise InputError(f"{TOKEN_VARIABLE} holds characters that no token has. Set it again.")
     headers = {"Authorization": f"Bearer {token}"} if token else {}
+    login = _Login(url) if url.userinfo else None
     try:
-        with httpx2.Client(headers=headers, timeout=timeout) as client:
+        with httpx2.Client(headers=headers, timeout=timeout, auth=login) as client:
             yield client
     except httpx2.HTTPError as error:
         reason = str(error) or type(error).__name__

@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FOLDERS := answers cli data embeddings graph ingest language ontology repository server
 DEMO := $(BIN)/changegraph --workspace $(VENV)/demo-workspace
 
-.PHONY: setup demo test test-browser test-encoders benchmark lint links clean
+.PHONY: setup demo test test-browser test-encoders benchmark train lint links clean
 
 setup: $(VENV)/installed
 
@@ -37,6 +37,12 @@ test-encoders: setup
 # For example: make benchmark ARGS="commands history --clone ../curl"
 benchmark: setup
 	$(BIN)/python -m benchmarks.run $(ARGS)
+
+# Fetches the corpus into CLONES, fits the reader, and reports. See training/README.md.
+CLONES ?= ../changegraph-clones
+train: setup
+	$(INSTALL) torch transformers
+	$(BIN)/python -m training.reader --clones $(CLONES) $(ARGS)
 
 lint: setup links
 	$(BIN)/ruff check .

@@ -1,7 +1,7 @@
 """Labels as they are kept: by the place of a passage, and by offsets in its saved text."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Relation
 
 FOLDER = Path(__file__).with_name("labels")
+FIRST, SECOND = FOLDER / "first.jsonl", FOLDER / "second.jsonl"  # the second labels some passages again
 RELATIONS = {
     "reg": Relation.FIXES_REGRESSION_OF,
     "fol": Relation.FOLLOWS_UP,
@@ -55,6 +56,21 @@ def saved_span(passage: Passage, start: int, end: int) -> Span:
     """Offsets in the saved text outlast a change in how the readers strip markup."""
     first = passage.saved_offset(start)
     return first, max(first + 1, passage.saved_offset(max(start, end - 1)) + 1)
+
+
+def agreement(first: Mapping[Place, list[Label]], second: Mapping[Place, list[Label]]) -> float:
+    """The share of either pass's sure labels that the other pass gives too, if only as debatable."""
+    met = [
+        any(
+            (other.subject, other.meaning, other.object) == (label.subject, label.meaning, label.object)
+            for other in b
+        )
+        for place in second
+        for a, b in ((first[place], second[place]), (second[place], first[place]))
+        for label in a
+        if not label.is_debatable
+    ]
+    return sum(met) / len(met)
 
 
 def write(path: Path, labelled: Iterable[tuple[Place, list[Label]]]) -> None:

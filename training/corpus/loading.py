@@ -14,6 +14,7 @@ from training.corpus import labels, projects, texts
 from training.corpus.labels import Label
 from training.corpus.texts import Text
 
+Labelled = tuple[Text, list[Label]]
 WRITTEN = Path(__file__).with_name("written")
 
 _SAMPLE = re.compile(
@@ -31,8 +32,8 @@ class Written:
     labels: tuple[tuple[str, str, str], ...]
 
 
-def labelled(clones: Path) -> Iterator[tuple[Text, list[Label]]]:
-    found = labels.read(labels.FOLDER / "first.jsonl")
+def labelled(clones: Path) -> Iterator[Labelled]:
+    found = labels.read(labels.FIRST)
     paths: dict[str, set[str]] = defaultdict(set)
     for repository, path, _ in found:
         paths[repository].add(path)

@@ -17,6 +17,7 @@ from changegraph.repository.git import Repository
 from training.corpus.projects import Project
 
 CHANGELOGS, COMMITS, PROSE = "changelogs and guides", "commit messages", "prose"
+GENRES = (CHANGELOGS, COMMITS, PROSE)
 
 _GUIDE = re.compile(r"migrat|upgrad|porting|breaking|deprecat")
 _NOTES = re.compile(r"change[-_]?log|changes|news|history|rel(?:ease)?[-_ ]?notes|releases?[/.]|what.?s.?new")

@@ -17,7 +17,7 @@ from training.reader.examples import UNKNOWN, Example
 from training.reader.network import Inputs, Network
 
 BATCH_PIECES = 1000
-RATE = 1.5e-3
+RATE, FACTOR_RATE = 1.5e-3, 2e-3
 WARM_UP = 0.06  # of all steps
 _TYPICAL_BATCH = 20  # examples
 _HARD = 0.5  # the loss from which an example is always seen again
@@ -41,18 +41,20 @@ def fit(examples: Sequence[Example], epochs: int, seed: int = 0) -> Network:
     torch.manual_seed(seed)
     network, shuffler = Network().train(), random.Random(seed)
     trained = [values for values in network.parameters() if values.requires_grad]
-    optimiser = torch.optim.AdamW(trained, RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    optimisers = _optimisers(network)
     losses: dict[int, float] = {}  # of each example, when it was last seen
     for epoch in range(epochs):
         batches = _batches(_drawn(examples, losses, shuffler), shuffler)
         for step, chosen in enumerate(batches, 1):
             done = (epoch + step / len(batches)) / epochs
-            optimiser.param_groups[0]["lr"] = RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            pace = min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
             each_loss = _losses(network, _collate(chosen))
             (each_loss.sum() / _TYPICAL_BATCH).backward()
             nn.utils.clip_grad_norm_(trained, 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
+            for optimiser in optimisers:
+                optimiser.param_groups[0]["lr"] = pace * optimiser.defaults["lr"]
+                optimiser.step()
+                optimiser.zero_grad()
             losses |= zip(map(id, chosen), each_loss.tolist(), strict=True)
         mean = sum(losses.values()) / len(losses)
         print(
@@ -63,10 +65,20 @@ def fit(examples: Sequence[Example], epochs: int, seed: int = 0) -> Network:
     return network.eval()
 
 
+def _optimisers(network: Network) -> list[torch.optim.Optimizer]:
+    """Muon for the low-rank factors, and AdamW for the rest."""
+    trained = {name: values for name, values in network.named_parameters() if values.requires_grad}
+    factors = [trained.pop(name) for name in list(trained) if name.endswith((".left", ".right"))]
+    return [
+        torch.optim.Muon(factors, FACTOR_RATE, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(trained.values(), RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
+    ]
+
+
 def _drawn(
     examples: Sequence[Example], losses: Mapping[int, float], shuffler: random.Random
 ) -> list[Example]:
-    """An example that is already read well is mostly passed over, which saves half of the time."""
+    """An example that is already read well is mostly passed over, to save time."""
 
     def times(example: Example) -> int:
         share = max(_LEAST_SHARE, min(1.0, losses.get(id(example), _HARD) / _HARD))

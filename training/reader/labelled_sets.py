@@ -20,7 +20,7 @@ Row = dict[str, Any]
 
 _VALUES = {"required": 1, "allowed": UNKNOWN, "forbidden": 0}
 _UNTELLING_WEIGHT = 0.25
-_TELLING_WEIGHT = 2
+_TELLING_WEIGHT = 3
 _REACH = 3  # lines between a label and its passage
 
 
@@ -48,8 +48,8 @@ def _truth(run: Sequence[Analysis], rows: Sequence[Row], exhaustive: Sequence[st
     def truth(number: int, subject: Candidate | None, relation: Relation, target: Candidate) -> int:
         passage = run[number].passage
         lines = range(passage.line, passage.end_line + 1)
-        own = {*credits[number], *(f"{passage.source}:{line}" for line in lines)}
-        if subject and subject.mentions[0].key in own:
+        own = {*map(_folded, credits[number]), *(f"{passage.source}:{line}" for line in lines)}
+        if subject and _folded(subject.mentions[0].key) in own:
             return 0
         fitting = [r for r in rows if relation in (r["relation"], r.get("or")) and _is(target, r["object"])]
         met = [
@@ -83,6 +83,7 @@ def _is(candidate: Candidate, names: Sequence[str]) -> bool:
 def _folded(key: str, is_label: bool = False) -> str:
     if key.startswith("api:"):
         return key.removesuffix("()") if is_label else f"api:{key.split(':', 2)[2]}"
+    key = key.rpartition("/")[2]  # labels leave out the owner
     if keys.is_commit(key):
         return key[: key.index("@") + 1 + keys.SHORTEST_HASH]
     return key.lower().replace("_", "").removesuffix(".0") if "@v" in key or "hw:" in key else key

@@ -53,9 +53,13 @@ def edges_of(passage: Passage, labels: Sequence[Label]) -> list[Edge]:
     spans = [(saved_span(passage, each.start, each.end), each) for each in propose(analysis).candidates]
 
     def at(span: Span | None) -> Candidate | None:
-        return next(
-            (each for (start, end), each in spans if span and start < span[1] and span[0] < end), None
-        )
+        """A cited commit is rewritten to its full hash, so its span may reach into the next name's."""
+        met = [
+            (abs(start - span[0]), each)
+            for (start, end), each in spans
+            if span and start < span[1] and span[0] < end
+        ]
+        return min(met, key=lambda pair: pair[0])[1] if met else None
 
     def target(label: Label) -> Candidate | None:
         """A requirement that is labelled on a bare version is one of the platform named before it."""

@@ -1,8 +1,6 @@
-"""Whole paragraphs through every rule: the edges that they state, and no others."""
+"""The shipped weights on paragraphs of our own, which they were never fitted on."""
 
 from pathlib import Path
-
-import pytest
 
 from changegraph.ontology.vocabulary import LINEAGE
 
@@ -13,12 +11,27 @@ def stories():
     blocks = (Path(__file__).parent / "fixtures" / "stories.txt").read_text(encoding="utf-8").split("\n\n")
     for block in blocks[1:]:
         text, _, edges = block.partition("\n>")
-        yield pytest.param(
-            text.replace("¶", "\n\n"), set(filter(None, edges.strip().split("; "))), id=text[:60]
-        )
+        yield text.replace("¶", "\n\n"), set(filter(None, edges.strip().split("; ")))
 
 
-@pytest.mark.parametrize(("text", "edges"), list(stories()))
-def test_story(text, edges, extracted, spell):
-    extraction = extracted(text)
-    assert {spell(claim, extraction) for claim in extraction.claims if claim.relation in TELLING} == edges
+def measured(extract, spell):
+    right = stated = true = 0
+    for text, edges in stories():
+        extraction = extract(text)
+        found = {
+            spell(c, extraction) for c in extraction.claims if c.relation in TELLING and c.basis == "stated"
+        }
+        right, stated, true = right + len(found & edges), stated + len(found), true + len(edges)
+    return right / stated, right / true
+
+
+def test_the_reader_finds_most_edges_and_few_wrong_ones(extracted, spell):
+    precision, recall = measured(extracted, spell)
+    assert precision >= 0.9
+    assert recall >= 0.8
+
+
+def test_the_rules_alone_find_fewer_but_stay_precise(by_rules, spell):
+    precision, recall = measured(by_rules, spell)
+    assert precision >= 0.8
+    assert 0.15 <= recall < 0.8

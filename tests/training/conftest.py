@@ -1,4 +1,4 @@
-"""The training scripts are not installed. Only their folder is made importable, not the root with its others."""
+"""The training scripts are not installed. Only their folder is made importable, not the whole root."""
 
 import sys
 from importlib.util import module_from_spec, spec_from_file_location

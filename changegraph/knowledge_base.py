@@ -250,7 +250,7 @@ class KnowledgeBase:
 
         generation = self._generation()
         return run_query(
-            generation.store,
+            generation.built_store(self._progress),
             query,
             format=format,
             timeout=timeout,
@@ -295,21 +295,28 @@ class KnowledgeBase:
 
         form, generation = format_for(format, output), self._generation()
         piece = self.neighbourhood(*keys, depth=depth, limit=0, fan=_HUB) if keys else None
-        export(generation.catalog, generation.store, piece, form, output)
+        export(generation.catalog, lambda: generation.built_store(self._progress), piece, form, output)
 
     def publish(self, url: str, *, graph: str = PUBLISHED_GRAPH, timeout: float = 600.0) -> Publication:
         """Replace a graph in a store that speaks the Graph Store Protocol."""
         from changegraph.graph.remote.publishing import publish
 
         generation = self._generation()
-        return publish(generation.store, generation.manifest.triples, url, graph, timeout, self._progress)
+        return publish(
+            generation.built_store(self._progress),
+            generation.manifest.triples,
+            url,
+            graph,
+            timeout,
+            self._progress,
+        )
 
     def to_rdflib(self) -> rdflib.Graph:
         """A copy of the whole graph."""
         from changegraph.graph.store import to_rdflib
 
         generation = self._generation()
-        return to_rdflib(generation.store)
+        return to_rdflib(generation.built_store(self._progress))
 
     def to_networkx(self) -> networkx.MultiDiGraph[str]:
         """A copy of the whole graph: nodes by key and edges by relation, with their records as `record`."""

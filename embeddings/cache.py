@@ -3,14 +3,14 @@
 import hashlib
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (
     model TEXT, digest BLOB, vector BLOB NOT NULL, checksum INTEGER NOT NULL, UNIQUE (model, digest)
 )"""
-_MOST_LOOKUPS = 5_000  # after which one pass over the file is quicker
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
@@ -18,41 +18,47 @@ def digest(text: str) -> bytes:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
 
 
-def is_damage(error: sqlite3.DatabaseError) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(_DAMAGE)
-
-
 class VectorCache:
+    """A file that turns out to be damaged is dropped, and begun anew."""
+
     def __init__(self, path: Path, model: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
+        self._path = path
         self._model = model
         self._database = sqlite3.connect(path, timeout=60)
-        self._database.execute(_SCHEMA)
 
     def close(self) -> None:
         self._database.close()
 
-    def add(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
+    def add(self, vectors: Collection[tuple[bytes, bytes]]) -> None:
         """Commit at once, so that an interrupted run keeps its work."""
-        rows = ((self._model, key, vector, zlib.crc32(vector)) for key, vector in vectors)
-        with self._database:
-            self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
+        rows = [(self._model, key, vector, zlib.crc32(vector)) for key, vector in vectors]
+        self._run(
+            lambda: self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
+        )
 
-    def vectors(self, wanted: Collection[bytes] | None = None) -> Iterator[tuple[bytes, bytes]]:
-        """These digests, or all, with their vectors. One that fails its checksum is dropped."""
-        execute, columns = self._database.execute, "SELECT digest, vector, checksum FROM vectors"
-        found: Iterable[tuple[bytes, object, int]]
-        if wanted is not None and len(wanted) <= _MOST_LOOKUPS:
-            query = f"{columns} WHERE model = ? AND digest = ?"
-            found = (row for key in wanted for row in execute(query, (self._model, key)))
-        else:
-            every = execute(f"{columns} NOT INDEXED WHERE model = ?", (self._model,))
-            found = (row for row in every if wanted is None or row[0] in wanted)
-        damaged = []
-        for key, vector, checksum in found:
-            if isinstance(vector, bytes) and zlib.crc32(vector) == checksum:  # zeros may read as NULL
-                yield key, vector
-            else:
-                damaged.append((self._model, key))
-        with self._database:
-            self._database.executemany("DELETE FROM vectors WHERE model = ? AND digest = ?", damaged)
+    def vectors(self, wanted: Collection[bytes]) -> dict[bytes, bytes]:
+        """By digest. One that fails its checksum is left out, and so will be replaced."""
+        marks = ",".join("?" * len(wanted))
+        query = f"SELECT digest, vector, checksum FROM vectors WHERE model = ? AND digest IN ({marks})"
+        found = self._run(lambda: self._database.execute(query, (self._model, *wanted)))
+        # Zeros may read as NULL.
+        return {
+            key: vector for key, vector, crc in found if type(vector) is bytes and zlib.crc32(vector) == crc
+        }
+
+    def _run(self, statement: Callable[[], sqlite3.Cursor]) -> list[Any]:
+        def attempt() -> list[Any]:
+            with self._database:
+                self._database.execute(_SCHEMA)
+                return statement().fetchall()
+
+        try:
+            return attempt()
+        except sqlite3.DatabaseError as error:
+            if not getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+                raise
+        self._database.close()
+        self._path.unlink()
+        self._database = sqlite3.connect(self._path, timeout=60)
+        return attempt()

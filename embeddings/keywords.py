@@ -4,9 +4,10 @@ import json
 import sqlite3
 import threading
 import weakref
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,9 @@ CREATE VIRTUAL TABLE search USING fts5(
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row);
 CREATE TABLE totals (excerpts INTEGER, mean_length REAL);
 """
+_INSERT = "INSERT INTO excerpts(id, body, context, length) VALUES (?, ?, ?, ?)"
+
+Numbered = tuple[int, Excerpt]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +44,23 @@ class Terms:
     length: int
 
 
-def write_keywords(folder: Path, excerpts: Sequence[tuple[int, Excerpt]]) -> None:
+@contextmanager
+def writing_keywords(folder: Path) -> Iterator[Callable[[Iterable[Numbered]], Iterator[Numbered]]]:
+    """Gives a filter that indexes the excerpts which pass through it, so one pass serves both indexes."""
     (folder / KEYWORDS_FILE).unlink(missing_ok=True)
-    with closing(sqlite3.connect(folder / KEYWORDS_FILE)) as database:
+    with closing(sqlite3.connect(folder / KEYWORDS_FILE)) as database, database:
         database.executescript(f"{_UNJOURNALLED} {_SCHEMA}")
-    patch_keywords(folder, (), excerpts)
+
+        def indexed(excerpts: Iterable[Numbered]) -> Iterator[Numbered]:
+            for each in excerpts:
+                database.execute(_INSERT, _row(*each))
+                yield each
+
+        yield indexed
+        _index_rows(database, after=0)
 
 
-def patch_keywords(folder: Path, gone: Collection[int], new: Sequence[tuple[int, Excerpt]]) -> None:
+def patch_keywords(folder: Path, gone: Collection[int], new: Iterable[Numbered]) -> None:
     """Change the copy of an earlier index that `folder` holds."""
     with closing(sqlite3.connect(folder / KEYWORDS_FILE)) as database, database:
         database.executescript(_UNJOURNALLED)
@@ -59,16 +72,17 @@ def patch_keywords(folder: Path, gone: Collection[int], new: Sequence[tuple[int,
         )
         database.executemany("DELETE FROM excerpts WHERE id = ?", ids)
         (last,) = database.execute("SELECT coalesce(max(row), 0) FROM excerpts").fetchone()
-        database.executemany(
-            "INSERT INTO excerpts(id, body, context, length) VALUES (?, ?, ?, ?)",
-            (_row(excerpt_id, excerpt) for excerpt_id, excerpt in dict(new).items()),
-        )
-        database.execute(
-            "INSERT INTO search(rowid, body, context) SELECT row, body, context FROM excerpts WHERE row > ?",
-            (last,),
-        )
-        database.execute("DELETE FROM totals")
-        database.execute("INSERT INTO totals SELECT count(*), coalesce(avg(length), 0) FROM excerpts")
+        database.executemany(_INSERT, starmap(_row, new))
+        _index_rows(database, after=last)
+
+
+def _index_rows(database: sqlite3.Connection, after: int) -> None:
+    database.execute(
+        "INSERT INTO search(rowid, body, context) SELECT row, body, context FROM excerpts WHERE row > ?",
+        (after,),
+    )
+    database.execute("DELETE FROM totals")
+    database.execute("INSERT INTO totals SELECT count(*), coalesce(avg(length), 0) FROM excerpts")
 
 
 def _row(excerpt_id: int, excerpt: Excerpt) -> tuple[int, str, str, int]:

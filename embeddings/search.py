@@ -27,7 +27,7 @@ _shared_encoder = lru_cache(maxsize=2)(load_encoder)
 
 
 class SearchIndex:
-    """Searches the files that `write_keywords` and `write_vectors` left in `folder`."""
+    """Searches the files that `writing_keywords` and `write_vectors` left in `folder`."""
 
     def __init__(self, folder: Path, model: str | None = None) -> None:
         self._folder = folder

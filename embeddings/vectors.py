@@ -1,14 +1,15 @@
 """Embedding excerpts, newest first, and writing their index."""
 
-import sqlite3
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from changegraph.embeddings.backlog import BACKLOG_FILE, update_backlog
-from changegraph.embeddings.cache import VectorCache, digest, is_damage
+from changegraph.embeddings.backlog import BACKLOG_FILE, Backlog
+from changegraph.embeddings.cache import VectorCache, digest
 from changegraph.embeddings.encoders import DEFAULT_MODEL, Encoder, load_encoder
 from changegraph.embeddings.windows import windows
 from changegraph.ontology import keys, versions
@@ -18,7 +19,21 @@ VECTORS_FILE = "vectors.faiss"
 VECTOR_FILES = frozenset({VECTORS_FILE, BACKLOG_FILE})
 TEXTS_PER_COMMIT = 256
 
-Progress = Callable[[int, int], None]
+_EXCERPTS_AT_ONCE = 2_000  # their windows must fit among the parameters of one SQL statement
+
+Age = tuple[str, versions.VersionOrder]
+Embed = Callable[[list[str]], list[bytes]]
+
+
+def _one_by_one(embed: Embed, batches: Iterable[list[str]]) -> Generator[list[bytes], None, None]:
+    yield from map(embed, batches)
+
+
+class Embedding(NamedTuple):
+    """How to embed what the cache lacks. `progress` is told how many texts are done, and of how many."""
+
+    progress: Callable[[int, int], None] = lambda done, total: None
+    executor: Callable[[Embed, Iterable[list[str]]], Generator[list[bytes], None, None]] = _one_by_one
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,96 +45,101 @@ class VectorCounts:
 
 def write_vectors(
     folder: Path,
-    excerpts: Sequence[tuple[int, Excerpt]],
+    excerpts: Iterable[tuple[int, Excerpt]],
     model: str | None,
     cache_path: Path,
-    progress: Progress | None = None,
-    *,
-    most: int | None = None,
+    embedding: Embedding | None = None,
 ) -> VectorCounts:
-    """Embed what the cache lacks, then index every excerpt that has vectors.
+    """Index every excerpt that has vectors; with none at all, no index is written.
 
-    `most` caps the texts embedded now; with 0, or with nothing new, no model is loaded. `progress` is told
-    how many are done, and of how many. With no vector at all, no index is written.
+    Without `embedding`, or with nothing new, no model is loaded.
     """
     for name in VECTOR_FILES:
         (folder / name).unlink(missing_ok=True)
-    return patch_vectors(folder, (), excerpts, model, cache_path, progress, most=most)
+    return patch_vectors(folder, (), excerpts, model, cache_path, embedding)
 
 
 def patch_vectors(
     folder: Path,
     gone: Collection[int],
-    excerpts: Sequence[tuple[int, Excerpt]],
+    excerpts: Iterable[tuple[int, Excerpt]],
     model: str | None,
     cache_path: Path,
-    progress: Progress | None = None,
-    *,
-    most: int | None = None,
+    embedding: Embedding | None = None,
 ) -> VectorCounts:
     """Like `write_vectors`, on the copies of earlier `VECTOR_FILES` that `folder` holds."""
-    texts: dict[bytes, str] = {}
-    owners: dict[bytes, list[int]] = {}
-    for excerpt_id, excerpt in sorted(excerpts, key=_age, reverse=True):
-        for text in windows(excerpt):
-            key = digest(text)
-            texts[key] = text
-            owners.setdefault(key, []).append(excerpt_id)
-
-    def attempt() -> tuple[dict[bytes, bytes], int]:
-        with closing(VectorCache(cache_path, model or DEFAULT_MODEL)) as cache:
-            found = dict(cache.vectors(texts))
-            missing = [key for key in texts if key not in found][:most]
-            if missing:
-                encoder = load_encoder(model, indexing=True)
-                found |= _embed({key: texts[key] for key in missing}, encoder, cache, progress)
-        return found, len(missing)
-
-    try:
-        found, embedded = attempt()
-    except sqlite3.DatabaseError as error:
-        if not is_damage(error):
-            raise
-        cache_path.unlink()
-        found, embedded = attempt()
-    replaced = {*gone, *(excerpt_id for excerpt_id, _ in excerpts)}
-    rows = sorted((excerpt_id, vector) for key, vector in found.items() for excerpt_id in owners[key])
-    waiting = ((excerpt_id, key) for key in texts if key not in found for excerpt_id in owners[key])
-    pending = update_backlog(folder, replaced, waiting)
-    return VectorCounts(_index(folder / VECTORS_FILE, replaced, rows), embedded, pending)
+    rows: list[tuple[int, bytes]] = []
+    owners: dict[str, list[int]] = {}  # of each text that is to be embedded
+    ages: dict[str, Age] = {}
+    with (
+        closing(VectorCache(cache_path, model or DEFAULT_MODEL)) as cache,
+        closing(Backlog(folder)) as backlog,
+    ):
+        backlog.remove(gone)
+        unseen = iter(excerpts)
+        while some := list(islice(unseen, _EXCERPTS_AT_ONCE)):
+            wanted = [(number, each, text, digest(text)) for number, each in some for text in windows(each)]
+            found = cache.vectors({key for *_, key in wanted})
+            rows += ((number, found[key]) for number, *_, key in wanted if key in found)
+            missing = [each for each in wanted if each[-1] not in found]
+            backlog.add(() if embedding else ((number, key) for number, *_, key in missing))
+            for number, excerpt, text, _ in missing if embedding else ():
+                owners.setdefault(text, []).append(number)
+                ages[text] = max(age := _age(excerpt), ages.get(text, age))
+        if embedding and owners:
+            newest_first = sorted(owners, key=lambda text: (ages[text], text), reverse=True)
+            embedded = _embed(newest_first, _Embedder(model), cache, embedding)
+            rows += ((number, vector) for text, vector in embedded.items() for number in owners[text])
+        pending = backlog.commit()
+    return VectorCounts(_index(folder / VECTORS_FILE, gone, sorted(rows)), len(owners), pending)
 
 
-def _index(path: Path, replaced: Collection[int], rows: Sequence[tuple[int, bytes]]) -> int:
+class _Embedder:
+    """The model is loaded where it is first used. A worker keeps its own from one batch to the next."""
+
+    def __init__(self, model: str | None) -> None:
+        self._model = model
+
+    def __call__(self, texts: list[str]) -> list[bytes]:
+        return [row.tobytes() for row in self._encoder.encode_passages(texts)]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _kept_embedder, (self._model,)
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return load_encoder(self._model, indexing=True)
+
+
+@lru_cache(maxsize=1)
+def _kept_embedder(model: str | None) -> _Embedder:
+    return _Embedder(model)
+
+
+def _embed(texts: list[str], embed: Embed, cache: VectorCache, embedding: Embedding) -> dict[str, bytes]:
+    batches = [texts[start : start + TEXTS_PER_COMMIT] for start in range(0, len(texts), TEXTS_PER_COMMIT)]
+    embedded: dict[str, bytes] = {}
+    embedding.progress(0, len(texts))
+    with closing(embedding.executor(embed, batches)) as done:
+        for batch, vectors in zip(batches, done, strict=True):
+            cache.add(list(zip(map(digest, batch), vectors, strict=True)))
+            embedded.update(zip(batch, vectors, strict=True))
+            embedding.progress(len(embedded), len(texts))
+    return embedded
+
+
+def _index(path: Path, gone: Collection[int], rows: Sequence[tuple[int, bytes]]) -> int:
     if not (rows or path.exists()):
         return 0
     from changegraph.embeddings.neighbours import patch_index, write_index
 
     if path.exists():
-        return patch_index(path, replaced, rows)
+        return patch_index(path, gone, rows)
     write_index(path, rows)
     return len(rows)
 
 
-def _embed(
-    texts: dict[bytes, str], encoder: Encoder, cache: VectorCache, progress: Progress | None
-) -> dict[bytes, bytes]:
-    order = list(texts)
-    embedded: dict[bytes, bytes] = {}
-    for start in range(0, len(order), TEXTS_PER_COMMIT):
-        if progress:
-            progress(start, len(order))
-        batch = order[start : start + TEXTS_PER_COMMIT]
-        rows = encoder.encode_passages([texts[key] for key in batch])
-        vectors = {key: row.tobytes() for key, row in zip(batch, rows, strict=True)}
-        cache.add(vectors.items())
-        embedded |= vectors
-    if progress:
-        progress(len(order), len(order))
-    return embedded
-
-
-def _age(pair: tuple[int, Excerpt]) -> tuple[str, versions.VersionOrder]:
-    _, excerpt = pair
+def _age(excerpt: Excerpt) -> Age:
     return excerpt.date or "", _release_order(excerpt.release)
 
 

@@ -10,9 +10,6 @@ __all__ = ["beside", "dated", "of_projects"]
 PARAGRAPH_GAP = 2  # lines from the end of one paragraph to the start of the next
 LONGEST_PARAGRAPH = 40  # lines
 
-_SOURCE, _LINE, _END_LINE = (f"json_extract(details, '$[0][{field}]')" for field in range(3))
-_IS_PROSE = "json_extract(details, '$[2]') = 'prose'"
-
 
 def of_projects(catalog: Catalog, projects: Collection[str]) -> set[int]:
     return _ids(catalog, f"project {AMONG}", listed(projects))
@@ -29,7 +26,7 @@ def beside(catalog: Catalog, excerpt: Excerpt) -> list[Excerpt]:
     place = excerpt.evidence
     ids = _ids(
         catalog,
-        f"{_IS_PROSE} AND {_SOURCE} = ? AND {_LINE} BETWEEN ? AND ? AND {_END_LINE} >= ?",
+        "role = 'prose' AND source = ? AND line BETWEEN ? AND ? AND end_line >= ?",
         place.source,
         place.line - LONGEST_PARAGRAPH,
         place.end_line + PARAGRAPH_GAP,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from changegraph.errors import InputError
-from changegraph.graph.catalog import AMONG, Catalog, listed, rows
+from changegraph.graph.catalog import AMONG, Catalog, listed
 from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
 from changegraph.graph.records import Neighbourhood
 from changegraph.graph.selection import hardware_edges
@@ -68,8 +68,7 @@ def _neighbours(catalog: Catalog, key: str) -> list[str]:
 
 def _described(catalog: Catalog, start: tuple[str, ...], reached: list[str], missing: int) -> Neighbourhood:
     known, among = catalog.nodes(reached), listed(reached)
-    sql = f"SELECT * FROM edges WHERE subject {AMONG} AND +object {AMONG} ORDER BY subject, relation, object"
-    edges = tuple(rows.read_edge(row) for row in catalog.query(sql, among, among))
+    edges = tuple(catalog.edges_where(f"subject {AMONG} AND +object {AMONG}", among, among))
     hidden = _degrees(catalog, reached) - Counter(end for e in edges for end in (e.subject, e.object))
     note = f"Left out {missing} neighbouring nodes, at hubs or past the limit."
     return Neighbourhood(

@@ -142,6 +142,9 @@ def edge_triples(edge: Edge) -> list[str]:
         facts.append((_CG[Property.CONFIDENCE], _decimal(edge.confidence)))
     if edge.bound:
         facts.append((_CG[Property.BOUND], _text(edge.bound)))
+    facts += [(_CG[Property.STATED_IN], _node(release)) for release in edge.releases]
+    if edge.date:
+        facts.append((_CG[Property.STATED_ON], f"{_text(edge.date)}^^{_DATE}"))
     lines = []
     for evidence in edge.evidence:
         place = f"{evidence.source}:{evidence.line}-{evidence.end_line}"
@@ -151,12 +154,8 @@ def edge_triples(edge: Edge) -> list[str]:
     if edge.basis is not Basis.INFERRED:
         lines.append(f"{subject} {relation} {target} .\n")
         if edge.relation is Relation.FIXES_REGRESSION_OF:
-            lines.append(follow_up_fix_triple(edge.subject))
+            lines.append(f"{subject} {_A} <{Class.FOLLOW_UP_FIX}> .\n")
     return _about(f"<{terms.CLAIM}{identity}>", facts) + lines
-
-
-def follow_up_fix_triple(fix: str) -> str:
-    return f"{_node(fix)} {_A} <{Class.FOLLOW_UP_FIX}> .\n"
 
 
 def _description(node: Node, fallback_label: str) -> list[tuple[str, str]]:

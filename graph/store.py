@@ -1,8 +1,6 @@
-"""The triple store of one generation: written once or patched from the last, then only read."""
+"""The triple store of one generation: written once from its catalog, then only read."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,75 +11,52 @@ from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.terms import PREFIXES, VOCABULARY_FILE
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     import rdflib
     from pyoxigraph import Store
 
-TRIPLES_A_BATCH = 300_000  # loading takes about a kilobyte of memory for each
+BATCH_CHARACTERS = 40_000_000  # of N-Triples; loading takes about eight times that in memory
 
 
-@contextmanager
-def writing_store(
-    folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy
-) -> Iterator["Future[int]"]:
-    """Write the graph and the OWL vocabulary into a new folder, and give the number of triples.
+def write_store(folder: Path, nodes: Iterable[Node], edges: Iterable[Edge], taxonomy: Taxonomy) -> None:
+    """Write the graph and the OWL vocabulary into a new folder. No reader changes the files afterwards.
 
-    Oxigraph loads beside the work of the block, without the interpreter's lock. No reader changes the files
-    afterwards. A disk that is full or unwritable raises `OSError`.
+    A disk that is full or unwritable raises `OSError`.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
     folder.mkdir(parents=True, exist_ok=True)
-    loader, thread = _Loader(folder), ThreadPoolExecutor(1)
-    try:
-        lines = triples(nodes, edges, taxonomy)
-        loads: list[Future[None]] = []
-        while text := "".join(islice(lines, TRIPLES_A_BATCH)):
-            batch = folder / f"{len(loads)}.nt"  # batches wait on the disk, not in memory
-            batch.write_bytes(text.encode(errors="replace"))
-            loads.append(thread.submit(loader.load, batch))
-        count = thread.submit(loader.finish, loads)
-        yield count
-        count.result()
-    finally:
-        thread.shutdown(cancel_futures=True)
-        loader.close()
-    tidy(folder)
-
-
-class _Loader:
-    def __init__(self, folder: Path) -> None:
-        from pyoxigraph import Store
-
-        self._store = Store(folder)
-
-    def load(self, batch: Path) -> None:
-        from pyoxigraph import RdfFormat
-
-        self._store.bulk_load(batch.read_bytes(), RdfFormat.N_TRIPLES, lenient=True)
-        batch.unlink()
-
-    def finish(self, loads: list["Future[None]"]) -> int:
-        from pyoxigraph import RdfFormat
-
-        for load in loads:
-            load.result()
-        self._store.load(path=VOCABULARY_FILE, format=RdfFormat.TURTLE)
-        self._store.flush()
-        if len(loads) > 1:  # or every query would have to look into each batch
-            self._store.optimize()
-        return len(self._store)
-
-    def close(self) -> None:
-        """The store has no `close`: it closes when it is dropped."""
-        del self._store
-
-
-def tidy(folder: Path) -> None:
-    """RocksDB's diary holds the folder's absolute path, and only a writer needs the lock."""
+    _load(folder, _batches(triples(nodes, edges, taxonomy)))
+    # RocksDB's diary holds the folder's absolute path, and only a writer needs the lock.
     for leftover in [*folder.glob("LOG*"), folder / "LOCK"]:
         leftover.unlink(missing_ok=True)
+
+
+def _load(folder: Path, batches: Iterable[bytes]) -> None:
+    """The store has no `close`: it closes when this returns."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    from pyoxigraph import RdfFormat, Store
+
+    store = Store(folder)
+    loads: list[Future[None]] = []
+    with ThreadPoolExecutor(1) as beside:  # Oxigraph loads one batch while the next is made
+        for batch in batches:
+            if loads:
+                loads[-1].result()
+            loads.append(beside.submit(store.bulk_load, batch, RdfFormat.N_TRIPLES, lenient=True))
+    loads[-1].result()
+    store.load(path=VOCABULARY_FILE, format=RdfFormat.TURTLE)
+    store.flush()
+    if len(loads) > 1:  # or every query would have to look into each batch
+        store.optimize()
+
+
+def _batches(lines: Iterable[str]) -> Iterator[bytes]:
+    batch, size = [], 0
+    for line in lines:
+        batch.append(line)
+        if (size := size + len(line)) > BATCH_CHARACTERS:
+            yield "".join(batch).encode(errors="replace")
+            batch, size = [], 0
+    yield "".join(batch).encode(errors="replace")
 
 
 def open_store(folder: Path) -> "Store":

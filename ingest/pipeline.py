@@ -9,6 +9,7 @@ from typing import Protocol, cast
 from changegraph.ingest.extraction import extract, impacts
 from changegraph.ingest.extraction.analysis import Analysis
 from changegraph.ingest.extraction.readings import Read, Reader
+from changegraph.ingest.extraction.sections import Track
 from changegraph.ingest.readers import read_document
 from changegraph.ontology.claims import Extraction
 from changegraph.ontology.sources import Document, Source
@@ -34,12 +35,23 @@ def read_source(source: Source) -> Document:
 
 def extract_source(source: Source, taxonomy: Taxonomy, reader: Reader | None) -> Extraction:
     """The result depends on this source alone. Without a `reader`, the rules read alone."""
-    if source.kind in _RECORD_READERS:
-        found = _records(source.kind).extract(source, taxonomy, reader)
-    else:
-        document = read_document(source)
-        found = extract(document, taxonomy, reader)
-        found = replace(found, warnings=tuple(dict.fromkeys((*document.warnings, *found.warnings))))
+    if is_document(source):
+        return extract_document(read_document(source), taxonomy, reader)
+    return _with_remarks(_records(source.kind).extract(source, taxonomy, reader))
+
+
+def is_document(source: Source) -> bool:
+    return source.kind not in _RECORD_READERS
+
+
+def extract_document(
+    document: Document, taxonomy: Taxonomy, reader: Reader | None, track: Track | None = None
+) -> Extraction:
+    found = extract(document, taxonomy, reader, track=track)
+    return _with_remarks(replace(found, warnings=tuple(dict.fromkeys((*document.warnings, *found.warnings)))))
+
+
+def _with_remarks(found: Extraction) -> Extraction:
     return replace(
         found, excerpts=tuple(each if each.remarks else impacts.annotated(each) for each in found.excerpts)
     )

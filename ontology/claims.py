@@ -41,6 +41,7 @@ class Facts:
     same_as: tuple[str, ...] = ()  # other keys of the same change, such as a PR's squash commit
     url: str | None = None  # for a project, its repository's page
     as_of: str | None = None  # when this was so, if not the source's `known_until`
+    opened: str | None = None  # the day on which a pull request or an issue was opened
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,17 @@ class Extraction:
     claims: tuple[Claim, ...] = ()
     excerpts: tuple[Excerpt, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """What a source states; or, under a name that its content gives it, one stretch of a long document."""
+
+    extraction: Extraction | None  # None where an earlier reading of the same stretch holds
+    name: str = ""
+    line: int = 0
+    end_line: int = 0
+    memo: str = ""  # what the next reading needs, in order to pass it over
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,6 +69,7 @@ class Node:
     broader: tuple[str, ...] = ()  # for hardware, backends and platforms
     url: str | None = None
     disagreements: tuple[Report, ...] = ()
+    opened: str | None = None  # the first day on which it is known to have been open, if it is no longer
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +100,7 @@ class Excerpt:
     code: tuple[CodeSample, ...] = ()
     remarks: tuple[Remark, ...] = field(default=(), compare=False)  # they follow from the rest
     kinds: tuple[Kind, ...] = ()  # of this entry alone, where its change has others too
+    anchor: str = ""  # from the archive to the catalog: a digest that stands for its texts and its place
 
 
 HISTORY = "git"  # the format of a clone's coverage

@@ -72,6 +72,8 @@ class Property(StrEnum):
     BASIS = f"{CG}basis"
     CONFIDENCE = f"{CG}confidence"
     BOUND = f"{CG}bound"
+    STATED_IN = f"{CG}statedIn"
+    STATED_ON = f"{CG}statedOn"
     EVIDENCE = f"{CG}evidence"
     QUOTE = f"{CG}quote"
     LINE = f"{CG}line"

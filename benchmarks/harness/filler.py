@@ -2,6 +2,7 @@
 
 import random
 import re
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -67,8 +68,9 @@ def _changelog(entries: Sequence[Entry], start: int) -> Iterator[str]:
 
 
 def cached_vectors(workspace: Path) -> dict[bytes, Vectors]:
-    with closing(VectorCache(Layout(workspace).vector_cache, DEFAULT_MODEL)) as cache:
-        return {key: np.frombuffer(vector, dtype=np.float32) for key, vector in cache.vectors()}
+    with closing(sqlite3.connect(Layout(workspace).vector_cache)) as cache:
+        stored = cache.execute("SELECT digest, vector FROM vectors")
+        return {key: np.frombuffer(vector, dtype=np.float32) for key, vector in stored}
 
 
 def invent_vectors(workspace: Path, entries: Sequence[Entry]) -> None:

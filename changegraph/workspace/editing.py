@@ -7,17 +7,19 @@ from pathlib import Path
 from changegraph.embeddings.encoders import DEFAULT_MODEL
 from changegraph.ingest.gathered import Gathered, Progress
 from changegraph.ontology.claims import Correction
-from changegraph.workspace import corrections
+from changegraph.workspace import corrections, stages
 from changegraph.workspace.collector import young_garbage_only
+from changegraph.workspace.executors import Executors
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.inspection import stats
 from changegraph.workspace.location import Layout
-from changegraph.workspace.manifest import pipeline_fingerprint
 from changegraph.workspace.publishing import replace_text, writing
 from changegraph.workspace.reading import Reading, find_reader
 from changegraph.workspace.recovery import last_state
 from changegraph.workspace.reports import Update
 from changegraph.workspace.stored_sources import EditedSources, StoredSources, listed_name
+
+_LOCAL = Executors()
 
 
 @contextmanager
@@ -64,11 +66,13 @@ class Edit:
         reading: Reading = Reading.AS_BEFORE,
         model: str | None = None,
         force: bool = False,
+        executors: Executors = _LOCAL,
     ) -> Update:
         """Publish what changed. The graph comes first, so that it answers while the vectors fill in."""
         generation, self._generation = self._generation, None  # while held, it cannot be cleared away
         model = model or self._model or DEFAULT_MODEL
-        changed = self.sources.changes
+        changed = set(self.sources.changes)
+        touched = self._touched()
         is_due = force or bool(changed) or not generation or not self._is_current(generation, model)
         was_rules_only = bool(generation and generation.manifest.rules_only)
         has_reader = False
@@ -85,7 +89,7 @@ class Edit:
                 replace_text(self._layout.corrections, self._corrections)
             recipe = Recipe(self.sources, parsed, checksum, model, has_reader)
             generation, warnings = build_graph(
-                self._layout, recipe, None if force else generation, self._progress
+                self._layout, recipe, None if force else generation, self._progress, executors.extraction
             )
             for name, said in warnings.items():
                 if force or name in changed or name == file_name:
@@ -95,21 +99,23 @@ class Edit:
         with suppress(OSError):  # another fetch is unfinished, or there was none
             self._layout.downloads.rmdir()
         if embed and generation.manifest.pending:
-            from changegraph.workspace.building import fill_vectors
+            from changegraph.workspace.indexing import fill_vectors
 
-            generation, failures = fill_vectors(self._layout, generation, self._progress)
+            generation, failures = fill_vectors(self._layout, generation, self._progress, executors.embedding)
             self._warnings += failures
-        return self._report(generation)
+        return self._report(generation, touched)
 
     def _is_current(self, generation: Generation, model: str) -> bool:
         built = generation.manifest
-        wanted = (pipeline_fingerprint(), model, corrections.checksum(self._corrections))
-        return (built.pipeline, built.model, built.corrections) == wanted and not generation.damage()
+        wanted = (stages.current(), model, corrections.checksum(self._corrections))
+        return (built.stages, built.model, built.corrections) == wanted and not generation.damage()
 
-    def _report(self, generation: Generation) -> Update:
-        before, after = self._listed, generation.sources.listing().keys()
+    def _touched(self) -> set[str]:
         edited = (source or self.sources.replaced[name] for name, source in self.sources.changes.items())
-        touched = {listed_name(source) for source in edited if source}
+        return {listed_name(source) for source in edited if source}
+
+    def _report(self, generation: Generation, touched: set[str]) -> Update:
+        before, after = self._listed, generation.sources.listing().keys()
         return Update(
             stats(self._layout, generation),
             added=tuple(sorted(after - before)),

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from changegraph.decoding import printable_name
@@ -56,14 +57,15 @@ def _gather_files(named: str, base: Path, stored: Mapping[str, Source], project:
 def gather_sample(stored: Mapping[str, Source]) -> Gathered:
     from changegraph.ingest.files import from_bytes
 
-    files = sorted(resources.files("changegraph.data").iterdir(), key=lambda file: file.name)
-    sources = tuple(
-        replace(from_bytes(f"{SAMPLE_FOLDER}/{file.name}", file.read_bytes(), None), kind="sample")
-        for file in files
-        if file.name.endswith(".md") and file.name != "README.md"
-    )
+    files = sample_files().items()
+    sources = tuple(replace(from_bytes(name, file.read_bytes(), None), kind="sample") for name, file in files)
     current = {source.name for source in sources}
     return Gathered(sources, tuple(n for n, s in stored.items() if s.kind == "sample" and n not in current))
+
+
+def sample_files() -> dict[str, Traversable]:
+    files = sorted(resources.files("changegraph.data").iterdir(), key=lambda file: file.name)
+    return {f"{SAMPLE_FOLDER}/{f.name}": f for f in files if f.name.endswith(".md") and f.name != "README.md"}
 
 
 def matching_names(typed: str, base: Path, names: list[str]) -> list[str]:

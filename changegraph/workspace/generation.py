@@ -1,8 +1,11 @@
-"""One finished generation, open for reading. Its files never change."""
+"""One finished generation, open for reading. The files that its manifest lists never change."""
 
+import hashlib
 import os
+import shutil
 import sys
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +15,10 @@ from changegraph.errors import MissingWorkspaceError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import FILE_NAME as CATALOG_FILE
 from changegraph.ontology.records import Excerpt
-from changegraph.workspace import stored_sources
-from changegraph.workspace.location import Layout
+from changegraph.workspace import stages, stored_sources
+from changegraph.workspace.location import Layout, cache_folder
 from changegraph.workspace.manifest import FILE_NAME as MANIFEST_FILE
-from changegraph.workspace.manifest import SPARE_FOLDER, DamageError, Manifest
+from changegraph.workspace.manifest import FORMAT, SPARE_FOLDER, DamageError, Manifest
 
 if TYPE_CHECKING:
     from changegraph.embeddings.search import SearchIndex
@@ -44,8 +47,7 @@ class Generation:
 
     @cached_property
     def catalog(self) -> Catalog:
-        self._check(CATALOG_FILE)
-        catalog = Catalog(self.folder, _annotated)
+        catalog = Catalog(self._catalog_folder)
         self._pin_for(catalog)
         return catalog
 
@@ -58,10 +60,55 @@ class Generation:
         self._pin_for(index)
         return index
 
-    @cached_property
+    @property
     def store(self) -> Path:
-        self._check(f"{STORE_FOLDER}/")
-        return self.folder / STORE_FOLDER
+        return self.built_store()
+
+    def built_store(
+        self, progress: Callable[[str, int, int], None] | None = None, *, thorough: bool = False
+    ) -> Path:
+        """The RDF store's folder. The first reader to need it builds it; format 1 came with one."""
+        if self.manifest.format == 1:
+            self._check(f"{STORE_FOLDER}/")
+            return self.folder / STORE_FOLDER
+
+        def build(folder: Path) -> None:
+            from changegraph.graph.store import write_store
+
+            if faults := self.damage(
+                CATALOG_FILE, thorough=True
+            ):  # a copy of a rotten file would get a fresh seal
+                raise faults[0]
+            if progress:
+                progress("Building the triple store", 0, 0)
+            write_store(folder, self.catalog.each_node(), self.catalog.each_edge(), self.catalog.taxonomy)
+
+        return self._derived(f"{STORE_FOLDER}-{stages.RDF}", build, self.folder, thorough=thorough)
+
+    @cached_property
+    def _catalog_folder(self) -> Path:
+        self._check(CATALOG_FILE)
+        if self.manifest.format > 1:
+            return self.folder
+        from changegraph.graph.catalog.format_1 import convert
+
+        name = f"catalog-{FORMAT}-{stages.GRAPH}"
+        return self._derived(name, lambda folder: convert(self.folder, folder, _annotated))
+
+    def _derived(
+        self, name: str, build: Callable[[Path], None], *homes: Path, thorough: bool = False
+    ) -> Path:
+        """In one of `homes`, or else in the user's cache, which keeps one generation of each workspace."""
+        from changegraph.workspace.derived import derived
+
+        workspace = hashlib.sha256(os.fsencode(self.folder.parent)).hexdigest()[:16]
+        seal = self.manifest.files[CATALOG_FILE]
+        cached = cache_folder() / "derived" / workspace / f"{self.number}-{seal.size}-{seal.crc32}"
+        found = derived([*homes, cached], name, build, thorough=thorough)
+        for other in cached.parent.iterdir() if found.parent == cached else ():
+            if other != cached and other.stat().st_mtime < cached.stat().st_mtime:
+                shutil.rmtree(other, ignore_errors=True)
+        return found
 
     @cached_property
     def sources(self) -> stored_sources.StoredSources:

@@ -44,7 +44,9 @@ def source_summaries(generation: Generation) -> tuple[SourceSummary, ...]:
 def validation(generation: Generation) -> Validation:
     from changegraph.graph.validation import violations
 
-    problems = [str(fault) for fault in generation.damage(thorough=True)] or violations(generation.store)
+    problems = [str(fault) for fault in generation.damage(thorough=True)] or violations(
+        generation.built_store(thorough=True)
+    )
     return Validation(not problems, tuple(problems))
 
 

@@ -54,9 +54,14 @@ def find_workspace(named: str | os.PathLike[str] | None) -> Path | None:
     return next((f / FOLDER_NAME for f in (here, *here.parents) if (f / FOLDER_NAME).is_dir()), None)
 
 
-def sample_workspace() -> Path:
+def cache_folder() -> Path:
+    """changegraph's folder in the user's cache."""
     if chosen := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
         cache = Path(chosen)
     else:
         cache = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return cache / "changegraph" / "sample"
+    return cache / "changegraph"
+
+
+def sample_workspace() -> Path:
+    return cache_folder() / "sample"

@@ -1,15 +1,17 @@
 """A generation's manifest: its format, model, counts, and the checksum of every file."""
 
 import json
+import os
+import sys
 import zlib
 from dataclasses import asdict, dataclass, fields
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from changegraph.errors import WorkspaceError
+from changegraph.workspace.stages import Stages
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "manifest.json"
 SPARE_FOLDER = "spare"  # second copies of what no rebuild can make again: the manifest and the sources
 
@@ -46,7 +48,7 @@ class Seal(NamedTuple):
 @dataclass(frozen=True)
 class Manifest:
     format: int
-    pipeline: int  # `pipeline_fingerprint` of the release that built it
+    stages: Stages  # the versions that built it; format 1 has none
     model: str
     corrections: int  # checksum of the corrections that it obeys
     passages: int
@@ -70,23 +72,22 @@ class Manifest:
                     "Upgrade changegraph, or name another workspace with --workspace."
                 )
             stored["files"] = {name: Seal(*seal) for name, seal in stored["files"].items()}
+            stored["stages"] = Stages(*stored["stages"]) if stored["format"] > 1 else Stages()
             stored.setdefault("rules_only", True)
             return cls(**{field.name: stored[field.name] for field in fields(cls)})
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise DamageError(FILE_NAME, "cannot be read") from error
 
 
-@cache
-def pipeline_fingerprint() -> int:
-    """Changes with the code and data that build a graph, so that `ingest` knows when to extract again."""
-    from changegraph import data, embeddings, graph, ingest, language, ontology, repository
-
-    checksum = 0
-    for package in (ontology, language, repository, ingest, graph, embeddings, data):
-        for path in sorted(Path(package.__path__[0]).rglob("*")):
-            if path.suffix in (".py", ".toml", ".ttl", ".md", ".npz"):
-                checksum = zlib.crc32(path.read_bytes(), checksum)
-    return checksum
+def flush(path: Path) -> None:
+    """Have a file, or a folder's list of files, reach the disk."""
+    if sys.platform == "win32" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _checksum(path: Path) -> int:

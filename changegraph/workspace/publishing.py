@@ -4,7 +4,6 @@ import errno
 import os
 import shutil
 import sqlite3
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 from changegraph.errors import InputError, WorkspaceError
 from changegraph.workspace.generation import Generation, move_unless_in_use
 from changegraph.workspace.location import Layout
-from changegraph.workspace.manifest import SPARE_FOLDER, Manifest, Seal
+from changegraph.workspace.manifest import SPARE_FOLDER, Manifest, Seal, flush
 from changegraph.workspace.recovery import check_format, last_state
 from changegraph.workspace.stored_sources import FILE_NAME as SOURCES_FILE
 
@@ -64,6 +63,11 @@ class Draft:
                 shutil.copy2(generation.folder / name, self.folder / name)
             self._inherited[name] = generation.manifest.files[name]
 
+    def copy(self, generation: Generation, names: Iterable[str]) -> None:
+        """A file that is about to change must be no link."""
+        for name in names:
+            shutil.copyfile(generation.folder / name, self.folder / name)
+
     def seal(self) -> dict[str, Seal]:
         """Add the spare of the sources, which is no link and so no victim of the same damage."""
         spare = self.folder / SPARE_FOLDER / SOURCES_FILE
@@ -80,10 +84,10 @@ class Draft:
     def publish(self, manifest: Manifest) -> Generation:
         manifest.write(self.folder)
         for path in (*self.folder.rglob("*"), self.folder):
-            _flush(path)
+            flush(path)
         number = max((int(folder.name) for folder in self._layout.published()), default=0) + 1
         published = self.folder.rename(self._layout.generations / f"{number:06}")
-        _flush(self._layout.generations)
+        flush(self._layout.generations)
         return Generation(published)
 
 
@@ -93,11 +97,11 @@ def replace_text(path: Path, text: str) -> None:
     draft = path.with_name(f"{path.name}.{_DRAFT}")
     try:
         draft.write_text(text, encoding="utf-8")
-        _flush(draft)
+        flush(draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    _flush(path.parent)
+    flush(path.parent)
 
 
 @contextmanager
@@ -170,16 +174,6 @@ def _remove_if_unused(layout: Layout, made: list[Path]) -> None:
                 path.unlink(missing_ok=True)
             for folder in made:
                 folder.rmdir()
-
-
-def _flush(path: Path) -> None:
-    if sys.platform == "win32" and path.is_dir():
-        return
-    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _unwritable(layout: Layout, error: Exception) -> WorkspaceError:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from changegraph.errors import WorkspaceError
-from changegraph.workspace.gathering import gather_sample
+from changegraph.workspace import stages
+from changegraph.workspace.gathering import gather_sample, sample_files
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import Layout
-from changegraph.workspace.manifest import pipeline_fingerprint
 
 
 def prepare_sample(layout: Layout, progress: Callable[[str, int, int], None], *, vectors: bool) -> None:
@@ -29,7 +29,10 @@ def _is_ready(layout: Layout, *, vectors: bool) -> bool:
     except WorkspaceError:
         return False
     manifest = generation.manifest
-    is_current = manifest.pipeline == pipeline_fingerprint() and not (
+    is_current = manifest.stages == stages.current() and not (
         vectors and (manifest.pending or manifest.rules_only)
     )
-    return is_current and not generation.damage()
+    if not is_current or generation.damage():
+        return False
+    stored = {source.name: source.text for source in generation.sources.of_kind("sample")}
+    return stored == {name: file.read_text(encoding="utf-8") for name, file in sample_files().items()}

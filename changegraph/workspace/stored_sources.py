@@ -1,8 +1,11 @@
 """The text of every source, kept so that any release can extract again without the originals."""
 
+import heapq
 import sqlite3
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from contextlib import closing
+from itertools import starmap
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +30,16 @@ class StoredSources:
 
     def all(self) -> dict[str, Source]:
         return {row[0]: Source(*row) for row in self._query("SELECT * FROM sources")}
+
+    def each(self) -> Iterator[Source]:
+        """By name, a few at a time."""
+        last = ""
+        while page := self._query("SELECT * FROM sources WHERE name > ? ORDER BY name LIMIT 500", last):
+            yield from starmap(Source, page)
+            last = page[-1][0]
+
+    def of_kind(self, kind: str) -> list[Source]:
+        return list(starmap(Source, self._query("SELECT * FROM sources WHERE kind = ? ORDER BY name", kind)))
 
     def get(self, name: str) -> Source | None:
         found = self._query("SELECT * FROM sources WHERE name = ?", name)
@@ -69,6 +82,15 @@ class EditedSources(Mapping[str, Source]):
         if self._all is not None:
             _apply(self._all, {name: source})
 
+    def drained(self) -> Iterator[Source]:
+        """Every source, by name, for the last time: a long history's memory is needed for its graph."""
+        changes, self.changes, self.replaced, self._all = self.changes, {}, {}, None
+        kept = (
+            source for source in (self._stored.each() if self._stored else ()) if source.name not in changes
+        )
+        edited = filter(None, map(changes.get, sorted(changes)))
+        yield from heapq.merge(kept, edited, key=attrgetter("name"))
+
     def __getitem__(self, name: str) -> Source:
         self._lookups += 1
         if self._all is not None or not self._stored or self._lookups > _MOST_LOOKUPS:
@@ -103,11 +125,11 @@ def write_sources(folder: Path, sources: Iterable[Source], gone: Iterable[str] =
             f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA secure_delete=ON; {_TABLE}"
         )
         database.executemany("DELETE FROM sources WHERE name = ?", ((name,) for name in gone))
-        database.executemany("INSERT INTO sources VALUES (?,?,?,?,?,?)", map(source_row, sources))
+        database.executemany("INSERT INTO sources VALUES (?,?,?,?,?,?)", map(_row, sources))
         database.commit()
 
 
-def source_row(source: Source) -> tuple[str | None, ...]:
+def _row(source: Source) -> tuple[str | None, ...]:
     return source.name, source.text, source.kind, source.project, source.home, source.origin
 
 

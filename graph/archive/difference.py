@@ -3,30 +3,27 @@
 The *moved* tags are those of the edited sources, and all that are joined to them. Only what bears one can
 change. Every source with such a tag is resolved, and so is every source with a tag that stands in one claim
 or excerpt with them: whatever changes is then resolved in full. Further out some things are resolved from
-too few sources, but alike both times, so they cancel.
+too few sources, but alike both times, so they cancel. What an edited piece states never cancels, since its
+texts have new addresses.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from typing import TypeVar
 
-from changegraph.graph.archive import Archive, codec
+from changegraph.graph.archive import Archive, Position, codec, in_order
+from changegraph.graph.catalog.writing import numbered
 from changegraph.graph.resolution import Resolution, reach
 from changegraph.graph.resolution.edges import claim_of
 from changegraph.graph.resolution.nodes import ends_of
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Correction, Extraction
-from changegraph.ontology.records import Edge, Excerpt
+from changegraph.ontology.records import Coverage, Edge, Excerpt
 from changegraph.ontology.taxonomy import Taxonomy
 
-
-class Side(NamedTuple):
-    """The state before or after an edit, where the two differ."""
-
-    edited: Mapping[str, Extraction]
-    summaries: Sequence[str]
-    corrections: Sequence[Correction]
+Record = TypeVar("Record", Edge, Excerpt, Coverage)
 
 
 @dataclass(frozen=True)
@@ -35,62 +32,87 @@ class Difference:
     new_edges: Sequence[Edge]
     gone_excerpts: Sequence[Excerpt]
     new_excerpts: Sequence[Excerpt]
+    gone_coverage: Sequence[Coverage]
+    new_coverage: Sequence[Coverage]
     touched: set[str]  # the keys of the nodes that may have come, gone or changed
-    after: Resolution  # right about those nodes, the coverage and the warnings, and no more
+    after: Resolution  # right about those nodes and the warnings, and no more
 
 
 def find_difference(
-    archive: Archive, before: Side, after: Side, taxonomy: Taxonomy, most_sources: int
+    archive: Archive,
+    corrections: tuple[Sequence[Correction], Sequence[Correction]],
+    outdated: Iterable[str],
+    taxonomy: Taxonomy,
+    most_pieces: int,
 ) -> Difference | None:
-    """`archive` holds the state after. None if the edit renames a project, or reaches too many sources."""
-    decoded = {text: codec.decode(text) for text in {*before.summaries, *after.summaries}}
-    old_summaries, new_summaries = ([decoded[text] for text in side.summaries] for side in (before, after))
-    releases = _moved_releases(old_summaries, new_summaries, taxonomy)
+    """None if the edit that `archive` has settled renames a project, or reaches too many pieces.
+
+    `corrections` are those before and after. The changes in `outdated` are resolved again in any case.
+    """
+    decoded = cache(codec.decode)
+
+    def summaries(families: set[str]) -> list[list[Extraction]]:
+        return [list(map(decoded, side)) for side in archive.summaries(families)]
+
+    edited = [*archive.removed.values(), *archive.added.values()]
+    families = set[str]().union(*map(reach.families_moved, edited))
+    releases = _moved_releases(summaries(families), taxonomy)
     if releases is None:
         return None
 
-    around = _Surroundings(archive, before, after, most_sources)
-    seeds = [*before.edited.values(), *after.edited.values()]
-    seeds += around.load(archive.sources_with(map(reach.release_tag, releases)))
-    corrected = (reach.claim_tags(claim_of(each)) for each in (*before.corrections, *after.corrections))
-    moved = around.close(set[str]().union(*map(reach.local_tags, seeds), *corrected))
+    around = _Surroundings(archive, most_pieces)
+    seeds = [*edited, *around.load(archive.pieces_with(map(reach.release_tag, releases)))]
+    corrected = tuple(claim_of(each) for side in corrections for each in side)
+    tags = (*map(reach.local_tags, seeds), *map(reach.claim_tags, corrected))
+    moved = around.close(set[str]().union(*tags, filter(None, map(reach.change_tag, outdated))))
     stated = (tags for each in around.unedited.values() for tags in reach.stated_tags(each))
     around.close(set[str]().union(*(tags for tags in stated if not tags.isdisjoint(moved))))
     if around.is_too_wide:
         return None
 
-    def resolved(side: Side, summaries: list[Extraction]) -> Resolution:
-        named = around.unedited | dict(side.edited)
-        return Resolution([*(named[name] for name in sorted(named)), *summaries], taxonomy, side.corrections)
-
-    return _compare(resolved(before, old_summaries), resolved(after, new_summaries), moved)
+    loaded = (*around.unedited.values(), Extraction(Coverage("", ""), claims=corrected))
+    families = families.union(*map(reach.families_needed, loaded))
+    # The coverage of a source is made of all its parts, which may name yet other projects.
+    parts = {each.coverage for side in summaries(families) for each in side}
+    whole = (Extraction(part) for part in parts if keys.source(part.source) in families)
+    old, new = (
+        Resolution([*in_order(around.unedited | own), *summarised], taxonomy, obeyed)
+        for own, summarised, obeyed in zip(
+            (archive.removed, archive.added),
+            summaries(families.union(*map(reach.families_needed, whole))),
+            corrections,
+            strict=True,
+        )
+    )
+    return _compare(old, new, moved)
 
 
 class _Surroundings:
-    def __init__(self, archive: Archive, before: Side, after: Side, most_sources: int) -> None:
+    def __init__(self, archive: Archive, most_pieces: int) -> None:
         self._archive = archive
-        self._edited = before.edited.keys() | after.edited.keys()
-        self._most_sources = most_sources
+        self._most_pieces = most_pieces
+        self._held = {number for *_, number in archive.added}
         self._joined: dict[str, set[str]] = defaultdict(set)
         self._closed: set[str] = set()
-        self.unedited: dict[str, Extraction] = {}
+        self.unedited: dict[Position, Extraction] = {}
         self.is_too_wide = False
-        self._note_joins([*before.edited.values(), *after.edited.values()])
+        self._note_joins([*archive.removed.values(), *archive.added.values()])
 
-    def load(self, names: set[str]) -> list[Extraction]:
-        """The extractions of those that are not here yet."""
-        wanted = names - self._edited - self.unedited.keys()
-        self.is_too_wide |= len(wanted) + len(self.unedited) > self._most_sources
+    def load(self, ids: set[int]) -> list[Extraction]:
+        """The extractions of the pieces that are not here yet."""
+        wanted = ids - self._held
+        self.is_too_wide |= len(wanted) + len(self.unedited) > self._most_pieces
         loaded = {} if self.is_too_wide else self._archive.extractions(wanted)
+        self._held |= wanted
         self.unedited |= loaded
         self._note_joins(loaded.values())
         return list(loaded.values())
 
     def close(self, tags: set[str]) -> set[str]:
-        """Load every source with one of these tags or with one joined to it. Returns all such tags so far."""
+        """Load every piece with one of these tags or with one joined to it. Returns all such tags so far."""
         while tags := tags - self._closed:
             self._closed |= tags
-            self.load(self._archive.sources_with(tags))
+            self.load(self._archive.pieces_with(tags))
             tags = {other for tag in tags for other in self._joined.get(tag, ())}
         return set(self._closed)
 
@@ -102,8 +124,9 @@ class _Surroundings:
                     self._joined[other].add(first)
 
 
-def _moved_releases(old: list[Extraction], new: list[Extraction], taxonomy: Taxonomy) -> set[str] | None:
+def _moved_releases(summaries: list[list[Extraction]], taxonomy: Taxonomy) -> set[str] | None:
     """The releases that got another spelling or date. None if a project got another name or address."""
+    old, new = summaries
     if old == new:
         return set()
     before, after = _meanings(old, taxonomy), _meanings(new, taxonomy)
@@ -125,20 +148,20 @@ def _meanings(summaries: list[Extraction], taxonomy: Taxonomy) -> dict[str, tupl
 
 
 def _compare(old: Resolution, new: Resolution, moved: set[str]) -> Difference:
-    old_edges, new_edges = set(old.edges), set(new.edges)
-    old_excerpts, new_excerpts = set(old.excerpts), set(new.excerpts)
-    touched = {key for edge in old_edges ^ new_edges for key in ends_of(edge)}
+    gone_edges, new_edges = _unshared(old.edges, new.edges)
+    touched = {key for edge in (*gone_edges, *new_edges) for key in ends_of(edge)}
     touched.update(
         key for side in (old, new) for key in side.identities.parts if reach.change_tag(key) in moved
     )
+    before, after = ({k for k in side.assembly.described if not reach.change_tag(k)} for side in (old, new))
     touched.update(
-        key for key in old.assembly.described | new.assembly.described if not reach.change_tag(key)
+        before ^ after, (k for k in before & after if old.assembly.node(k) != new.assembly.node(k))
     )
-    return Difference(
-        [edge for edge in old.edges if edge not in new_edges],
-        [edge for edge in new.edges if edge not in old_edges],
-        [excerpt for excerpt in dict.fromkeys(old.excerpts) if excerpt not in new_excerpts],
-        [excerpt for excerpt in dict.fromkeys(new.excerpts) if excerpt not in old_excerpts],
-        touched,
-        new,
-    )
+    excerpts = _unshared(*(numbered(side.excerpts).values() for side in (old, new)))
+    coverage = _unshared(old.coverage, new.coverage)
+    return Difference(gone_edges, new_edges, *excerpts, *coverage, touched, new)
+
+
+def _unshared(old: Iterable[Record], new: Iterable[Record]) -> tuple[list[Record], list[Record]]:
+    before, after = dict.fromkeys(old), dict.fromkeys(new)
+    return [each for each in before if each not in after], [each for each in after if each not in before]

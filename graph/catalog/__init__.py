@@ -1,22 +1,23 @@
 """The graph as indexed SQLite tables, for the look-ups behind `ask`, `show`, `trace` and `list`.
 
-It holds the same nodes and edges as the RDF store, but one row gives a node or an edge with its evidence.
+The RDF store and the search indexes are made from it.
 """
 
 import json
 import sqlite3
 import threading
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from changegraph.errors import UndecodableError, UnknownKeyError, WorkspaceError
 from changegraph.graph.catalog import rows
+from changegraph.graph.catalog.texts import Texts
 from changegraph.ontology import keys, versions
-from changegraph.ontology.records import Coverage, Edge, Excerpt, Node
+from changegraph.ontology.records import Coverage, Edge, Excerpt, Node, Place
 from changegraph.ontology.sources import Source
 from changegraph.ontology.vocabulary import NodeType, Relation, Role
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 AMONG = "IN (SELECT value FROM json_each(?))"
 
+_PAGE = 2_000  # rows
+
 
 def listed(values: Iterable[str | int]) -> str:
     """The parameter for `AMONG`."""
@@ -32,13 +35,9 @@ def listed(values: Iterable[str | int]) -> str:
 
 
 class Catalog:
-    """Read-only, and safe to share between threads.
+    """Read-only, and safe to share between threads."""
 
-    `annotate` gives an excerpt its remarks, for a catalog that was written before they were stored.
-    """
-
-    def __init__(self, folder: Path, annotate: Callable[[Excerpt], Excerpt] = lambda each: each) -> None:
-        self._annotate = annotate
+    def __init__(self, folder: Path) -> None:
         self._lock = threading.Lock()
         uri = f"{(folder / rows.FILE_NAME).resolve().as_uri()}?immutable=1"
         try:
@@ -46,6 +45,13 @@ class Catalog:
         except sqlite3.Error as error:
             raise _damaged(error) from error
         weakref.finalize(self, self._database.close).atexit = False  # a thread may be reading then
+
+    def close(self) -> None:
+        self._database.close()
+
+    def define(self, name: str, function: Callable[[str], bool]) -> None:
+        """Let queries call a function."""
+        self._database.create_function(name, 1, function, deterministic=True)
 
     def query(self, sql: str, *parameters: object) -> list[rows.Row]:
         """For the modules of `graph`; the tables are in `rows`."""
@@ -58,8 +64,7 @@ class Catalog:
             raise UndecodableError(error.object) from None
 
     def get(self, key: str) -> Node | None:
-        found = self.query("SELECT * FROM nodes WHERE key = ?", key)
-        return rows.read_node(found[0]) if found else None
+        return self.nodes([key]).get(key)
 
     def node(self, key: str) -> Node:
         if node := self.get(key):
@@ -67,10 +72,18 @@ class Catalog:
         raise UnknownKeyError(key)
 
     def nodes(self, wanted: Iterable[str]) -> dict[str, Node]:
-        return {
-            row[0]: rows.read_node(row)
-            for row in self.query(f"SELECT * FROM nodes WHERE key {AMONG}", listed(wanted))
-        }
+        return {node.key: node for node in self._nodes(f"WHERE key {AMONG}", listed(wanted))}
+
+    def _nodes(self, selection: str, *values: object) -> list[Node]:
+        if not (found := self.query(f"SELECT * FROM nodes {selection}", *values)):
+            return []
+        places: dict[str, list[Place]] = defaultdict(list)
+        sql = "SELECT DISTINCT key, source, line, end_line FROM descriptions JOIN excerpts ON id = excerpt"
+        for key, source, line, end_line in self.query(
+            f"{sql} WHERE key {AMONG}", listed(r[0] for r in found)
+        ):
+            places[key].append(Place(source, line, end_line))
+        return [rows.read_node(row, tuple(sorted(places.get(row[0], ())))) for row in found]
 
     def keys_of_type(self, node_type: NodeType, project: str | None = None) -> list[str]:
         condition, values = ("AND project = ?", [project]) if project else ("", [])
@@ -96,52 +109,68 @@ class Catalog:
 
     def _edges(self, column: str, ends: Iterable[str], relations: Collection[Relation]) -> list[Edge]:
         condition, values = (f"AND +relation {AMONG}", [listed(relations)]) if relations else ("", [])
-        sql = f"SELECT * FROM edges WHERE {column} {AMONG} {condition} ORDER BY subject, relation, object"
-        return [rows.read_edge(row) for row in self.query(sql, listed(ends), *values)]
+        return self.edges_where(f"{column} {AMONG} {condition}", listed(ends), *values)
+
+    def edges_where(self, condition: str, *values: object, limit: int = 0) -> list[Edge]:
+        sql = f"SELECT * FROM edges WHERE {condition} ORDER BY subject, relation, object LIMIT ?"
+        if not (found := self.query(sql, *values, limit or -1)):
+            return []
+        sql = f"SELECT * FROM evidence WHERE edge {AMONG} ORDER BY edge, position"
+        quotes = self.query(sql, listed(row[0] for row in found))
+        texts, evidence = self._texts(quote[5] for quote in quotes), defaultdict(list)
+        for quote in quotes:
+            evidence[quote[0]].append(rows.read_quote(quote[2:], texts))
+        return [rows.read_edge(row, tuple(evidence[row[0]])) for row in found]
 
     def edges(self, relations: Collection[Relation] = (), limit: int = 0) -> tuple[int, list[Edge]]:
         """How many edges have these relations, and the first of them; limit 0 gives all."""
-        chosen = f"FROM edges WHERE relation {AMONG}"
-        names = listed(relations or Relation)
-        found = self.query(
-            f"SELECT * {chosen} ORDER BY subject, relation, object LIMIT ?", names, limit or -1
-        )
-        return self.query(f"SELECT count(*) {chosen}", names)[0][0], [rows.read_edge(row) for row in found]
+        condition, names = f"relation {AMONG}", listed(relations or Relation)
+        total = self.query(f"SELECT count(*) FROM edges WHERE {condition}", names)[0][0]
+        return total, self.edges_where(condition, names, limit=limit)
 
     def each_node(self) -> Iterator[Node]:
-        return map(rows.read_node, self._each_row("nodes", "key"))
+        """In the order of their keys: that of the rows depends on the workspace's past."""
+        last = ""
+        while page := self._nodes("WHERE key > ? ORDER BY key LIMIT ?", last, _PAGE):
+            yield from page
+            last = page[-1].key
 
     def each_edge(self) -> Iterator[Edge]:
-        return map(rows.read_edge, self._each_row("edges", "subject", "relation", "object"))
-
-    def _each_row(self, table: str, *leading: str) -> Iterator[rows.Row]:
-        """In the order of the leading columns: that of the rows depends on the workspace's past."""
-        columns, marks = ",".join(leading), ",".join("?" * len(leading))
-        sql = f"SELECT * FROM {table} WHERE ({columns}) > ({marks}) ORDER BY {columns} LIMIT 2000"
-        last = ("",) * len(leading)
-        while page := self.query(sql, *last):
+        last = "", "", ""
+        while page := self.edges_where("(subject, relation, object) > (?,?,?)", *last, limit=_PAGE):
             yield from page
-            last = page[-1][: len(leading)]
+            last = page[-1].subject, page[-1].relation, page[-1].object
 
-    def excerpts(self, ids: Iterable[int] | None = None) -> dict[int, Excerpt]:
+    def each_excerpt(self) -> Iterator[tuple[int, Excerpt]]:
+        last = -1
+        while page := self._excerpts("WHERE id > ? ORDER BY id LIMIT ?", last, _PAGE):
+            yield from page.items()
+            last = max(page)
+
+    def excerpts(self, ids: Iterable[int] | None = None, *, with_remarks: bool = False) -> dict[int, Excerpt]:
         """The excerpts with these ids, or all."""
-        condition, values = ("", []) if ids is None else (f"WHERE id {AMONG}", [listed(ids)])
-        return {
-            row[0]: rows.read_excerpt(row)
-            for row in self.query(f"SELECT * FROM excerpts {condition}", *values)
-        }
+        selection, values = ("", []) if ids is None else (f"WHERE id {AMONG}", [listed(ids)])
+        return self._excerpts(selection, *values, with_remarks=with_remarks)
 
     def excerpts_at(self, source: str, line: int) -> list[Excerpt]:
-        place = "json_extract(details, '$[0][0]') = ? AND json_extract(details, '$[0][1]') = ?"
-        return [
-            rows.read_excerpt(row)
-            for row in self.query(f"SELECT * FROM excerpts WHERE {place}", source, line)
-        ]
+        return list(self._excerpts("WHERE source = ? AND line = ?", source, line).values())
 
     def excerpts_like(self, project: str, pattern: str) -> list[Excerpt]:
-        """A scan with SQL's LIKE, for the rare search that no index serves."""
-        sql = "SELECT * FROM excerpts WHERE project = ? AND details LIKE ?"
-        return [rows.read_excerpt(row) for row in self.query(sql, project, pattern)]
+        """A scan of their texts with SQL's LIKE, for the rare search that no index serves."""
+        text = "(SELECT text FROM texts WHERE texts.id = text_id)"
+        return list(self._excerpts(f"WHERE project = ? AND {text} LIKE ?", project, pattern).values())
+
+    def _excerpts(self, selection: str, *values: object, with_remarks: bool = False) -> dict[int, Excerpt]:
+        found = [
+            (row, json.loads(row[-1])) for row in self.query(f"SELECT * FROM excerpts {selection}", *values)
+        ]
+        texts = self._texts(number for each in found for number in rows.texts_of_excerpt(*each))
+        return {
+            row[0]: rows.read_excerpt(row, lists, texts, with_remarks=with_remarks) for row, lists in found
+        }
+
+    def _texts(self, ids: Iterable[int]) -> Texts:
+        return Texts(dict(self.query(f"SELECT id, text FROM texts WHERE id {AMONG}", listed(set(ids)))))
 
     def keys_under(self, prefix: str) -> list[str]:
         sql = "SELECT key FROM nodes WHERE key > ? AND key < ? ORDER BY key"
@@ -155,19 +184,9 @@ class Catalog:
 
     def describing(self, key: str, *, with_remarks: bool = False) -> list[Excerpt]:
         """A node's excerpts: entries before prose, then by place."""
-        excerpts = self.excerpts(self.excerpt_ids([key]))
-        found = self._with_remarks(excerpts) if with_remarks else excerpts.values()
+        selection = "WHERE id IN (SELECT excerpt FROM descriptions WHERE key = ?)"
+        found = self._excerpts(selection, key, with_remarks=with_remarks).values()
         return sorted(found, key=lambda excerpt: (excerpt.role is Role.PROSE, excerpt.evidence))
-
-    def _with_remarks(self, excerpts: dict[int, Excerpt]) -> Iterable[Excerpt]:
-        if not self._stores_remarks:
-            return map(self._annotate, excerpts.values())
-        stored = self.query(f"SELECT * FROM remarks WHERE excerpt {AMONG}", listed(excerpts))
-        return (replace(excerpts[number], remarks=rows.read_remarks(details)) for number, details in stored)
-
-    @cached_property
-    def _stores_remarks(self) -> bool:
-        return bool(self.query("SELECT 1 FROM sqlite_master WHERE name = 'remarks'"))
 
     def counts(self, table: str, column: str) -> dict[str, int]:
         return dict(self.query(f"SELECT {column}, count(*) FROM {table} GROUP BY 1 ORDER BY 2 DESC, 1"))

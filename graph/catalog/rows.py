@@ -1,11 +1,16 @@
-"""How records are laid out in the catalog's tables. Part of the workspace format."""
+"""How records are laid out in the catalog's tables. Part of the workspace format.
+
+A record that is written holds addresses in place of its texts (see `texts`); one that is read has the texts.
+"""
 
 import hashlib
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
+from changegraph.graph.catalog.texts import Texts, span_of
 from changegraph.ontology import keys
 from changegraph.ontology.records import CodeSample, Coverage, Edge, Evidence, Excerpt, Node, Place, Report
 from changegraph.ontology.remarks import Remark
@@ -13,23 +18,28 @@ from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Rol
 
 FILE_NAME = "catalog.sqlite"
 
-TABLES = """
-CREATE TABLE nodes (key TEXT PRIMARY KEY, type TEXT, project TEXT, status TEXT, date TEXT, details TEXT);
-CREATE TABLE facets (facet TEXT, value TEXT, key TEXT, PRIMARY KEY (facet, value, key)) WITHOUT ROWID;
-CREATE TABLE edges (subject TEXT, relation TEXT, object TEXT, details TEXT,
-                    UNIQUE (subject, relation, object));
-CREATE TABLE excerpts (id INTEGER PRIMARY KEY, project TEXT, release TEXT, date TEXT, details TEXT);
-CREATE TABLE remarks (excerpt INTEGER PRIMARY KEY, details TEXT);
-CREATE TABLE descriptions (key TEXT, excerpt INTEGER, PRIMARY KEY (key, excerpt)) WITHOUT ROWID;
-CREATE TABLE coverage (source TEXT PRIMARY KEY, details TEXT);
-CREATE TABLE taxonomies (source TEXT PRIMARY KEY, turtle TEXT);
-"""
+TEXTS = "CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, text TEXT);"
+_QUOTE = "source TEXT, line INT, end_line INT, quote_id INT, quote_start INT, quote_end INT, rule TEXT"
+TABLES = {
+    "nodes": """(key TEXT PRIMARY KEY, type TEXT, project TEXT, status TEXT, date TEXT, opened TEXT,
+                 title TEXT, url TEXT, lists TEXT)""",
+    "facets": "(facet TEXT, value TEXT, key TEXT, PRIMARY KEY (facet, value, key)) WITHOUT ROWID",
+    "edges": """(id INTEGER PRIMARY KEY, subject TEXT, relation TEXT, object TEXT, basis TEXT,
+                 confidence REAL, bound TEXT, releases TEXT, date TEXT,
+                 UNIQUE (subject, relation, object))""",
+    "evidence": f"(edge INT, position INT, {_QUOTE}, PRIMARY KEY (edge, position)) WITHOUT ROWID",
+    "excerpts": f"""(id INTEGER PRIMARY KEY, {_QUOTE}, text_id INT, text_start INT, text_end INT, role TEXT,
+                     project TEXT, release TEXT, date TEXT, lists TEXT)""",
+    "descriptions": "(key TEXT, excerpt INT, PRIMARY KEY (key, excerpt)) WITHOUT ROWID",
+    "coverage": "(source TEXT PRIMARY KEY, details TEXT)",
+    "taxonomies": "(source TEXT PRIMARY KEY, turtle TEXT)",
+}
 INDEXES = """
 CREATE INDEX nodes_by_type ON nodes (type, project, date);
 CREATE INDEX edges_by_object ON edges (object, relation);
-CREATE INDEX prose_by_place ON excerpts (json_extract(details, '$[0][0]'), json_extract(details, '$[0][1]'))
-    WHERE json_extract(details, '$[2]') = 'prose';
+CREATE INDEX prose_by_place ON excerpts (source, line) WHERE role = 'prose';
 """
+DISPUTE = "dispute"  # a facet: the sources that a node's disagreements point into
 
 Row = tuple[Any, ...]
 
@@ -48,27 +58,16 @@ def acronym(leaf: str) -> str | None:
 
 
 def node_row(node: Node) -> Row:
-    details = (
-        node.title,
-        node.aliases,
-        node.kinds,
-        node.releases,
-        [(place.source, place.line, place.end_line) for place in node.passages],
-        node.components,
-        node.files,
-        node.commits,
-        node.broader,
-        node.url,
-        [(r.field, r.value, r.source, r.line, r.as_of) for r in node.disagreements],
-    )
-    return node.key, node.type, node.project, node.status, node.date, _encode(details)
+    """Its passages are the places of the excerpts that describe it."""
+    reports = [(r.field, r.value, r.source, r.line, r.as_of) for r in node.disagreements]
+    lists = (node.aliases, node.kinds, node.releases, node.components, node.files, node.commits, node.broader)
+    plain = node.key, node.type.value, node.project, node.status and node.status.value, node.date, node.opened
+    return *plain, node.title, node.url, _encode((*lists, reports))
 
 
-def read_node(row: Row) -> Node:
-    key, node_type, project, status, date, details = row
-    title, aliases, kinds, releases, places, components, files, commits, broader, url, reports = json.loads(
-        details
-    )
+def read_node(row: Row, passages: tuple[Place, ...] = ()) -> Node:
+    key, node_type, project, status, date, opened, title, url, lists = row
+    aliases, kinds, releases, components, files, commits, broader, reports = json.loads(lists)
     return Node(
         key,
         NodeType(node_type),
@@ -79,13 +78,14 @@ def read_node(row: Row) -> Node:
         tuple(map(Kind, kinds)),
         date,
         tuple(releases),
-        tuple(Place(*place) for place in places),
+        passages,
         tuple(components),
         tuple(files),
         tuple(commits),
         tuple(broader),
         url,
         tuple(Report(*report) for report in reports),
+        opened,
     )
 
 
@@ -94,13 +94,15 @@ def facet_rows(node: Node) -> Iterator[Row]:
     for facet, values in (
         ("alias", node.aliases),
         ("hash", node.commits),
-        ("kind", node.kinds),
+        ("kind", map(str, node.kinds)),
         ("release", node.releases),
         ("component", node.components),
         ("file", node.files),
     ):
         for value in values:
             yield facet, value, node.key
+    for report in node.disagreements:
+        yield DISPUTE, report.source, node.key
     if node.type in (NodeType.PULL_REQUEST, NodeType.ISSUE):
         yield "number", node.key.rpartition("#")[2], node.key
     elif node.type is NodeType.API:
@@ -110,75 +112,68 @@ def facet_rows(node: Node) -> Iterator[Row]:
             yield "acronym", letters, node.key
 
 
-def _evidence_row(evidence: Evidence) -> Row:
-    return evidence.source, evidence.line, evidence.end_line, evidence.quote, evidence.rule
+def quote_row(evidence: Evidence) -> Row:
+    return evidence.source, evidence.line, evidence.end_line, *span_of(evidence.quote), evidence.rule
 
 
-def edge_row(edge: Edge) -> Row:
-    details = (
-        edge.basis,
-        edge.confidence,
-        edge.bound,
-        [_evidence_row(item) for item in edge.evidence],
-        edge.releases,
-        edge.date,
-    )
-    return edge.subject, edge.relation, edge.object, _encode(details)
+def read_quote(row: Row, texts: Texts) -> Evidence:
+    return Evidence(row[0], row[1], row[2], texts[row[3:6]], row[6])
 
 
-def read_edge(row: Row) -> Edge:
-    subject, relation, target, details = row
-    basis, confidence, bound, evidence, *placed = json.loads(details)
-    quotes = tuple(Evidence(*item) for item in evidence)
-    releases, date = placed or ((), None)
+def edge_row(number: int, edge: Edge) -> Row:
+    triple = edge.subject, edge.relation.value, edge.object
+    return number, *triple, edge.basis.value, edge.confidence, edge.bound, _listed(edge.releases), edge.date
+
+
+@lru_cache(maxsize=256)
+def _listed(releases: tuple[str, ...]) -> str | None:
+    return _encode(releases) if releases else None
+
+
+def read_edge(row: Row, evidence: tuple[Evidence, ...]) -> Edge:
+    _, subject, relation, target, basis, confidence, bound, releases, date = row
+    stated_in = tuple(json.loads(releases)) if releases else ()
     return Edge(
-        subject, Relation(relation), target, Basis(basis), confidence, bound, quotes, tuple(releases), date
+        subject, Relation(relation), target, Basis(basis), confidence, bound, evidence, stated_in, date
     )
 
 
-def excerpt_row(excerpt: Excerpt) -> Row:
-    """The id is a hash of the content, so it does not depend on what else was ingested."""
-    code = [(sample.label, sample.text) for sample in excerpt.code]
-    details = _encode(
-        (
-            _evidence_row(excerpt.evidence),
-            excerpt.text,
-            excerpt.role,
-            excerpt.keys,
-            excerpt.headings,
-            code,
-            excerpt.kinds,
-        )
-    )
-    content = f"{excerpt.project}\0{excerpt.release}\0{excerpt.date}\0{details}"
-    number = int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest()) >> 1
-    return number, excerpt.project, excerpt.release, excerpt.date, details
+def excerpt_id(excerpt: Excerpt) -> int:
+    """A hash of the content, so it depends neither on what else was ingested nor on lines added above."""
+    content = f"{excerpt.anchor} {excerpt.project} {excerpt.release} {' '.join(excerpt.keys)}"
+    return int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest()) >> 1
 
 
-def read_excerpt(row: Row) -> Excerpt:
-    _, project, release, date, details = row
-    evidence, text, role, described, headings, code, *kinds = json.loads(details)
-    samples = tuple(CodeSample(*sample) for sample in code)
+def excerpt_row(number: int, excerpt: Excerpt) -> Row:
+    code = [(sample.label, *map(int, span_of(sample.text))) for sample in excerpt.code]
+    lists = _encode((excerpt.keys, excerpt.headings, code, excerpt.kinds, excerpt.remarks))
+    placed = excerpt.role.value, excerpt.project, excerpt.release, excerpt.date
+    return number, *quote_row(excerpt.evidence), *span_of(excerpt.text), *placed, lists
+
+
+def texts_of_excerpt(row: Row, lists: list[Any]) -> list[int]:
+    return [row[4], row[8], *(sample[1] for sample in lists[2])]
+
+
+def read_excerpt(row: Row, lists: list[Any], texts: Texts, *, with_remarks: bool) -> Excerpt:
+    """`lists` is the row's last column, decoded."""
+    role, project, release, date = row[11:15]
+    described, headings, code, kinds, remarks = lists
     return Excerpt(
-        Evidence(*evidence),
-        text,
+        read_quote(row[1:8], texts),
+        texts[row[8:11]],
         Role(role),
         project,
         tuple(described),
         tuple(headings),
         release,
         date,
-        samples,
-        kinds=tuple(map(Kind, *kinds)) if kinds else (),
+        tuple(CodeSample(label, texts[number, start, end]) for label, number, start, end in code)
+        if code
+        else (),
+        tuple(map(Remark.from_json, remarks)) if with_remarks else (),
+        tuple(map(Kind, kinds)),
     )
-
-
-def remarks_row(number: int, excerpt: Excerpt) -> Row:
-    return number, _encode(excerpt.remarks)
-
-
-def read_remarks(details: str) -> tuple[Remark, ...]:
-    return tuple(map(Remark.from_json, json.loads(details)))
 
 
 def coverage_row(c: Coverage) -> Row:

@@ -1,59 +1,88 @@
-"""Write a resolved graph into a new catalog."""
+"""Write a resolved graph into a draft's catalog. Its records hold addresses in place of their texts."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
-from contextlib import closing
-from operator import itemgetter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from changegraph.graph.catalog import rows
-from changegraph.graph.resolution import ResolvedGraph
-from changegraph.ontology.records import Edge, Excerpt, Node
+from changegraph.ontology.records import Coverage, Edge, Excerpt, Node
 from changegraph.ontology.sources import Source
 
-
-def write_catalog(
-    folder: Path, graph: ResolvedGraph, taxonomies: Sequence[Source] = ()
-) -> list[tuple[int, Excerpt]]:
-    """Returns the excerpts with their ids, for the search indexes."""
-    (folder / rows.FILE_NAME).unlink(missing_ok=True)
-    with closing(open_draft(folder)) as database:
-        database.executescript(rows.TABLES)
-        insert_nodes(database, graph.nodes)
-        insert_edges(database, graph.edges)
-        excerpts = insert_excerpts(database, graph.excerpts)
-        insert = database.executemany
-        insert("INSERT INTO coverage VALUES (?,?)", map(rows.coverage_row, graph.coverage))
-        insert("INSERT INTO taxonomies VALUES (?,?)", ((source.name, source.text) for source in taxonomies))
-        database.executescript(rows.INDEXES)
-        database.commit()
-    return excerpts
+_NODES_AT_ONCE = 5_000
 
 
 def open_draft(folder: Path) -> sqlite3.Connection:
     """An unfinished generation is never published, so the file needs no journal."""
     database = sqlite3.connect(folder / rows.FILE_NAME)
-    database.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size=-65536;")
+    try:
+        database.executescript(
+            "PRAGMA journal_mode=OFF; PRAGMA temp.journal_mode=OFF; PRAGMA synchronous=OFF;"
+            f"PRAGMA cache_size=-65536; PRAGMA secure_delete=OFF; {rows.TEXTS}"
+        )
+    except sqlite3.Error:
+        database.close()
+        raise
     return database
 
 
-def insert_nodes(database: sqlite3.Connection, nodes: Sequence[Node]) -> None:
-    database.executemany("INSERT INTO nodes VALUES (?,?,?,?,?,?)", map(rows.node_row, nodes))
+def write_catalog(
+    database: sqlite3.Connection,
+    nodes: Iterable[Node],
+    edges: Sequence[Edge],
+    excerpts: Mapping[int, Excerpt],
+    coverage: Iterable[Coverage],
+    taxonomies: Sequence[Source] = (),
+) -> None:
+    """In place of any earlier graph. The texts stay."""
+    for name, columns in rows.TABLES.items():
+        database.executescript(f"DROP TABLE IF EXISTS {name}; CREATE TABLE {name} {columns}")
+    insert_nodes(database, nodes)
+    insert_edges(database, edges)
+    insert_excerpts(database, excerpts)
+    insert_coverage(database, coverage)
+    database.executemany(
+        "INSERT INTO taxonomies VALUES (?,?)", ((each.name, each.text) for each in taxonomies)
+    )
+    database.executescript(rows.INDEXES)
+
+
+def numbered(excerpts: Iterable[Excerpt]) -> dict[int, Excerpt]:
+    return {rows.excerpt_id(excerpt): excerpt for excerpt in excerpts}
+
+
+def insert_nodes(database: sqlite3.Connection, nodes: Iterable[Node]) -> None:
+    database.execute("CREATE TEMP TABLE IF NOT EXISTS new_facets (facet, value, key)")
+    waiting = iter(nodes)
+    while some := list(islice(waiting, _NODES_AT_ONCE)):
+        database.executemany("INSERT INTO nodes VALUES (?,?,?,?,?,?,?,?,?)", map(rows.node_row, some))
+        facets = (row for node in some for row in rows.facet_rows(node))
+        database.executemany("INSERT INTO new_facets VALUES (?,?,?)", facets)
     # A B-tree fills several times quicker in its own order.
-    facets = sorted((row for node in nodes for row in rows.facet_rows(node)), key=itemgetter(1))
-    database.executemany("INSERT OR IGNORE INTO facets VALUES (?,?,?)", facets)
+    database.execute("INSERT OR IGNORE INTO facets SELECT * FROM new_facets ORDER BY 1, 2, 3")
+    database.execute("DELETE FROM new_facets")
 
 
-def insert_edges(database: sqlite3.Connection, edges: Iterable[Edge]) -> None:
-    database.executemany("INSERT INTO edges VALUES (?,?,?,?)", map(rows.edge_row, edges))
+def insert_edges(database: sqlite3.Connection, edges: Sequence[Edge]) -> None:
+    (first,) = database.execute("SELECT coalesce(max(id), 0) + 1 FROM edges").fetchone()
+    database.executemany(
+        "INSERT INTO edges VALUES (?,?,?,?,?,?,?,?,?)",
+        (rows.edge_row(*each) for each in enumerate(edges, first)),
+    )
+    quotes = (
+        (number, position, *rows.quote_row(evidence))
+        for number, edge in enumerate(edges, first)
+        for position, evidence in enumerate(edge.evidence)
+    )
+    database.executemany("INSERT INTO evidence VALUES (?,?,?,?,?,?,?,?,?)", quotes)
 
 
-def insert_excerpts(database: sqlite3.Connection, excerpts: Iterable[Excerpt]) -> list[tuple[int, Excerpt]]:
-    numbered = {(row := rows.excerpt_row(excerpt))[0]: (row, excerpt) for excerpt in excerpts}
-    ordered = (numbered[number][0] for number in sorted(numbered))
-    database.executemany("INSERT INTO excerpts VALUES (?,?,?,?,?)", ordered)
-    remarks = (rows.remarks_row(number, numbered[number][1]) for number in sorted(numbered))
-    database.executemany("INSERT INTO remarks VALUES (?,?)", remarks)
-    described = ((key, number) for number, (_, excerpt) in numbered.items() for key in excerpt.keys)
+def insert_excerpts(database: sqlite3.Connection, excerpts: Mapping[int, Excerpt]) -> None:
+    ordered = (rows.excerpt_row(number, excerpts[number]) for number in sorted(excerpts))
+    database.executemany(f"INSERT INTO excerpts VALUES ({','.join('?' * 16)})", ordered)
+    described = sorted((key, number) for number, excerpt in excerpts.items() for key in excerpt.keys)
     database.executemany("INSERT INTO descriptions VALUES (?,?)", described)
-    return [(number, excerpt) for number, (_, excerpt) in numbered.items()]
+
+
+def insert_coverage(database: sqlite3.Connection, coverage: Iterable[Coverage]) -> None:
+    database.executemany("INSERT INTO coverage VALUES (?,?)", map(rows.coverage_row, coverage))

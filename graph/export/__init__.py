@@ -1,7 +1,7 @@
 """The graph, or a piece of it, in other programs' formats. Everything is written as a stream."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -36,7 +36,7 @@ def format_for(named: str | None, output: BinaryIO | str | os.PathLike[str]) -> 
 
 def export(
     catalog: Catalog,
-    store: Path,
+    store: Callable[[], Path],
     piece: Neighbourhood | None,
     form: str,
     output: BinaryIO | str | os.PathLike[str],
@@ -53,7 +53,7 @@ def export(
         elif piece:
             triples.write(triples.of_piece(piece, catalog.taxonomy), form, stream)
         else:
-            triples.write(triples.of_store(store), form, stream)
+            triples.write(triples.of_store(store()), form, stream)
 
 
 @contextmanager

@@ -45,7 +45,7 @@ def resolve(
     extractions: Sequence[Extraction], taxonomy: Taxonomy, corrections: Sequence[Correction] = ()
 ) -> ResolvedGraph:
     whole = Resolution(extractions, taxonomy, corrections)
-    nodes = whole.assembly.all_nodes(whole.edges)
+    nodes = sorted(whole.assembly.each_node(whole.edges), key=attrgetter("key"))
     return ResolvedGraph(nodes, whole.edges, whole.excerpts, whole.coverage, whole.warnings)
 
 
@@ -72,6 +72,7 @@ def _resolve_excerpt(excerpt: Excerpt, kinds: tuple[Kind, ...], identities: Iden
         excerpt.code,
         excerpt.remarks,
         kinds,
+        excerpt.anchor,
     )
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from changegraph.graph.catalog.texts import wording
 from changegraph.graph.resolution.identities import Identities
 from changegraph.graph.resolution.nodes import in_version_order
 from changegraph.ontology.claims import Claim, Correction, Extraction
@@ -102,7 +103,8 @@ def _merge(
     claims.sort(key=lambda claim: claim.basis is not basis)
     quotes: dict[tuple[str, int, str], Evidence] = {}
     for claim in claims:
-        quotes.setdefault((claim.evidence.source, claim.evidence.line, claim.evidence.quote), claim.evidence)
+        at = claim.evidence
+        quotes.setdefault((at.source, at.line, wording(at.quote)), at)
     # One claim that needs no confidence, such as a trailer, settles the edge.
     confidences = [claim.confidence for claim in claims if claim.confidence is not None]
     confidence = max(confidences) if len(confidences) == len(claims) else None

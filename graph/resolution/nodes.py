@@ -1,12 +1,12 @@
 """All that the sources say of one thing becomes its node."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from changegraph.graph.resolution.identities import Identities
 from changegraph.ontology import keys, versions
 from changegraph.ontology.claims import Extraction, Facts
-from changegraph.ontology.records import Edge, Excerpt, Node, Place, Report
+from changegraph.ontology.records import Edge, Evidence, Excerpt, Node, Place, Report
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import CHANGE_TYPES, Kind, NodeType, Status
 
@@ -50,7 +50,7 @@ class Assembly:
         coverages = {extraction.coverage for extraction in extractions}
         self._known_until = dict(sorted((part.source, part.known_until or "") for part in coverages))
         self.said: dict[str, list[Facts]] = defaultdict(list)
-        self.places: dict[str, set[Place]] = defaultdict(set)
+        self._passages: dict[str, list[Evidence]] = defaultdict(list)
         for extraction in extractions:
             for facts in extraction.facts:
                 for key in identities.nodes(facts.key):
@@ -59,27 +59,31 @@ class Assembly:
                     self.said.setdefault(key, [])
         for said in self.said.values():
             if len(said) > 1:
-                said.sort(key=lambda facts: (-facts.authority, facts.source, facts.line))
+                said.sort(key=self._precedence)
         for excerpt in excerpts:
-            at = excerpt.evidence
             for key in excerpt.keys:
-                self.places[key].add(Place(at.source, at.line, at.end_line))
+                self._passages[key].append(excerpt.evidence)
         # The nodes that exist whether or not an edge or another node needs them.
-        self.described = {*self.said, *self.places}
+        self.described = {*self.said, *self._passages}
         self.described.update(_source_keys({excerpt.evidence.source for excerpt in excerpts}))
         for part in coverages:
             self.described.update(identities.all_nodes(part.releases), _source_keys([part.source]))
             self.described.update(identities.spell(keys.project(project)) for project in part.projects)
 
-    def all_nodes(self, edges: Iterable[Edge]) -> list[Node]:
-        """A node for every key that anything names, in the order of their keys."""
-        pending = self.described.union(*map(ends_of, edges))
-        nodes: dict[str, Node] = {}
-        while pending:
-            node = self.node(pending.pop())
-            nodes[node.key] = node
-            pending.update([key for key in links_of(node) if key not in nodes])
-        return [nodes[key] for key in sorted(nodes)]
+    def each_node(self, edges: Iterable[Edge]) -> Iterator[Node]:
+        """A node for every key that anything names, mostly in the order of their keys."""
+        named = self.described.union(key for edge in edges for key in ends_of(edge))
+        pending = sorted(named)
+        for key in pending:
+            yield (node := self.node(key))
+            if linked := [other for other in links_of(node) if other not in named]:
+                named.update(linked)
+                pending += linked
+
+    def _precedence(self, facts: Facts) -> tuple[object, ...]:
+        """Within one source, what the first release says of a number comes first."""
+        orders = [versions.order(keys.parts_of(key).name) for key in facts.releases]
+        return -facts.authority, facts.source, not orders, orders, facts.line
 
     def node(self, key: str) -> Node:
         if key.startswith(_SOURCE):
@@ -110,12 +114,15 @@ class Assembly:
             kinds=tuple(sorted(kinds, key=_KINDS.index)),
             date=self.date(key) or _first(map(self.date, releases)),
             releases=releases,
-            passages=tuple(sorted(self.places.get(key, ()))),
+            passages=tuple(
+                sorted({Place(e.source, e.line, e.end_line) for e in self._passages.get(key, ())})
+            ),
             components=tuple(sorted(components)),
             files=tuple(sorted({path for facts in said for path in facts.files})),
             commits=tuple(hashes[name] for name in (key, *aliases) if name in hashes),
             url=_first(facts.url for facts in said) or self._page(node_type, parts),
             disagreements=disagreements,
+            opened=_opened(said, disagreements) if tracked and status is not Status.OPEN else None,
         )
 
     def date(self, key: str) -> str | None:
@@ -141,6 +148,12 @@ class Assembly:
             return None
         home = _first(facts.url for facts in self.said.get(keys.project(parts.project or ""), ()))
         return home and f"{home.rstrip('/')}/{_PAGES[node_type]}/{parts.name}"
+
+
+def _opened(said: list[Facts], reports: Sequence[Report]) -> str | None:
+    days = [facts.opened for facts in said if facts.opened]
+    days += [report.as_of for report in reports if report.value == Status.OPEN and report.as_of]
+    return min(days) if days else None
 
 
 def _first(values: Iterable[str | None]) -> str | None:

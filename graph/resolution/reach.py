@@ -2,7 +2,8 @@
 
 Changes are resolved locally. Every spelling of one number, hash or entry has the same *tag*, so only sources
 that share a tag can affect each other. Projects and releases are resolved from all sources at once, and for
-that a short *summary* of each is enough; most commits have the same one.
+that a short *summary* of each is enough; most commits have the same one. Summaries are filed in
+*families*, so that an edit of one project reads none of another's.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from functools import lru_cache
 
 from changegraph.graph.resolution.spellings import is_differential, written_keys
 from changegraph.ontology import keys, versions
-from changegraph.ontology.claims import Claim, Extraction
+from changegraph.ontology.claims import Claim, Extraction, Facts
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.vocabulary import NodeType, Relation
 
@@ -32,7 +33,8 @@ def change_tag(key: str) -> str | None:
 @lru_cache(maxsize=1 << 12)
 def release_tag(key: str) -> str:
     numbers, stage, *_ = versions.order(keys.parts_of(key).name)
-    return f"v{'.'.join(map(str, numbers))}/{stage}"
+    repository = (keys.parts_of(key).project or "").rpartition("/")[2]
+    return f"{repository}@v{'.'.join(map(str, numbers))}/{stage}"
 
 
 def local_tags(extraction: Extraction) -> set[str]:
@@ -62,12 +64,6 @@ def _page_tags(evidence: Evidence) -> set[str]:
     return set() if keys.is_commit(evidence.source) else {keys.source(evidence.source)}
 
 
-def release_tags(extraction: Extraction) -> set[str]:
-    named = {key for key in written_keys(extraction) if is_release(key)}
-    named.update(excerpt.release for excerpt in extraction.excerpts if excerpt.release)
-    return set(map(release_tag, named))
-
-
 def joined_tags(extraction: Extraction) -> Iterator[set[str]]:
     """The groups of tags that it may turn into one node, or into one entry's."""
     for facts in extraction.facts:
@@ -76,20 +72,57 @@ def joined_tags(extraction: Extraction) -> Iterator[set[str]]:
             yield tags
 
 
-def summary(extraction: Extraction) -> Extraction:
-    """All that it says of anything but changes. Resolving it beside the whole changes nothing."""
-    named = set()
+def tags_and_summary(extraction: Extraction) -> tuple[set[str], Extraction]:
+    """The summary is all that it says of anything but changes. Beside the whole, it changes nothing."""
+    tags, named = set[str]().union(*stated_tags(extraction)), set()
     for key in set(written_keys(extraction)):
-        if is_release(key):
+        if tag := change_tag(key):
+            tags.add(tag)
+        parts = keys.parts_of(key)
+        if parts.type is NodeType.RELEASE:
+            tags.add(release_tag(key))
             named.add(key)
-        elif project := keys.parts_of(key).project:
-            named.add(keys.project(project))
-    return Extraction(
-        extraction.coverage,
-        tuple(facts for facts in extraction.facts if not change_tag(facts.key)),
-        tuple(map(_naming, sorted(named))),
-        tuple(excerpt for excerpt in extraction.excerpts if not all(map(change_tag, excerpt.keys))),
+        elif parts.project:
+            named.add(keys.project(parts.project))
+    tags.update(release_tag(excerpt.release) for excerpt in extraction.excerpts if excerpt.release)
+    stated = (facts for facts in extraction.facts if not change_tag(facts.key))
+    described = (
+        Facts(key, "", 0) for each in extraction.excerpts for key in each.keys if not change_tag(key)
     )
+    return tags, Extraction(extraction.coverage, (*stated, *described), tuple(map(_naming, sorted(named))))
+
+
+def families_of(summary: Extraction) -> set[str]:
+    """What a summary is filed under: its source, and the repository's name in each project that it names.
+
+    Whether a release's owner is a project, or a package of one, depends on the projects that are described.
+    So it is filed under "NAME/" too, for each name that the owner starts with.
+    """
+    found = {keys.source(summary.coverage.source)}
+    for parts in map(keys.parts_of, _named(summary)):
+        *outer, name = (parts.project or "").split("/")
+        found.update([name, *(f"{each}/" for each in outer if parts.type is NodeType.RELEASE)])
+    return found
+
+
+def families_needed(extraction: Extraction) -> set[str]:
+    """The families whose summaries it takes to resolve an extraction. The empty name is no project's."""
+    found = {"", keys.source(extraction.coverage.source)}
+    for parts in map(keys.parts_of, _named(extraction)):
+        names = (parts.project or "").split("/")
+        found.update(names if parts.type is NodeType.RELEASE else names[-1:])
+    return found
+
+
+def families_moved(extraction: Extraction) -> set[str]:
+    """Those whose projects and releases may change when an extraction comes or goes."""
+    packages = {f"{project.rpartition('/')[2]}/" for project in extraction.coverage.projects}
+    return families_needed(extraction) | packages
+
+
+def _named(extraction: Extraction) -> set[str]:
+    releases = (excerpt.release for excerpt in extraction.excerpts if excerpt.release)
+    return {*written_keys(extraction), *releases, *map(keys.project, extraction.coverage.projects)}
 
 
 @lru_cache(maxsize=1 << 12)

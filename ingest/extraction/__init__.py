@@ -10,14 +10,19 @@ __all__ = ["explain", "extract"]
 
 
 def extract(
-    document: Document, taxonomy: Taxonomy, reader: Reader | None, *, with_excerpts: bool = True
+    document: Document,
+    taxonomy: Taxonomy,
+    reader: Reader | None,
+    *,
+    with_excerpts: bool = True,
+    track: sections.Track | None = None,
 ) -> Extraction:
     """Everything that a document states, each claim with the sentence that states it.
 
     Without a `reader`, the rules read alone.
     """
     rules = rulebook.bundled()
-    read, issues = sections.read(document, taxonomy, rules, reader)
+    read, issues = sections.read(document, taxonomy, rules, reader, track)
     stated = (fact for section in read for fact in facts.of_section(section, issues))
     dated = (fact for section in read for fact in facts.of_releases(section, document.coverage.known_until))
     searched = read if with_excerpts else ()

@@ -1,6 +1,6 @@
 """A document cut into the stretches that are read together: each entry, and each section's prose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -16,6 +16,9 @@ from changegraph.ontology.claims import Claim
 from changegraph.ontology.sources import Document
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Basis, NodeType, Relation
+
+# Stands in for `tracked` where the analyses are only a part of their document.
+Track = Callable[[Sequence[Analysis]], tuple[set[str], set[str]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +38,11 @@ class Section:
 
 
 def read(
-    document: Document, taxonomy: Taxonomy, rulebook: Rulebook, reader: Reader | None
+    document: Document,
+    taxonomy: Taxonomy,
+    rulebook: Rulebook,
+    reader: Reader | None,
+    track: Track | None = None,
 ) -> tuple[list[Section], set[str]]:
     """The sections, and the numbers that the document shows to be issues."""
     lexicon = rulebook.lexicon
@@ -43,7 +50,7 @@ def read(
     analyses = [tense.dated(analysis, lexicon) for analysis in analyses if analysis.sentences]
     if reader:
         analyses = [replace(each, read=found) for each, found in zip(analyses, reader(analyses), strict=True)]
-    pull_requests, issues = _tracked(analyses)
+    pull_requests, issues = (track or tracked)(analyses)
     known, sections = Known(pull_requests, issues), []
     for group, entry in _groups([(analysis, entries.read(analysis, lexicon)) for analysis in analyses]):
         discourse = Discourse(group, entry, issues, lexicon)
@@ -74,7 +81,7 @@ def _groups(
             yield tuple(analysis for analysis, _ in pairs), None
 
 
-def _tracked(analyses: Sequence[Analysis]) -> tuple[set[str], set[str]]:
+def tracked(analyses: Sequence[Analysis]) -> tuple[set[str], set[str]]:
     """The changes and the issues that the document makes known, wherever in it that is."""
     changes = {key for analysis in analyses for key in analysis.passage.credits if analysis.passage.commit}
     issues: set[str] = set()

@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -52,14 +53,40 @@ def test_it_takes_a_new_source_and_keeps_its_own_and_its_corrections(folder):
     assert "manual" in {edge.basis for edge in knowledge.edges().edges}
 
 
+def test_its_first_write_moves_it_to_the_newest_format_without_embedding_again(folder, monkeypatch):
+    knowledge = KnowledgeBase(folder / ".changegraph")
+    before = knowledge.stats()
+    monkeypatch.setattr("changegraph.embeddings.vectors.load_encoder", None)
+    after = knowledge.link("437", "follows-up", "433", reason="same scales").stats
+    assert (after.format, after.sources, after.vectors, after.pending) == (
+        FORMAT,
+        before.sources,
+        before.vectors,
+        0,
+    )
+    assert sum(edge.basis == "manual" for edge in knowledge.edges().edges) > 1
+
+
+def test_it_opens_where_nothing_can_be_written(folder, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "expected.json"))
+    before = sorted(folder.rglob("*"))
+    assert KnowledgeBase(folder / ".changegraph").show("415").node.passages
+    assert sorted(folder.rglob("*")) == before
+
+
 def test_its_upgrade_report_needs_no_rebuild(folder):
+    def told(change):
+        """The edges of format 1 have no release or date of their own."""
+        return replace(change, via=len(change.via), later=len(change.later))
+
     knowledge = KnowledgeBase(folder / ".changegraph")
     before = sorted(folder.rglob("*"))
     report = knowledge.upgrade("mill", "3.0", "unreleased")
     assert sorted(folder.rglob("*")) == before
     assert any(change.deadline or change.why for change in report.changes)
-    knowledge.rebuild()
-    assert knowledge.upgrade("mill", "3.0", "unreleased") == report
+    knowledge.rebuild(rules_only=True)
+    rebuilt = knowledge.upgrade("mill", "3.0", "unreleased")
+    assert list(map(told, rebuilt.changes)) == list(map(told, report.changes))
 
 
 @pytest.mark.parametrize("method", ["stats", "rebuild"])

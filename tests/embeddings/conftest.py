@@ -1,5 +1,6 @@
 import pytest
 
+from changegraph.embeddings.keywords import writing_keywords
 from changegraph.ontology.records import Evidence, Excerpt
 from changegraph.ontology.vocabulary import Role
 
@@ -22,6 +23,15 @@ def excerpt():
 @pytest.fixture
 def excerpts(excerpt):
     return [(2**62 + number, excerpt(text)) for number, text in enumerate(ENTRIES)]
+
+
+@pytest.fixture
+def write_keywords():
+    def write(folder, excerpts):
+        with writing_keywords(folder) as indexed:
+            list(indexed(excerpts))
+
+    return write
 
 
 @pytest.fixture

@@ -1,17 +1,17 @@
 import pytest
 
-from changegraph.embeddings.keywords import KEYWORDS_FILE, patch_keywords, write_keywords
+from changegraph.embeddings.keywords import KEYWORDS_FILE, patch_keywords
 from changegraph.embeddings.search import SearchIndex
-from changegraph.embeddings.vectors import VECTORS_FILE, write_vectors
+from changegraph.embeddings.vectors import VECTORS_FILE, Embedding, write_vectors
 from changegraph.errors import WorkspaceError
 
 
 @pytest.fixture
-def folder(tmp_path, excerpts):
+def folder(tmp_path, excerpts, write_keywords):
     folder = tmp_path / "Zoë? #1"
     folder.mkdir()
     write_keywords(folder, excerpts)
-    write_vectors(folder, excerpts, None, tmp_path / "cache.sqlite")
+    write_vectors(folder, excerpts, None, tmp_path / "cache.sqlite", Embedding())
     return folder
 
 
@@ -48,7 +48,7 @@ def test_without_a_model_keywords_answer_and_say_so(folder, excerpts, no_model):
     assert "keywords alone" in index.note
 
 
-def test_an_empty_index_finds_nothing(tmp_path):
+def test_an_empty_index_finds_nothing(tmp_path, write_keywords):
     write_keywords(tmp_path, [])
     write_vectors(tmp_path, [], None, tmp_path / "cache.sqlite")
     assert SearchIndex(tmp_path).search("grain") == []
@@ -63,7 +63,7 @@ def test_a_truncated_index_names_the_remedy(folder, name, kept):
         SearchIndex(folder).search("deadlock")
 
 
-def test_an_updated_index_equals_a_fresh_one(tmp_path, excerpts, excerpt):
+def test_an_updated_index_equals_a_fresh_one(tmp_path, excerpts, excerpt, write_keywords):
     later = [*excerpts[1:], (5, excerpt("Fix a second deadlock in the grain lift"))]
     for name, indexed in (("updated", excerpts), ("fresh", later)):
         (tmp_path / name).mkdir()

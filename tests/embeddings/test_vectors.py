@@ -3,23 +3,22 @@ import pytest
 
 from changegraph.embeddings import vectors
 from changegraph.embeddings.neighbours import MOST_EXACT, MOST_SCANNED, VectorIndex, layout, write_index
-from changegraph.embeddings.search import SearchIndex
-from changegraph.embeddings.vectors import VectorCounts, write_vectors
+from changegraph.embeddings.vectors import Embedding, VectorCounts, write_vectors
 from changegraph.embeddings.windows import MOST_WINDOWS, windows
 
 
 def test_no_text_is_embedded_twice(tmp_path, excerpts, excerpt, request):
     cache = tmp_path / "cache.sqlite"
     twice = [*excerpts, (1, excerpt("Sieves use half as much memory (#99)"))]
-    assert write_vectors(tmp_path, twice, None, cache, most=0) == VectorCounts(0, 0, 4)
-    assert write_vectors(tmp_path, twice, None, cache) == VectorCounts(5, 4, 0)
+    assert write_vectors(tmp_path, twice, None, cache) == VectorCounts(0, 0, 4)
+    assert write_vectors(tmp_path, twice, None, cache, Embedding()) == VectorCounts(5, 4, 0)
     request.getfixturevalue("no_model")
-    assert write_vectors(tmp_path, twice, None, cache) == VectorCounts(5, 0, 0)
+    assert write_vectors(tmp_path, twice, None, cache, Embedding()) == VectorCounts(5, 0, 0)
 
 
 def test_models_never_share_vectors(tmp_path, excerpts):
-    write_vectors(tmp_path, excerpts, None, tmp_path / "cache.sqlite")
-    assert write_vectors(tmp_path, excerpts, "mill/model", tmp_path / "cache.sqlite", most=0).pending == 4
+    write_vectors(tmp_path, excerpts, None, tmp_path / "cache.sqlite", Embedding())
+    assert write_vectors(tmp_path, excerpts, "mill/model", tmp_path / "cache.sqlite").pending == 4
 
 
 def test_an_interrupted_run_resumes(tmp_path, excerpts, monkeypatch):
@@ -29,28 +28,30 @@ def test_an_interrupted_run_resumes(tmp_path, excerpts, monkeypatch):
 
     monkeypatch.setattr(vectors, "TEXTS_PER_COMMIT", 3)
     with pytest.raises(KeyboardInterrupt):
-        write_vectors(tmp_path, excerpts, None, tmp_path / "cache.sqlite", interrupt)
-    assert write_vectors(tmp_path, excerpts, None, tmp_path / "cache.sqlite").embedded == 1
+        write_vectors(tmp_path, excerpts, None, tmp_path / "cache.sqlite", Embedding(interrupt))
+    assert write_vectors(tmp_path, excerpts, None, tmp_path / "cache.sqlite", Embedding()).embedded == 1
 
 
 def test_the_newest_come_first(tmp_path, excerpt):
-    from changegraph.embeddings.keywords import write_keywords
+    def noting(embed, batches):
+        seen.extend(batches)
+        yield from map(embed, batches)
 
     dated = [(year, excerpt(f"Harvest of {year}", date=f"{year}-01-01")) for year in (2020, 2026, 2023)]
-    write_keywords(tmp_path, dated)
-    assert write_vectors(tmp_path, dated, None, tmp_path / "cache.sqlite", most=1).pending == 2
-    assert [hit.id for hit in SearchIndex(tmp_path).search("harvest") if hit.dense] == [2026]
+    seen = []
+    write_vectors(tmp_path, dated, None, tmp_path / "cache.sqlite", Embedding(executor=noting))
+    assert seen == [["Harvest of 2026", "Harvest of 2023", "Harvest of 2020"]]
 
 
 @pytest.mark.parametrize("start", [0, 13_500], ids=["header", "vector"])
 def test_a_damaged_cache_is_filled_again(tmp_path, excerpts, start):
     cache = tmp_path / "cache.sqlite"
-    write_vectors(tmp_path, excerpts, None, cache)
+    write_vectors(tmp_path, excerpts, None, cache, Embedding())
     sound = (tmp_path / vectors.VECTORS_FILE).read_bytes()
     with cache.open("r+b") as stream:
         stream.seek(start)
         stream.write(bytes(400))
-    assert write_vectors(tmp_path, excerpts, None, cache).embedded > 0
+    assert write_vectors(tmp_path, excerpts, None, cache, Embedding()).embedded > 0
     assert len((tmp_path / vectors.VECTORS_FILE).read_bytes()) == len(sound)
 
 

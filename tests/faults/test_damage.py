@@ -43,9 +43,10 @@ def opened(folder):
 def test_damage_to_any_one_file_is_named_and_never_answered_from(folder, harm, tmp_path):
     layout, home = Layout(folder / ".changegraph"), newest(folder)
     parts = {"manifest.json": "manifest", "sources.sqlite": "sources", "catalog.sqlite": "catalog"}
-    parts |= {"keywords.sqlite": "index", "vectors.faiss": "index", "rdf": "store"}
+    parts |= {"keywords.sqlite": "index", "vectors.faiss": "index"}
     files = [path for path in home.rglob("*") if path.is_file() and path.read_bytes()[-4096:].strip(b"\0")]
-    assert len(files) > 8
+    files = [path for path in files if not path.parent.name.startswith("rdf")]
+    assert len(files) > 6
     for path in files:
         name = path.relative_to(home).as_posix()
         shutil.copy2(path, tmp_path / "whole")
@@ -72,6 +73,14 @@ def test_rebuild_mends_all_files_at_once_from_one_whole_copy(folder, snapshot, a
     assert knowledge.rebuild(embed=False).warnings == ()
     assert snapshot(knowledge) == after
     assert Generation.newest(Layout(folder / ".changegraph")).damage(thorough=True) == []
+
+
+@pytest.mark.parametrize("harm", [cut, zero, os.unlink])
+def test_the_triple_store_is_built_when_first_needed_and_again_if_damaged(folder, harm):
+    assert not list(newest(folder).glob("rdf*"))
+    whole = len(opened(folder).to_rdflib())
+    harm(max(newest(folder).glob("rdf*/*.sst"), key=lambda path: path.stat().st_size))
+    assert len(opened(folder).to_rdflib()) == whole == opened(folder).stats().triples
 
 
 def test_the_spare_is_no_link_to_the_sources(own_mill, snapshot, mill):

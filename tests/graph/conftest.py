@@ -1,6 +1,6 @@
 import pytest
 
-from changegraph.graph.store import writing_store
+from changegraph.graph import store
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Evidence, Node, Place
 from changegraph.ontology.taxonomy import Taxonomy
@@ -62,8 +62,8 @@ def mill_graph():
 @pytest.fixture(scope="session")
 def write_store():
     def write(folder, nodes, edges, taxonomy):
-        with writing_store(folder, nodes, edges, taxonomy) as triples:
-            return triples.result()
+        store.write_store(folder, nodes, edges, taxonomy)
+        return len(store.open_store(folder))
 
     return write
 

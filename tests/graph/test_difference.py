@@ -1,19 +1,19 @@
 """Patches of made-up extractions, sparse enough that most sources lie outside what an edit reaches."""
 
 import random
-import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from changegraph.graph.archive import Archive, Filed, codec
-from changegraph.graph.archive.difference import Side, find_difference
-from changegraph.graph.catalog.patching import patch_catalog
-from changegraph.graph.catalog.writing import write_catalog
+from changegraph.graph.archive import Archive, Filed, codec, in_order
+from changegraph.graph.archive.difference import find_difference
+from changegraph.graph.catalog import Catalog
+from changegraph.graph.catalog.patching import disputed_in, patch_catalog
+from changegraph.graph.catalog.writing import numbered, open_draft, write_catalog
+from changegraph.graph.rdf_size import count_triples
 from changegraph.graph.resolution import resolve
-from changegraph.graph.store import open_store
-from changegraph.graph.store_patching import patch_store
-from changegraph.ontology.claims import Authority, Claim, Correction, Extraction, Facts
+from changegraph.ontology.claims import Authority, Claim, Correction, Extraction, Facts, Piece
 from changegraph.ontology.records import CodeSample, Coverage, Evidence, Excerpt
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation, Role, Status
@@ -47,7 +47,8 @@ class Author:
         return f"mill@D{self.dice.randint(1, 9)}"
 
     def release(self):
-        return f"mill@v1.{self.dice.randint(0, 25)}{self.pick(['', '.0'])}"
+        owner = self.pick(["mill"] * 8 + ["oven", "mill/core"])
+        return f"{owner}@v1.{self.dice.randint(0, 25)}{self.pick(['', '.0'])}"
 
     def api(self):
         return f"api:{self.project()}:f{self.dice.randint(1, 4)}"
@@ -105,14 +106,26 @@ class Author:
                 lambda: Facts("project:mill", name, 4, url="https://example.org/acme/mill"), *[0] * 40, 1
             ),
         )
-        claims = self.some(lambda: Claim(*self.statement(key), evidence(), self.pick(list(Basis))), 0, 1, 3)
+        claims = self.some(
+            lambda: Claim(
+                *self.statement(key),
+                evidence(),
+                self.pick(list(Basis)),
+                release=self.pick([None, *own.releases]),
+            ),
+            0,
+            1,
+            3,
+        )
         described = (key, *self.some(self.release, 0, 0, 0, 1))
         at, release = Evidence(name, 1, 1, "all", "entry"), self.pick([None, self.release()])
         excerpt = Excerpt(
             at, "text", Role.ENTRY, "mill", described, (), release, None, (CodeSample("", "x"),)
         )
         covered = self.some(self.release, 0, 0, 1)
-        coverage = Coverage(self.pick([name, "clone"]), "made up", ("mill",), covered, self.date())
+        coverage = Coverage(
+            self.pick([name, "clone"]), "made up", (self.pick(["mill"] * 5 + ["oven"]),), covered, self.date()
+        )
         return Extraction(coverage, facts, claims, self.some(lambda: excerpt, 0, 1, 1))
 
     def corrections(self):
@@ -125,45 +138,32 @@ class Author:
         return self.some(correction, 0, 1, 3)
 
 
-def tables(folder):
-    with closing(sqlite3.connect(folder / "catalog.sqlite")) as database:
-        names = ("nodes", "facets", "edges", "excerpts", "descriptions", "coverage")
-        return {(name, *row) for name in names for row in database.execute(f"SELECT * FROM {name}")}
+def contents(folder):
+    with closing(Catalog(folder)) as catalog:
+        excerpts = catalog.excerpts(with_remarks=True).items()
+        rows = (row for name in ("facets", "descriptions") for row in catalog.query(f"SELECT * FROM {name}"))
+        return {*catalog.each_node(), *catalog.each_edge(), *excerpts, *catalog.coverage, *rows}
 
 
-def rewrite(folder, graph):
+def edit(folder, edited, corrections, taxonomy, *, may_patch):
+    """Returns the difference, if it was applied as a patch."""
     folder.mkdir(exist_ok=True)
-    (folder / "catalog.sqlite").unlink(missing_ok=True)
-    write_catalog(folder, graph)
-
-
-def steps(seed, folder, taxonomy, count):
-    """Each edit's graph, with its difference and what that did to the catalog in `folder`, if it had one."""
-    author, corrections = Author(seed), ()
-    held = {f"s{number:02}": author.extraction(f"s{number:02}") for number in range(SOURCES)}
-    with closing(Archive(folder)) as archive:
-        for name, extraction in held.items():
-            archive.add(name, Filed.of(extraction))
-        rewrite(folder, graph := resolve(list(held.values()), taxonomy))
-        yield graph, None, None
-        for _ in range(count):
-            names = sorted(set(author.some(lambda: f"s{author.dice.randrange(SOURCES):02}", 0, 1, 1, 2)))
-            before = Side(archive.extractions(names), archive.summaries(), corrections)
-            for name, extraction in before.edited.items():
-                assert held.pop(name) == extraction
-                archive.remove(name, extraction)
-            edited = {name: author.extraction(name) for name in names if author.dice.random() < 0.7}
-            for name, extraction in edited.items():
-                archive.add(name, Filed.of(extraction))
-            held |= edited
-            corrections = corrections if names else author.corrections()
-            after = Side(edited, archive.summaries(), corrections)
-            graph = resolve([held[name] for name in sorted(held)], taxonomy, corrections)
-            if difference := find_difference(archive, before, after, taxonomy, SOURCES):
-                yield graph, difference, patch_catalog(folder, difference)
-            else:
-                rewrite(folder, graph)
-                yield graph, None, None
+    with closing(open_draft(folder)) as database, database:
+        archive = Archive(database)
+        for name, extraction in edited.items():
+            archive.replace(name, [Filed.of(Piece(extraction))] if extraction else [])
+        archive.settle()
+        sides = archive.swap_corrections(corrections)
+        difference = may_patch and find_difference(
+            archive, sides, disputed_in(database, edited), taxonomy, SOURCES
+        )
+        archive.tidy()
+        if difference:
+            patch_catalog(database, difference)
+        else:
+            graph = resolve(in_order(archive.extractions()), taxonomy, sides[1])
+            write_catalog(database, graph.nodes, graph.edges, numbered(graph.excerpts), graph.coverage)
+    return difference
 
 
 @pytest.fixture(scope="module")
@@ -173,33 +173,42 @@ def taxonomy():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_patched_catalog_equals_a_fresh_one(seed, tmp_path, taxonomy):
-    partial = 0
-    for graph, difference, _ in steps(seed, tmp_path, taxonomy, STEPS):
-        if difference:
-            rewrite(tmp_path / "fresh", graph)
-            assert tables(tmp_path) ^ tables(tmp_path / "fresh") == set()
+    author, corrections, partial = Author(seed), (), 0
+    held = {f"s{number:02}": author.extraction(f"s{number:02}") for number in range(SOURCES)}
+    edit(tmp_path, held, corrections, taxonomy, may_patch=False)
+    for step in range(STEPS):
+        names = sorted(set(author.some(lambda: f"s{author.dice.randrange(SOURCES):02}", 0, 1, 1, 2)))
+        edited = {name: author.extraction(name) if author.dice.random() < 0.7 else None for name in names}
+        held |= edited
+        corrections = corrections if names else author.corrections()
+        if difference := edit(tmp_path, edited, corrections, taxonomy, may_patch=True):
+            edit(fresh := tmp_path / str(step), held, corrections, taxonomy, may_patch=False)
+            assert contents(tmp_path) ^ contents(fresh) == set()
+            graph = resolve([held[name] for name in sorted(held) if held[name]], taxonomy, corrections)
             assert difference.after.warnings == graph.warnings
             partial += len(difference.after.edges) < len(graph.edges)
     assert partial > STEPS // 4
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_patched_store_equals_a_fresh_one(seed, tmp_path, taxonomy, write_store):
-    for number, (graph, difference, patched) in enumerate(steps(seed, tmp_path, taxonomy, 15)):
-        if difference:
-            gone, new = (patched.gone_nodes, difference.gone_edges), (patched.new_nodes, difference.new_edges)
-            count += patch_store(store, gone, new, taxonomy)  # noqa: F821 - the first step sets both
-        else:
-            count = write_store(store := tmp_path / f"rdf{number}", graph.nodes, graph.edges, taxonomy)
-    assert count == write_store(tmp_path / "fresh", graph.nodes, graph.edges, taxonomy)
-    patched, fresh = (
-        {str(q) for q in open_store(f) if "_:" not in str(q)} for f in (store, tmp_path / "fresh")
+def test_the_catalog_gives_back_the_graph_and_counts_its_triples(tmp_path, taxonomy, write_store):
+    author = Author(7)
+    held = {f"s{number:02}": author.extraction(f"s{number:02}") for number in range(SOURCES)}
+    edit(tmp_path, held, corrections := author.corrections(), taxonomy, may_patch=False)
+    graph, catalog = resolve(list(held.values()), taxonomy, corrections), Catalog(tmp_path)
+    assert (list(catalog.each_node()), list(catalog.each_edge())) == (graph.nodes, graph.edges)
+    assert set(catalog.excerpts().values()) == set(graph.excerpts)
+    assert count_triples(catalog, taxonomy) == write_store(
+        tmp_path / "rdf", graph.nodes, graph.edges, taxonomy
     )
-    assert patched ^ fresh == set()
 
 
-def test_an_extraction_survives_its_encoding():
-    for extraction in map(Author(0).extraction, ["a\tb", "Zoë\n", "\udc80"] * 10):
-        text = codec.encode(extraction)
-        assert repr(codec.decode(text)) == repr(extraction)
-        assert text.isascii() and text.isprintable()
+def test_a_text_is_filed_once():
+    extraction = Author(0).extraction("a")
+    entry = Excerpt(
+        Evidence("a", 1, 2, "- Oil it. Fix #1, #2.", "entry"), "Oil it. Fix #1, #2.", Role.ENTRY, "mill"
+    )
+    sentence = Evidence("a", 2, 2, "Fix #1, #2.", "rule")
+    claims = tuple(Claim("mill#3", Relation.CLOSES, f"mill#{number}", sentence) for number in (1, 2))
+    encoded, texts = codec.encode(replace(extraction, claims=claims, excerpts=(entry,)))
+    assert (texts, "Fix" in encoded) == ([entry.evidence.quote], False)
+    assert codec.decode(encoded).facts == extraction.facts

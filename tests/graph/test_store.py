@@ -43,6 +43,5 @@ def test_a_damaged_store_names_the_remedy(tmp_path, mill_store, pattern):
 
 def test_batches_make_one_store(tmp_path, mill_graph, monkeypatch, write_store):
     whole = write_store(tmp_path / "whole", *mill_graph)
-    monkeypatch.setattr("changegraph.graph.store.TRIPLES_A_BATCH", whole // 3)
+    monkeypatch.setattr("changegraph.graph.store.BATCH_CHARACTERS", whole * 40)
     assert write_store(tmp_path / "batched", *mill_graph) == whole == len(open_store(tmp_path / "batched"))
-    assert not list(tmp_path.glob("*/*.nt"))

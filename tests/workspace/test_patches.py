@@ -13,10 +13,12 @@ from changegraph import KnowledgeBase
 from changegraph.embeddings.keywords import EVERY, KeywordIndex
 from changegraph.errors import InputError
 from changegraph.graph.store import open_store
-from changegraph.workspace import building, extracting
+from changegraph.ingest import pieces
+from changegraph.workspace import building, executors, extracting, indexing
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import Layout
 
+ARCHIVE = ("texts", "pieces", "tags", "families", "evidence")
 WORDS = ["stone", "wheel", "sack", "flour", "sluice", "ledger"]
 SENTENCES = [
     "Fix the {word}, broken since #{number}",
@@ -41,6 +43,7 @@ class Project:
         self.folder, self.clone = folder, folder / "mill"
         self.knowledge = KnowledgeBase(folder / "space")
         self.hashes, self.day = ["abc1234def5678abc1234def5678abc1234def56"], 0
+        self.releases = []
         self.clone.mkdir()
         self.git("init", "--initial-branch=main")
         self.commits()
@@ -77,7 +80,7 @@ class Project:
         self.hashes.append(self.git("rev-parse", "HEAD"))
 
     def ingest(self, path):
-        self.knowledge.ingest(path, embed=False, project="mill")
+        self.knowledge.ingest(path, embed=False, project="mill", rules_only=True)
 
     def commits(self):
         for _ in range(self.dice.randint(1, 3)):
@@ -111,6 +114,20 @@ class Project:
                 lines.append(f"- {self.sentence()}{f' ({credited})' if credited else ''}")
         path = self.folder / f"notes-{self.dice.randint(1, 3)}.md"
         path.write_text("\n".join(lines) + "\n")
+        self.ingest(path)
+
+    def changelog(self):
+        """One long file, in which a release comes, goes, moves or is edited."""
+        at = self.dice.randint(0, len(self.releases))
+        dated = self.dice.choice(["", f" - 2026-02-1{self.dice.randint(0, 9)}"])
+        entries = "".join(f"- {self.sentence()} (#{self.number()})\n" for _ in range(self.dice.randint(1, 4)))
+        self.releases[at : at + self.dice.choice([0, 0, 0, 1])] = [
+            f"## 2.{self.dice.randint(0, 30)}{dated}\n\n{entries}"
+        ]
+        if self.dice.random() < 0.2:
+            self.releases.append(self.releases.pop(0))
+        path = self.folder / "CHANGELOG.md"
+        path.write_text("# Changelog\n\n" + "\n".join(self.releases))
         self.ingest(path)
 
     def record(self):
@@ -153,15 +170,16 @@ def contents(workspace):
     built, keywords = generation.manifest, KeywordIndex(generation.folder)
     found = {"counts": {(built.passages, built.triples, built.vectors, built.pending, keywords.mean_length)}}
     for name, tables in (
-        ("catalog", "nodes facets edges excerpts descriptions coverage taxonomies"),
+        ("catalog", "nodes facets descriptions coverage taxonomies"),
         ("sources", "sources"),
         ("backlog", "backlog"),
-        ("extractions", "summaries corrections"),
     ):
         with closing(sqlite3.connect(generation.folder / f"{name}.sqlite")) as database:
             found |= {table: set(database.execute(f"SELECT * FROM {table}")) for table in tables.split()}
-    # The vocabulary's blank nodes get new names with every load.
-    found["triples"] = {line for quad in open_store(generation.store) if "_:" not in (line := str(quad))}
+    catalog = generation.catalog
+    found |= {"edge": set(catalog.each_edge()), "excerpt": set(catalog.each_excerpt())}
+    found["summaries"] = set(catalog.query("SELECT uses, text FROM summaries"))
+    found["kept"] = {catalog.query("SELECT " + ",".join(f"(SELECT count(*) FROM {t})" for t in ARCHIVE))[0]}
     found["hits"] = {(t, *keywords.holding_any([t], EVERY)) for t in keywords.terms_starting("")}
     return found
 
@@ -170,7 +188,7 @@ def assert_equals_a_fresh_build(workspace):
     fresh = workspace.with_name("fresh")
     shutil.rmtree(fresh, ignore_errors=True)
     shutil.copytree(workspace, fresh)
-    KnowledgeBase(fresh).rebuild(embed=False)
+    KnowledgeBase(fresh).rebuild(embed=False, rules_only=KnowledgeBase(fresh).stats().rules_only)
     patched, built = contents(workspace), contents(fresh)
     for part in reversed(built):
         assert (patched[part] - built[part], built[part] - patched[part]) == (set(), set()), part
@@ -180,13 +198,13 @@ def assert_equals_a_fresh_build(workspace):
 def ways(monkeypatch):
     """How each generation of the workspace "space" was written."""
     taken = []
-    for write in (building.write_patch, building.write_whole):
+    for way, write in (("patch", indexing.patch_indexes), ("whole", indexing.write_indexes)):
 
-        def noting(draft, *arguments, write=write):
-            taken.extend([write.__name__] if "space" in draft.folder.parts else [])
+        def noting(draft, *arguments, way=way, write=write):
+            taken.extend([way] if "space" in draft.folder.parts else [])
             return write(draft, *arguments)
 
-        monkeypatch.setattr(building, write.__name__, noting)
+        monkeypatch.setattr(indexing, write.__name__, noting)
     return taken
 
 
@@ -198,7 +216,43 @@ def test_random_edits_give_the_graph_of_a_fresh_build(seed, tmp_path, ways):
             project.step()
         assert not project.knowledge._generation().damage(thorough=True)
         assert_equals_a_fresh_build(tmp_path / "space")
-    assert ways.count("write_patch") >= 12
+    assert ways.count("patch") >= 12
+    assert project.knowledge.stats().triples == len(open_store(project.knowledge._generation().store))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_document_in_pieces_gives_the_graph_of_the_whole(seed, tmp_path, ways, monkeypatch, snapshot):
+    monkeypatch.setattr(pieces, "FEWEST_PASSAGES", 1)
+    project = Project(tmp_path, seed)
+    for _ in range(6):
+        for step in (project.changelog, project.changelog, project.record, project.changelog):
+            step()
+        assert_equals_a_fresh_build(tmp_path / "space")
+    assert ways.count("patch") >= 20
+    in_pieces = snapshot(project.knowledge)
+    monkeypatch.undo()
+    project.knowledge.rebuild(embed=False, rules_only=True)
+    assert snapshot(project.knowledge) == in_pieces
+
+
+def test_a_new_release_is_all_that_is_extracted_and_the_rest_moves_down(graph_of, monkeypatch):
+    def notes(newest):
+        entries = (
+            "".join(f"- Remove `mill.sack_{n}` (#{n})\n" for n in range(r * 100, r * 100 + 100))
+            for r in range(newest, 0, -1)
+        )
+        return {"NEWS.md": "".join(f"## 1.{newest - r}.0\n\n{text}\n" for r, text in enumerate(entries))}
+
+    before = graph_of(notes(3), project="mill", rules_only=True).show("150")
+    extract, read = pieces.pipeline.extract, []
+    monkeypatch.setattr(
+        pieces.pipeline, "extract", lambda d, *a, **k: read.extend(d.passages) or extract(d, *a, **k)
+    )
+    after = graph_of(notes(4), project="mill", rules_only=True).show("150")
+    assert {passage.release for passage in read} == {"mill@v1.4.0"}
+    assert (
+        after.node.passages[0].line == after.edges[0].evidence[0].line == before.node.passages[0].line + 103
+    )
 
 
 def test_a_patch_reads_the_edited_source_alone_and_leaves_the_last_generation_whole(
@@ -206,21 +260,21 @@ def test_a_patch_reads_the_edited_source_alone_and_leaves_the_last_generation_wh
 ):
     project, read = Project(tmp_path, 0), []
     last = Generation.newest(Layout(tmp_path / "space"))
-    extract = extracting.extract_source
+    extract = extracting.extract_pieces
     monkeypatch.setattr(
-        extracting, "extract_source", lambda s, *rest: read.append(s.name) or extract(s, *rest)
+        extracting, "extract_pieces", lambda s, *rest: read.append(s.name) or extract(s, *rest)
     )
-    for _ in range(6):  # enough for the store to compact the tables that it shares
+    for _ in range(3):
         project.document()
     assert all(name.startswith("notes-") for name in read)
-    assert ways == ["write_whole"] + ["write_patch"] * 6
+    assert ways == ["whole"] + ["patch"] * 3
     assert not last.damage(thorough=True)
 
 
 def test_a_second_owner_of_a_name_has_everything_resolved_again(tmp_path, graph_of, ways):
     graph_of({"a.md": "# 1.0.0\n\n- Grind finer (#1)\n"}, "space", project="acme/mill")
     knowledge = graph_of({"b.md": "# 1.0.0\n\n- Grind coarser (#1)\n"}, "space", project="other/mill")
-    assert ways == ["write_whole", "write_whole"]
+    assert ways == ["whole", "whole"]
     assert {node.key for node in knowledge.list(types=["pull-request"]).nodes} == {
         "acme/mill#1",
         "other/mill#1",
@@ -231,22 +285,22 @@ def test_a_wide_edit_is_written_whole(tmp_path, ways, monkeypatch):
     project = Project(tmp_path, 1)
     monkeypatch.setattr(building, "_is_small", lambda *_: False)
     project.document()
-    assert ways == ["write_whole", "write_whole"]
+    assert ways == ["whole", "whole"]
     assert_equals_a_fresh_build(tmp_path / "space")
 
 
 @pytest.mark.parametrize(
-    "command", [extracting._COMMAND, ("no-such-program",), (*extracting._COMMAND[:1], "-V")]
+    "command", [executors._COMMAND, ("no-such-program",), (*executors._COMMAND[:1], "-V")]
 )
 def test_workers_change_nothing_even_if_they_fail(command, tmp_path, monkeypatch):
     project = Project(tmp_path, 2)
     project.merge()
     project.document()
-    for name, value in {"BATCH_CHARACTERS": 1, "FEWEST_BATCHES": 1, "_COMMAND": command}.items():
-        monkeypatch.setattr(extracting, name, value)
-    monkeypatch.setattr(extracting, "cores", lambda: 2)
+    monkeypatch.setattr(extracting, "BATCH_CHARACTERS", 1)
+    for name, value in {"FEWEST_BATCHES": 1, "_COMMAND": command, "cores": lambda: 2}.items():
+        monkeypatch.setattr(executors, name, value)
     if command[-1].startswith("changegraph"):
-        monkeypatch.setattr(extracting, "extract_source", None)
+        monkeypatch.setattr(extracting, "extract_pieces", None)
     assert_equals_a_fresh_build(tmp_path / "space")
 
 
@@ -256,7 +310,7 @@ def test_vectors_are_added_to_the_last_index(tmp_path, mill_folder, monkeypatch)
     knowledge.ingest(mill_folder, notes)
     notes.write_text("# mill 9.0.0\n\n- Oil the axle (#901)\n- Chase the mice from the granary (#903)\n")
     with monkeypatch.context() as patched:
-        patched.setattr(building, "write_vectors", None)
+        patched.setattr(indexing, "write_vectors", None)
         assert knowledge.ingest(notes).stats.pending == 0
     hits = knowledge._generation().index.search("rodents")
     assert knowledge._generation().catalog.excerpts([hits[0].id])[hits[0].id].keys == ("mill#903",)

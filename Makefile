@@ -11,7 +11,7 @@ setup: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) --editable '.[dev,mcp,server]'
+	$(INSTALL) --editable '.[cluster,dev,mcp,server]'
 	touch $@
 
 demo: setup

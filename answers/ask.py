@@ -17,6 +17,7 @@ from changegraph.answers.questions import glossary
 from changegraph.answers.questions.reading import Reading, read_question, with_conditions
 from changegraph.answers.questions.wording import Wording, read_wording
 from changegraph.answers.records.results import Answer, Result
+from changegraph.answers.undated import period_notes, undated_results
 from changegraph.embeddings.search import SearchIndex
 from changegraph.errors import InputError
 from changegraph.graph.catalog import Catalog
@@ -74,7 +75,8 @@ def ask(
     stages = (run for name, run in STAGES.items() if name not in without and (rerank or name != "rerank"))
     answer = next(filter(None, (run(inquiry) for run in stages)))
     gaps = gap_notes(catalog, inquiry.reading, filters, answer.results or answer.near)
-    notes = (*answer.notes, *gaps, *filter(None, [index.note]))
+    undated = period_notes(filters, undated_results(answer.results))
+    notes = (*answer.notes, *undated, *gaps, *filter(None, [index.note]))
     return replace(answer, notes=notes, reading=tuple(inquiry.reading.describe()))
 
 

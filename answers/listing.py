@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from changegraph.answers.coverage import notes_on_versions
 from changegraph.answers.records.results import NodeList
+from changegraph.answers.undated import period_notes
 from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.records import Filters
 from changegraph.graph.selection import project_named, select
@@ -16,7 +17,10 @@ def list_nodes(catalog: Catalog, filters: Filters, types: Collection[NodeType], 
     found = _in_order(catalog, select(catalog, filters, types))
     shown = found[: limit or None]
     nodes = catalog.nodes(shown)
-    notes = () if filters == Filters() else _gaps(catalog, filters, found)
+    notes = [] if filters == Filters() else _gaps(catalog, filters, found)
+    if filters.since or filters.until:
+        placed = set(select(catalog, filters, types, undated=False))
+        notes = [*period_notes(filters, [key for key in found if key not in placed]), *notes]
     return NodeList(len(found), tuple(nodes[key] for key in shown), tuple(notes))
 
 

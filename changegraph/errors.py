@@ -91,5 +91,9 @@ class QueryTimeoutError(ChangegraphError):
     """A SPARQL query ran past its time limit."""
 
 
+class ClusterError(ChangegraphError):
+    """A Dask cluster cannot be reached, or cannot do the work."""
+
+
 class RemoteStoreError(ChangegraphError):
     """A triple store at a URL cannot be reached, or refuses a request."""

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from changegraph.answers.records.results import Answer, Overview, Trace
     from changegraph.answers.records.suspicions import Suspects
     from changegraph.answers.records.upgrades import Upgrade
+    from changegraph.answers.undated import Reply
     from changegraph.embeddings.search import SearchIndex
     from changegraph.graph.records import Example, Neighbourhood, Publication, QueryResult
     from changegraph.ontology.claims import Explanation
@@ -40,6 +41,7 @@ class KnowledgeBase:
 
     Every call sees the newest generation, and threads may share one instance. `progress` is told the name of
     each long stage, how much of it is done, and of how much. All errors derive from `ChangegraphError`.
+    `as_of` (YYYY-MM-DD) answers from what was known on that day.
     """
 
     def __init__(
@@ -74,6 +76,7 @@ class KnowledgeBase:
         releases_only: bool = False,
         github_url: str | None = None,
         rules_only: bool = False,
+        scheduler: str | None = None,
     ) -> Update:
         """Read or update files, folders, git repositories, `github:OWNER/REPO` or `-` (standard input)."""
         from changegraph.ingest.gathered import Options
@@ -91,6 +94,7 @@ class KnowledgeBase:
             model=model,
             sample=sample,
             rules_only=rules_only,
+            scheduler=scheduler,
         )
         self._root = layout.root
         return update
@@ -124,25 +128,34 @@ class KnowledgeBase:
         return commands.correct(self._own_layout(), edge, reason, self._progress, denies=True)
 
     def ask(
-        self, question: str, *, filters: Filters | None = None, limit: int | None = None, rerank: bool = False
+        self,
+        question: str,
+        *,
+        filters: Filters | None = None,
+        limit: int | None = None,
+        rerank: bool = False,
+        as_of: str | None = None,
     ) -> Answer:
         """Answer a question in words. `results` is empty when the sources hold no answer."""
         from changegraph.answers.ask import ask
 
-        generation = self._generation(vectors=True)
+        generation = self._generation(vectors=True).as_of(as_of)
         chosen = filters or Filters()
-        return ask(generation.catalog, generation.index, question, filters=chosen, limit=limit, rerank=rerank)
+        answer = ask(
+            generation.catalog, generation.index, question, filters=chosen, limit=limit, rerank=rerank
+        )
+        return _dated(generation, answer)
 
-    def trace(self, topic: str, *, depth: int | None = None) -> Trace:
+    def trace(self, topic: str, *, depth: int | None = None, as_of: str | None = None) -> Trace:
         """The thread of work around a key or a topic, oldest first. `depth` bounds the edges followed."""
         from changegraph.answers.trace import trace
 
-        generation = self._generation()
+        generation = self._generation().as_of(as_of)
 
         def index() -> SearchIndex:  # only the sample may move on, to the same graph with vectors
-            return (self._generation(vectors=True) if self.uses_sample else generation).index
+            return (self._generation(vectors=True).as_of(as_of) if self.uses_sample else generation).index
 
-        return trace(generation.catalog, index, topic, depth=depth)
+        return _dated(generation, trace(generation.catalog, index, topic, depth=depth))
 
     def upgrade(
         self,
@@ -170,11 +183,12 @@ class KnowledgeBase:
             everything=everything,
         )
 
-    def show(self, key: str) -> Overview:
+    def show(self, key: str, *, as_of: str | None = None) -> Overview:
         """One node with its edges. `key` may also be a number, hash, URL, version, API or card."""
         from changegraph.answers.show import show
 
-        return show(self._generation().catalog, key)
+        generation = self._generation().as_of(as_of)
+        return _dated(generation, show(generation.catalog, key))
 
     def suspects(self, key: str, *, limit: int = 5, timeout: float | None = None) -> Suspects:
         """The changes that probably introduced what a fix repairs. It needs the clone; limit 0 gives all."""
@@ -191,13 +205,16 @@ class KnowledgeBase:
         project: str | None = None,
         limit: int = 10,
         timeout: float | None = None,
+        as_of: str | None = None,
     ) -> Backport:
         """What must travel with these changes, less what `onto` has. `limit` bounds the prerequisites."""
         from changegraph.answers.backport.requests import backport
         from changegraph.repository.deadline import time_limit
 
+        generation = self._generation().as_of(as_of)
         with time_limit(timeout):
-            return backport(self._clones(), keys, onto, project, _checked_limit(limit))
+            plan = backport(self._clones(generation), keys, onto, project, _checked_limit(limit))
+        return _dated(generation, plan)
 
     def audit(self, rev: str, *, project: str | None = None, timeout: float | None = None) -> Backport:
         """The known fixes that a branch of an ingested clone lacks, under `required`."""
@@ -207,18 +224,29 @@ class KnowledgeBase:
         with time_limit(timeout):
             return audit(self._clones(), rev, project)
 
-    def list(self, *, types: Iterable[str] = (), filters: Filters | None = None, limit: int = 0) -> NodeList:
+    def list(
+        self,
+        *,
+        types: Iterable[str] = (),
+        filters: Filters | None = None,
+        limit: int = 0,
+        as_of: str | None = None,
+    ) -> NodeList:
         """The nodes that pass the filters; limit 0 gives all."""
         from changegraph.answers.listing import list_nodes
 
         wanted = [NodeType.named(name) for name in types]
-        return list_nodes(self._generation().catalog, filters or Filters(), wanted, _checked_limit(limit))
+        generation = self._generation().as_of(as_of)
+        return _dated(
+            generation, list_nodes(generation.catalog, filters or Filters(), wanted, _checked_limit(limit))
+        )
 
-    def edges(self, *, relations: Iterable[str] = (), limit: int = 0) -> EdgeList:
+    def edges(self, *, relations: Iterable[str] = (), limit: int = 0, as_of: str | None = None) -> EdgeList:
         """The edges with these relations, or with any; limit 0 gives all."""
         wanted = [Relation.named(name) for name in relations]
-        total, edges = self._generation().catalog.edges(wanted, _checked_limit(limit))
-        return EdgeList(total, tuple(edges))
+        generation = self._generation().as_of(as_of)
+        total, edges = generation.catalog.edges(wanted, _checked_limit(limit))
+        return _dated(generation, EdgeList(total, tuple(edges)))
 
     def neighbourhood(self, *keys: str, depth: int = 1, limit: int = 100, fan: int = 25) -> Neighbourhood:
         """What lies within `depth` edges: at most `limit` nodes, and `fan` around each. 0 lifts a bound."""
@@ -334,10 +362,10 @@ class KnowledgeBase:
             )
         return Layout(self._root)
 
-    def _clones(self) -> Clones:
+    def _clones(self, generation: Generation | None = None) -> Clones:
         from changegraph.answers.clones import Clones
 
-        generation = self._generation()
+        generation = generation or self._generation()
         return Clones(generation.catalog, generation.sources.get, self._layout().base)
 
     def _generation(self, *, vectors: bool = False) -> Generation:
@@ -350,6 +378,14 @@ class KnowledgeBase:
             if not self._opened or [self._opened.folder] != layout.published()[:1]:
                 self._opened = Generation.newest(layout)
             return self._opened
+
+
+def _dated(generation: Generation, reply: Reply) -> Reply:
+    if not generation.day:
+        return reply
+    from changegraph.answers.undated import as_of_noted
+
+    return as_of_noted(generation.catalog, reply, generation.day)
 
 
 def _checked_limit(limit: int) -> int:

@@ -44,6 +44,10 @@ Components = Annotated[list[str] | None, _filter("--component", "Only this compo
 Statuses = Annotated[list[Status] | None, _filter("--status", "Only merged, open or closed ones.")]
 Since = Annotated[str | None, _filter("--since", "Only from this day on (YYYY-MM-DD).")]
 Until = Annotated[str | None, _filter("--until", "Only up to this day (YYYY-MM-DD).")]
+AsOf = Annotated[
+    str | None,
+    typer.Option("--as-of", metavar="DATE", help="Answer from what was known on this day (YYYY-MM-DD)."),
+]
 
 
 @dataclass

@@ -31,6 +31,7 @@ CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row);
 CREATE TABLE totals (excerpts INTEGER, mean_length REAL);
 """
 _INSERT = "INSERT INTO excerpts(id, body, context, length) VALUES (?, ?, ?, ?)"
+_ROWS_OF = "SELECT row FROM excerpts WHERE id IN (SELECT value FROM json_each(?))"
 
 Numbered = tuple[int, Excerpt]
 
@@ -93,7 +94,7 @@ def _row(excerpt_id: int, excerpt: Excerpt) -> tuple[int, str, str, int]:
 
 
 class KeywordIndex:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, within: Collection[int] | None = None) -> None:
         self._path = folder / KEYWORDS_FILE
         try:
             self._database = sqlite3.connect(
@@ -110,12 +111,20 @@ class KeywordIndex:
             raise self._damaged()
         self.size: int = totals[0][0]
         self.mean_length: float = totals[0][1] or 1.0
+        self._within = "" if within is None else "AND +rowid IN within"
+        if within is not None:
+            self.size = len(within)
+            self._rows("PRAGMA temp_store=MEMORY")
+            self._rows("CREATE TEMP TABLE within (row INTEGER PRIMARY KEY)")
+            self._rows(f"INSERT INTO within {_ROWS_OF}", json.dumps(list(within)))
 
     def frequency(self, term: str) -> int:
         """How many excerpts hold this term, or these terms in a row."""
         if term not in self._frequencies:
-            if " " in term:
-                rows = self._rows("SELECT count(*) FROM search WHERE search MATCH ?", _quoted(term))
+            if " " in term or self._within:
+                rows = self._rows(
+                    f"SELECT count(*) FROM search WHERE search MATCH ? {self._within}", _quoted(term)
+                )
             else:
                 rows = self._rows("SELECT doc FROM vocabulary WHERE term = ?", term)
             if not rows or not rows[0][0]:
@@ -153,11 +162,11 @@ class KeywordIndex:
         if not expression:
             return []
         # The plus keeps SQLite from running the whole search once for each allowed row.
-        allowed = "AND +rowid IN (SELECT row FROM excerpts WHERE id IN (SELECT value FROM json_each(?)))"
+        allowed = f"AND +rowid IN ({_ROWS_OF})"
         query = f"""
             SELECT id FROM (
                 SELECT rowid AS row, bm25(search, 1.0, 0.5) AS cost FROM search
-                WHERE search MATCH ? {"" if among is None else allowed} ORDER BY cost LIMIT ?
+                WHERE search MATCH ? {self._within if among is None else allowed} ORDER BY cost LIMIT ?
             ) JOIN excerpts USING (row) ORDER BY cost, id"""
         narrowing = () if among is None else (json.dumps(list(among)),)
         return [row[0] for row in self._rows(query, expression, *narrowing, limit)]

@@ -27,9 +27,13 @@ _shared_encoder = lru_cache(maxsize=2)(load_encoder)
 
 
 class SearchIndex:
-    """Searches the files that `writing_keywords` and `write_vectors` left in `folder`."""
+    """Searches the files that `writing_keywords` and `write_vectors` left in `folder`.
 
-    def __init__(self, folder: Path, model: str | None = None) -> None:
+    With `within`, it is as if they held only these excerpts.
+    """
+
+    def __init__(self, folder: Path, model: str | None = None, within: Collection[int] | None = None) -> None:
+        self._within = within
         self._folder = folder
         self._model = model
         self._last_question: tuple[str, Vectors] | None = None
@@ -37,7 +41,7 @@ class SearchIndex:
 
     @cached_property
     def keywords(self) -> KeywordIndex:
-        return KeywordIndex(self._folder)
+        return KeywordIndex(self._folder, self._within)
 
     def search(
         self,
@@ -97,7 +101,7 @@ class SearchIndex:
             except ModelError as error:  # a damaged model shows only when it is first used
                 self.note, self._dense = f"Searched by keywords alone. {error}", None
                 return {}
-        cosines = vectors.nearest(last[1], limit, among)
+        cosines = vectors.nearest(last[1], limit, self._within if among is None else among)
         others = also - cosines.keys()
         return cosines | vectors.nearest(last[1], len(others), others)
 

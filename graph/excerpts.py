@@ -15,10 +15,13 @@ def of_projects(catalog: Catalog, projects: Collection[str]) -> set[int]:
     return _ids(catalog, f"project {AMONG}", listed(projects))
 
 
-def dated(catalog: Catalog, since: str | None, until: str | None) -> set[int]:
+def dated(catalog: Catalog, since: str | None, until: str | None, *, undated: bool) -> set[int]:
     """Of those that describe no change; the others go by the dates of their changes."""
     keyless = "id NOT IN (SELECT excerpt FROM descriptions)"
-    return _ids(catalog, f"date BETWEEN ? AND ? AND {keyless}", since or "0", until or "9999")
+    day = "coalesce(date, (SELECT date FROM nodes WHERE key = release))" if undated else "date"
+    return _ids(
+        catalog, f"coalesce({day} BETWEEN ? AND ?, ?) AND {keyless}", since or "0", until or "9999", undated
+    )
 
 
 def beside(catalog: Catalog, excerpt: Excerpt) -> list[Excerpt]:

@@ -24,11 +24,17 @@ __all__ = [
 ]
 
 UNRELEASED = "unreleased"
+_UNDATED = "date IS NULL AND (type = 'release' OR key IN (SELECT key FROM descriptions))"
 _SMALL_COMPONENT = 20  # changes
 
 
-def select(catalog: Catalog, filters: Filters, types: Collection[NodeType] = ()) -> list[str]:
-    """Keys by type and project, then oldest first. Raises `InputError` for a value that names nothing."""
+def select(
+    catalog: Catalog, filters: Filters, types: Collection[NodeType] = (), *, undated: bool = True
+) -> list[str]:
+    """Keys by type and project, then oldest first. Raises `InputError` for a value that names nothing.
+
+    With `undated`, a release or a described change that has no date passes any period.
+    """
     projects = [project_named(catalog, name) for name in filters.projects]
     conditions: list[tuple[str, str]] = []
     for column, values in (("type", types), ("project", projects), ("status", filters.statuses)):
@@ -36,7 +42,7 @@ def select(catalog: Catalog, filters: Filters, types: Collection[NodeType] = ())
             conditions.append((f"{column} {AMONG}", listed(values)))
     for comparison, day in ((">=", filters.since), ("<=", filters.until)):
         if day:
-            conditions.append((f"date {comparison} ?", checked_date(day)))
+            conditions.append((f"(date {comparison} ? OR {_UNDATED if undated else 0})", checked_date(day)))
     if chosen := list(_key_sets(catalog, filters)):
         conditions.append((f"key {AMONG}", listed(set.intersection(*chosen))))
     where = " AND ".join(condition for condition, _ in conditions) or "1"

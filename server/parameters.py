@@ -21,7 +21,11 @@ class Parameters(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Filtered(Parameters):
+class Dated(Parameters):
+    as_of: Name | None = Field(None, description="Answer from what was known on this day (YYYY-MM-DD).")
+
+
+class Filtered(Dated):
     project: Names = []
     release: Names = Field([], description="2.14, a range 2.9..2.14, or 'unreleased'.")
     kind: list[Kind] = []
@@ -51,12 +55,12 @@ class Asking(Filtered):
     limit: Count | None = Field(None, description=f"{_LIMIT} Default: ten, or a whole set.")
 
 
-class Tracing(Parameters):
+class Tracing(Dated):
     topic: Words = Field(description="A few words, or a PR, commit or API.")
     depth: Count | None = Field(None, description="Follow at most this many edges from the start.")
 
 
-class Showing(Parameters):
+class Showing(Dated):
     key: Name = Field(description="A key, number, hash, URL, release, API or card.")
 
 
@@ -72,7 +76,7 @@ class ListingNodes(Filtered):
     limit: Count = Field(50, description=_LIMIT)
 
 
-class ListingEdges(Parameters):
+class ListingEdges(Dated):
     relation: list[Relation] = []
     limit: Count = Field(50, description=_LIMIT)
 
@@ -96,7 +100,7 @@ class Upgrading(Parameters):
     hardware: Names = Field([], description="Leave out what is only for other hardware.")
 
 
-class Backporting(Parameters):
+class Backporting(Dated):
     key: Names = Field(min_length=1, description="PRs, hashes, URLs, or the issues that they close.")
     onto: Name | None = Field(None, description="Leave out what this branch or tag already has.")
     project: Name | None = None

@@ -64,20 +64,25 @@ async def _reply(service: Service, work: Callable[[], object], lane: Lane | None
 async def ask(given: Annotated[parameters.Asking, Query()], service: Served) -> Response:
     """Answer a question in words, with quotes. `results` is empty when the sources hold no answer."""
     return await _reply(
-        service, lambda: service.knowledge.ask(given.question, filters=given.filters(), limit=given.limit)
+        service,
+        lambda: service.knowledge.ask(
+            given.question, filters=given.filters(), limit=given.limit, as_of=given.as_of
+        ),
     )
 
 
 @router.get("/trace", response_model=Trace)
 async def trace(given: Annotated[parameters.Tracing, Query()], service: Served) -> Response:
     """Follow a fix chain or a thread of work, oldest first."""
-    return await _reply(service, lambda: service.knowledge.trace(given.topic, depth=given.depth))
+    return await _reply(
+        service, lambda: service.knowledge.trace(given.topic, depth=given.depth, as_of=given.as_of)
+    )
 
 
 @router.get("/show", response_model=Overview)
 async def show(given: Annotated[parameters.Showing, Query()], service: Served) -> Response:
     """A change, an API's timeline, what bears on a card, or a release."""
-    return await _reply(service, lambda: service.knowledge.show(given.key))
+    return await _reply(service, lambda: service.knowledge.show(given.key, as_of=given.as_of))
 
 
 @router.get("/neighbourhood", response_model=Neighbourhood)
@@ -95,14 +100,20 @@ async def neighbourhood(given: Annotated[parameters.Surrounding, Query()], servi
 async def list_nodes(given: Annotated[parameters.ListingNodes, Query()], service: Served) -> Response:
     """Nodes, of every type unless filtered."""
     return await _reply(
-        service, lambda: service.knowledge.list(types=given.type, filters=given.filters(), limit=given.limit)
+        service,
+        lambda: service.knowledge.list(
+            types=given.type, filters=given.filters(), limit=given.limit, as_of=given.as_of
+        ),
     )
 
 
 @router.get("/edges", response_model=EdgeList)
 async def edges(given: Annotated[parameters.ListingEdges, Query()], service: Served) -> Response:
     """Edges, each with its sentence."""
-    return await _reply(service, lambda: service.knowledge.edges(relations=given.relation, limit=given.limit))
+    return await _reply(
+        service,
+        lambda: service.knowledge.edges(relations=given.relation, limit=given.limit, as_of=given.as_of),
+    )
 
 
 @router.get("/upgrade", response_model=Upgrade)
@@ -128,6 +139,7 @@ async def backport(given: Annotated[parameters.Backporting, Query()], service: S
         lambda: service.knowledge.backport(
             *given.key,
             onto=given.onto,
+            as_of=given.as_of,
             project=given.project,
             limit=given.limit,
             timeout=service.limits.seconds,

@@ -64,15 +64,15 @@ def common(scopes: Iterable[Scope | None]) -> Scope | None:
     return reduce(Scope.__and__, given) if given else None
 
 
-def _passing(catalog: Catalog, filters: Filters) -> tuple[Iterable[str], set[int]]:
-    found = selection.select(catalog, filters, CHANGE_TYPES)
+def _passing(catalog: Catalog, filters: Filters, *, undated: bool = True) -> tuple[Iterable[str], set[int]]:
+    found = selection.select(catalog, filters, CHANGE_TYPES, undated=undated)
     others = []
     if filters.projects:
         others.append(
             excerpts.of_projects(catalog, [selection.project_named(catalog, n) for n in filters.projects])
         )
     if filters.since or filters.until:
-        others.append(excerpts.dated(catalog, filters.since, filters.until))
+        others.append(excerpts.dated(catalog, filters.since, filters.until, undated=undated))
     only_place = replace(filters, projects=(), since=None, until=None) == Filters()
     return found, set.intersection(*others) if others and only_place else set()
 
@@ -83,7 +83,9 @@ def _meeting(catalog: Catalog, condition: Condition) -> tuple[Iterable[str], set
         case Field.PROJECT:
             return _passing(catalog, Filters(projects=values))
         case Field.DATE:
-            return _passing(catalog, Filters(since=values[0] or None, until=values[-1] or None))
+            return _passing(
+                catalog, Filters(since=values[0] or None, until=values[-1] or None), undated=False
+            )
         case Field.RELEASE:
             return _passing(catalog, Filters(releases=values))
         case Field.STATUS:

@@ -75,3 +75,4 @@ class NodeList:
 class EdgeList:
     total: int
     edges: tuple[Edge, ...]
+    notes: tuple[str, ...] = ()

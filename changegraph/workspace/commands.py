@@ -1,6 +1,7 @@
 """The commands that write. Each either publishes a generation or leaves the workspace as it was."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from changegraph.ontology import keys
 from changegraph.ontology.claims import Correction
 from changegraph.ontology.vocabulary import NodeType, Relation, can_relate
 from changegraph.workspace.editing import editing
+from changegraph.workspace.executors import Executors
 from changegraph.workspace.gathering import gather, gather_sample, matching_names
 from changegraph.workspace.generation import Generation, require_workspace
 from changegraph.workspace.location import Layout
@@ -32,6 +34,7 @@ def ingest(
     model: str | None,
     sample: bool,
     rules_only: bool,
+    scheduler: str | None = None,
 ) -> Update:
     if not named and not sample:
         raise InputError("Name a file or folder to ingest, or try `changegraph ingest --sample`.")
@@ -40,13 +43,16 @@ def ingest(
     _check_decoded(options.project or "", *options.revs)
     options = replace(options, since=options.since and checked_date(options.since))
     model = _usable_model(model)
-    with editing(layout, progress) as edit:
+    with _executors(scheduler) as executors, editing(layout, progress) as edit:
         if sample:
             edit.add(gather_sample(edit.sources))
         for name in named:
             edit.add(gather(name, layout, edit.sources, options, progress))
         return edit.commit(
-            embed=embed, reading=Reading.asked(embed=embed, rules_only=rules_only), model=model
+            embed=embed,
+            reading=Reading.asked(embed=embed, rules_only=rules_only),
+            model=model,
+            executors=executors,
         )
 
 
@@ -90,6 +96,16 @@ def correct(
     with editing(layout, progress) as edit:
         edit.correct(Correction(denies, subject, relation, target, reason))
         return edit.commit(embed=False)
+
+
+def _executors(scheduler: str | None) -> AbstractContextManager[Executors]:
+    if scheduler is None:
+        return nullcontext(Executors())
+    if not scheduler.strip():
+        raise InputError("The scheduler's address is empty. Give one, or leave out --scheduler.")
+    from changegraph.workspace.cluster import connected
+
+    return connected(scheduler)
 
 
 def _check_decoded(*typed: str) -> None:

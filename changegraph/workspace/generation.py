@@ -29,8 +29,10 @@ STORE_FOLDER = "rdf"
 class Generation:
     """Each part is checked on first use. No writer clears it away while it is open."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, day: str | None = None) -> None:
         self.folder = folder
+        self.day = day
+        self._past: Generation | None = None
         self.number = int(folder.name)
         self._pin_for(self)  # first, so that a manifest that can be read shows the folder to be safe
         self.manifest = Manifest.read(folder)
@@ -45,9 +47,25 @@ class Generation:
                 if folder == require_workspace(layout):  # not merely replaced while we looked
                     raise
 
+    def as_of(self, day: str | None) -> "Generation":
+        """The same, with the catalog and the index of that day. The last one is remembered, for a batch."""
+        if day is None:
+            return self
+        from changegraph.graph.selection import checked_date
+
+        day, past = checked_date(day), self._past
+        if not past or past.day != day:
+            past = self._past = Generation(self.folder, day)
+        return past
+
     @cached_property
     def catalog(self) -> Catalog:
-        catalog = Catalog(self._catalog_folder)
+        if self.day:
+            from changegraph.graph.catalog.past import PastCatalog
+
+            catalog: Catalog = PastCatalog(self._catalog_folder, self.day)
+        else:
+            catalog = Catalog(self._catalog_folder)
         self._pin_for(catalog)
         return catalog
 
@@ -56,7 +74,8 @@ class Generation:
         from changegraph.embeddings.search import SearchIndex
 
         self._check("keywords.", "vectors.")
-        index = SearchIndex(self.folder, self.manifest.model)
+        within = {row[0] for row in self.catalog.query("SELECT id FROM excerpts")} if self.day else None
+        index = SearchIndex(self.folder, self.manifest.model, within)
         self._pin_for(index)
         return index
 

@@ -23,6 +23,7 @@ def backport(
     limit: Annotated[
         int, typer.Option(min=0, help="Show at most this many prerequisites; 0 shows all.")
     ] = 10,
+    as_of: options.AsOf = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -31,7 +32,7 @@ def backport(
     changegraph backport 450 --onto release-3.1
     """
     with opened(context) as knowledge:
-        plan = knowledge.backport(*keys, onto=onto, project=project, limit=limit)
+        plan = knowledge.backport(*keys, onto=onto, project=project, limit=limit, as_of=as_of)
     if as_json:
         print_json(plan)
     else:

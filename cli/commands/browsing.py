@@ -17,6 +17,7 @@ def show(
     limit: Annotated[
         int, typer.Option(min=0, help="Print at most this many of each section; 0 prints all.")
     ] = 12,
+    as_of: options.AsOf = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -26,7 +27,7 @@ def show(
     """
     try:
         with opened(context) as knowledge:
-            overview = knowledge.show(key)
+            overview = knowledge.show(key, as_of=as_of)
     except UnknownKeyError as error:
         if as_json:
             print_json({"node": None, "edges": [], "notes": [str(error)]})
@@ -52,6 +53,7 @@ def list_nodes(
     statuses: options.Statuses = None,
     since: options.Since = None,
     until: options.Until = None,
+    as_of: options.AsOf = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -60,7 +62,7 @@ def list_nodes(
     changegraph list --kind breaking --release 2.14
     """
     with opened(context) as knowledge:
-        found = knowledge.list(types=types or (), filters=filters_of(context), limit=limit)
+        found = knowledge.list(types=types or (), filters=filters_of(context), limit=limit, as_of=as_of)
     if as_json:
         print_json(found)
     else:
@@ -75,6 +77,7 @@ def edges(
         list[Relation] | None, typer.Option("--relation", help="Only this relation; may be repeated.")
     ] = None,
     limit: options.Limit = 50,
+    as_of: options.AsOf = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -83,7 +86,7 @@ def edges(
     changegraph edges --relation fixes-regression-of
     """
     with opened(context) as knowledge:
-        found = knowledge.edges(relations=relations or (), limit=limit)
+        found = knowledge.edges(relations=relations or (), limit=limit, as_of=as_of)
     if as_json:
         print_json(found)
     else:

@@ -52,6 +52,7 @@ def ask(
     statuses: options.Statuses = None,
     since: options.Since = None,
     until: options.Until = None,
+    as_of: options.AsOf = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -65,7 +66,7 @@ def ask(
     with opened(context) as knowledge:
 
         def answer_to(text: str) -> Answer:
-            return knowledge.ask(text, filters=filters_of(context), limit=limit, rerank=rerank)
+            return knowledge.ask(text, filters=filters_of(context), limit=limit, rerank=rerank, as_of=as_of)
 
         if batch:
             run_batch(batch, answer_to, lambda text, error: Answer(text, notes=(error,)))
@@ -92,6 +93,7 @@ def trace(
         TraceFormat, typer.Option("--format", help="How to print the thread.")
     ] = TraceFormat.TREE,
     html: Annotated[bool, typer.Option("--html", help="Print one self-contained page.")] = False,
+    as_of: options.AsOf = None,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -102,7 +104,7 @@ def trace(
     form = TraceFormat.JSON if as_json else TraceFormat.HTML if html else form
     try:
         with opened(context) as knowledge:
-            thread = knowledge.trace(" ".join(topic), depth=depth)
+            thread = knowledge.trace(" ".join(topic), depth=depth, as_of=as_of)
     except UnknownKeyError as error:
         if form is TraceFormat.JSON:
             print_json(Trace(notes=(str(error),)))

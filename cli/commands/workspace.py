@@ -57,6 +57,10 @@ def ingest(
     github_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The API address of a GitHub Enterprise server.")
     ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Extract and embed on this Dask cluster (extra: cluster)."),
+    ] = None,
     no_embed: NoEmbed = False,
     rules_only: RulesOnly = False,
     model: Model = None,
@@ -80,6 +84,7 @@ def ingest(
             blame=blame,
             releases_only=releases_only,
             github_url=github_url,
+            scheduler=scheduler,
             rules_only=rules_only,
         )
     report(update, as_json=as_json)

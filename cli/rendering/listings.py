@@ -47,6 +47,7 @@ def print_edges(found: EdgeList) -> None:
         for evidence in edge.evidence[:1]:
             lines.say_quote(evidence, "    ")
     _print_total(len(found.edges), found.total, "edge")
+    lines.say_notes(found.notes)
 
 
 def print_sources(sources: Sequence[SourceSummary]) -> None:

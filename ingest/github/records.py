@@ -43,6 +43,7 @@ class Record:
     body: str = ""
     status: Status | None = None
     date: str = ""  # the day that it was published or merged; failing that closed, or else opened
+    opened: str = ""  # the day, of one that is open no longer
     updated: str = ""  # YYYY-MM-DDTHH:MM:SSZ
     commit: str = ""
     labels: tuple[str, ...] = ()
@@ -107,6 +108,7 @@ def reduce(item: Fields) -> Record | None:
         body=_cleaned(_text(item, "body")),
         status=status,
         date=(merged_at or closed_at or created_at)[:10],
+        opened=timestamp(item, "created_at", "createdAt")[:10] if merged_at or closed_at else "",
         updated=timestamp(item, "updated_at", "updatedAt") or merged_at or closed_at,
         commit=commit if status is Status.MERGED and _HASH.fullmatch(commit) else "",
         labels=_names(item.get("labels"), "name"),

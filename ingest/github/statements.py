@@ -60,6 +60,7 @@ def _own_facts(record: Record, key: str, name: str, read: list[Facts], as_of: st
         same_as=(keys.commit(project, record.commit),) if record.commit else (),
         url=record.url or None,
         as_of=as_of,
+        opened=record.opened or None,
     )
     if record.date and not is_dated:
         # The day that it was opened or closed gives way to any source that saw it land.

@@ -21,6 +21,7 @@ Names = Annotated[Sequence[Name], Field(max_length=MOST_VALUES)]
 Backends = Annotated[Names, Field(description="Such as cuda or rocm.")]
 Hardware = Annotated[Names, Field(description="Cards or architectures, such as H100 or gfx942.")]
 Day = Annotated[Name | None, Field(description="YYYY-MM-DD")]
+AsOf = Annotated[Name | None, Field(description="Answer from what was known on this day, YYYY-MM-DD.")]
 Project = Annotated[Name | None, Field(description="Needed only where a name fits several projects.")]
 
 _SAMPLE_NOTE = "No workspace was found, so this comes from the bundled sample."
@@ -58,6 +59,7 @@ class Tools:
         status: Sequence[Status] = (),
         since: Day = None,
         until: Day = None,
+        as_of: AsOf = None,
         limit: Limit = 10,
     ) -> str:
         """Answer a question on what changed in a library, from its release notes and history, with quotes.
@@ -76,7 +78,7 @@ class Tools:
             until=until,
         )
         return await self._reply(
-            lambda: self._knowledge.ask(question, filters=filters, limit=limit), replies.answer
+            lambda: self._knowledge.ask(question, filters=filters, limit=limit, as_of=as_of), replies.answer
         )
 
     async def trace(
@@ -84,20 +86,23 @@ class Tools:
         topic: Annotated[Words, Field(description="A few words, or a PR, commit or API.")],
         depth: Annotated[int | None, Field(ge=0, description="Follow at most this many edges.")] = None,
         limit: Limit = 30,
+        as_of: AsOf = None,
     ) -> str:
         """Follow a fix chain or a thread of work, oldest first: what broke, and what fixed or reverted it."""
         return await self._reply(
-            lambda: self._knowledge.trace(topic, depth=depth), lambda thread: replies.trace(thread, limit)
+            lambda: self._knowledge.trace(topic, depth=depth, as_of=as_of),
+            lambda thread: replies.trace(thread, limit),
         )
 
     async def show(
         self,
         key: Annotated[Name, Field(description="A key, PR number, hash, URL, version, API or card.")],
         limit: Limit = 10,
+        as_of: AsOf = None,
     ) -> str:
         """Show one change with its edges, an API's timeline and replacement, a release, or a card."""
         return await self._reply(
-            lambda: self._knowledge.show(key), lambda found: replies.overview(found, limit)
+            lambda: self._knowledge.show(key, as_of=as_of), lambda found: replies.overview(found, limit)
         )
 
     async def upgrade(
@@ -124,11 +129,17 @@ class Tools:
         onto: Annotated[Name | None, Field(description="Leave out what this branch or tag has.")] = None,
         project: Project = None,
         limit: Limit = 5,
+        as_of: AsOf = None,
     ) -> str:
         """List the fixes that must travel with a change to another branch, and the cherry-pick command."""
         return await self._reply(
             lambda: self._knowledge.backport(
-                *keys, onto=onto, project=project, limit=limit, timeout=self._service.limits.seconds
+                *keys,
+                onto=onto,
+                project=project,
+                limit=limit,
+                as_of=as_of,
+                timeout=self._service.limits.seconds,
             ),
             lambda plan: replies.backport(plan, limit),
             self._service.lanes.histories,

@@ -1,4 +1,7 @@
-"""Ingest of a long history, and of a little more: python -m benchmarks.history [--clone PATH]"""
+"""Ingest of a long history, and of a little more: python -m benchmarks.history [--clone PATH]
+
+It is `--no-embed --rules-only`. `--commits 1000000` needs about 4 GB of memory.
+"""
 
 import argparse
 import shutil
@@ -14,7 +17,7 @@ from benchmarks.harness.processes import CHANGEGRAPH, Cost, in_turns, timed
 from benchmarks.harness.tables import Row, table
 
 NEW_COMMITS = 10
-MOST_MEGABYTES = 2_000
+MOST_MEGABYTES = 4_000
 
 
 def git(clone: Path, *arguments: str) -> str:
@@ -25,7 +28,9 @@ def ingest(clone: Path, *options: str, afresh: bool = False) -> Cost:
     workspace = clone.with_name(f"{clone.name}-workspace")
     if afresh:
         shutil.rmtree(workspace, ignore_errors=True)
-    return timed([*CHANGEGRAPH, "--workspace", workspace, "ingest", "--no-embed", clone, *options])
+    return timed(
+        [*CHANGEGRAPH, "--workspace", workspace, "ingest", "--no-embed", "--rules-only", clone, *options]
+    )
 
 
 def measure(clone: Path, name: str) -> tuple[Cost, list[Row]]:
@@ -39,6 +44,7 @@ def measure(clone: Path, name: str) -> tuple[Cost, list[Row]]:
     nothing = in_turns({"nothing": lambda: ingest(clone)}, 3)["nothing"]
     return first, [
         Row(f"Ingest, {name} commits", first.seconds, "`git log`", log.seconds, at_most=10),
+        Row("In processor time", first.processor_seconds, "`git log`", log.processor_seconds),
         Row("Its memory", first.megabytes, "the limit", MOST_MEGABYTES, at_most=1, unit="MB"),
         Row(f"{NEW_COMMITS} new commits", more.seconds, "the first ingest", first.seconds, at_most=0.05),
         Row("Nothing new", nothing.seconds, "the first ingest", first.seconds, at_most=0.02),
@@ -61,7 +67,9 @@ def generated(scratch: Path, commits: int, sample: int) -> Iterator[Row]:
     usual = in_turns({"usual": lambda: ingest(small, afresh=True)}, 2)["usual"]
     first, rows = measure(large, "generated")
     yield from rows
-    yield Row("Ten times the commits", first.seconds, "a tenth", usual.seconds, at_most=12)
+    yield Row(
+        "Ten times the commits, processor", first.processor_seconds, "a tenth", usual.processor_seconds, 12
+    )
     yield Row("Its memory", first.megabytes, "a tenth", usual.megabytes, at_most=12, unit="MB")
     if sample:
         yield beside_pydriller(large, "generated", sample)

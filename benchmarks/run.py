@@ -23,6 +23,7 @@ PARTS = {
     "growth": ("documents", "rounds"),
     "warm": ("documents", "questions", "keep"),
     "history": ("clone",),
+    "store": ("rounds",),
     "uses": (),
     "serving": (),
     "crashes": (),

@@ -1,7 +1,9 @@
-"""Kill an ingest at seeded moments, and check what is left: `python -m benchmarks.crashes [--rounds N]`.
+"""Kill a command at seeded moments, and check what is left: `python -m benchmarks.crashes [--rounds N]`.
 
-Rounds alternate between a first ingest and an update of a workspace that holds a correction. The moment is a
-share of the time that an undisturbed run took. `--signal INT` presses Ctrl-C in place of kill -9.
+Rounds take turns: a first ingest, an update of a workspace that holds a correction, the write that moves a
+workspace from format 1, and the first SPARQL query, which builds the triple store. The moment is a share of
+the time that an undisturbed run took. `--signal INT` presses Ctrl-C in place of kill -9. Every ingest is
+`--rules-only`.
 """
 
 import argparse
@@ -11,19 +13,30 @@ import random
 import shutil
 import signal
 import sys
+import tarfile
 import tempfile
 import time
 from collections import Counter
+from itertools import takewhile
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from changegraph import KnowledgeBase, as_json
 from changegraph.errors import MissingWorkspaceError
+from changegraph.graph.store import open_store
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import FOLDER_NAME, Layout
 
 # Imported once for all writers, so that the kills land in the work and not in start-up.
-PRELOADED = ["changegraph.workspace.commands", "changegraph.cli.main", "faiss", "filelock", "tokenizers"]
+PRELOADED = [
+    *(
+        f"changegraph.{name}"
+        for name in ("workspace.commands", "workspace.building", "cli.main", "graph.sparql.guard")
+    ),
+    *("changegraph.ingest.readers.markdown", "changegraph.ingest.files", "faiss", "filelock", "tokenizers"),
+]
+FORMAT_1 = Path(__file__).parent.parent / "tests/compatibility/format-1.tar.xz"
+CASES = ("first ingest", "update", "migration", "first query")
 INTERRUPTED = 130
 COUNT = "SELECT (COUNT(*) AS ?n) WHERE { ?s ?p ?o }"
 
@@ -34,44 +47,45 @@ def write_notes(path: Path, release: int) -> None:
     path.write_text(f"# mill {release}.0.0\n\n{entries}", encoding="utf-8")
 
 
-def ingest(folder: Path) -> None:
+def run(folder: Path, arguments: list[str]) -> None:
     from changegraph.__main__ import main
 
     os.chdir(folder)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.argv[1:] = ["ingest", ".", "--workspace", FOLDER_NAME]
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.argv[1:] = [*arguments, "--workspace", FOLDER_NAME]
     main()
 
 
-def started(folder: Path) -> BaseProcess:
-    writer = multiprocessing.get_context("forkserver").Process(target=ingest, args=(folder,))
-    writer.start()
-    return writer
-
-
 def state(folder: Path) -> object:
+    """It builds the triple store, if the workspace lacks it."""
     knowledge = KnowledgeBase(folder / FOLDER_NAME)
     try:
-        return as_json((knowledge.list(), knowledge.edges(), knowledge.sources())), knowledge.sparql(
-            COUNT
-        ).text
+        held = as_json((knowledge.list(), knowledge.edges(), knowledge.sources(), knowledge.stats().format))
     except MissingWorkspaceError:
         return None
+    return held, len(open_store(Generation.newest(Layout(knowledge.location)).store))
 
 
 class Case:
-    """A folder to ingest, with what it answers before and after."""
+    """A folder and a command, with what the folder answers before and after."""
 
-    def __init__(self, scratch: Path, name: str, *, is_update: bool) -> None:
-        self.name, self._start, self._folder = name, scratch / name, scratch / "mill"
+    def __init__(self, scratch: Path, name: str, *, embed: bool) -> None:
+        self.name, self._start, self._folder, self._embed = name, scratch / name, scratch / "mill", embed
         self._start.mkdir()
         write_notes(self._start / "1.md", 1)
-        if is_update:
+        if name == "migration":
+            with tarfile.open(FORMAT_1) as archive:
+                archive.extractall(self._start, filter="data")
+        elif name != "first ingest":
             knowledge = KnowledgeBase(self._start / FOLDER_NAME)
-            knowledge.ingest(self._start)
+            knowledge.ingest(self._start, embed=embed, rules_only=True)
             knowledge.link("102", "follows-up", "101", reason="found by bisecting")
-            write_notes(self._start / "2.md", 2)
-        self._before, self._corrections = state(self._start), self._saved_corrections(self._start)
+        if name == "update":
+            write_notes(self._start / "1.md", 2)
+        ingest = ["ingest", "1.md", "--rules-only", *([] if embed else ["--no-embed"])]
+        self._command = ["sparql", COUNT] if name == "first query" else ingest
+        self._before, self._corrections = state(self._fresh_folder()), self._saved_corrections(self._start)
         self._seconds = min(self._undisturbed() for _ in range(3))
         self._after = state(self._folder)
 
@@ -83,21 +97,25 @@ class Case:
         writer.join()
         if writer.exitcode not in (0, -sent, INTERRUPTED):
             return f"FAILED: exit {writer.exitcode}"
+        stores = sorted(path.suffix for path in self._folder.glob("*/generations/*/rdf-*") if path.is_dir())
         left = state(self._folder)
         if left not in (self._before, self._after):
             return "FAILED: neither the old graph nor the new"
-        knowledge = KnowledgeBase(self._folder / FOLDER_NAME)
-        if left == self._before:
-            found = "the earlier state"
+        if self.name == "first query":
+            found = "no store" if not stores else "an unfinished store" if stores[0] else "the whole store"
         else:
-            found = "the new graph, " + ("vectors to come" if knowledge.stats().pending else "with vectors")
-        del knowledge
+            found = "the earlier state" if left == self._before else "the new graph"
         return self._fault_after_rerun() or (found if writer.exitcode else "finished before the signal")
 
     def _fault_after_rerun(self) -> str | None:
         layout = Layout(self._folder / FOLDER_NAME)
-        pending = KnowledgeBase(layout.root).ingest(self._folder).stats.pending
-        if pending or state(self._folder) != self._after or Generation.newest(layout).damage(thorough=True):
+        update = KnowledgeBase(layout.root).ingest(self._folder / "1.md", embed=self._embed, rules_only=True)
+        is_unfinished = self._embed and update.stats.pending
+        if (
+            is_unfinished
+            or state(self._folder) != self._after
+            or Generation.newest(layout).damage(thorough=True)
+        ):
             return "FAILED: the next ingest did not finish the work"
         if self._saved_corrections(self._folder) != self._corrections:
             return "FAILED: the corrections changed"
@@ -111,9 +129,15 @@ class Case:
         writer.join()
         return time.perf_counter() - start
 
-    def _fresh_writer(self) -> BaseProcess:
+    def _fresh_folder(self) -> Path:
         shutil.rmtree(self._folder, ignore_errors=True)
-        return started(shutil.copytree(self._start, self._folder))
+        return shutil.copytree(self._start, self._folder)
+
+    def _fresh_writer(self) -> BaseProcess:
+        context = multiprocessing.get_context("forkserver")
+        writer = context.Process(target=run, args=(self._fresh_folder(), self._command))
+        writer.start()
+        return writer
 
     @staticmethod
     def _saved_corrections(folder: Path) -> bytes:
@@ -123,7 +147,9 @@ class Case:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=1_000)
+    parser.add_argument("--no-embed", action="store_true", help="make no new vectors, which is quicker")
+    parser.add_argument("--minutes", type=float, default=float("inf"), help="end early after so many")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--signal", choices=["KILL", "INT"], default="KILL")
     options = parser.parse_args()
@@ -131,11 +157,12 @@ def main() -> None:
     chance, sent = random.Random(options.seed), signal.Signals[f"SIG{options.signal}"]
     outcomes: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        cases = [Case(Path(scratch), name, is_update=name == "update") for name in ("first", "update")]
-        for number in range(options.rounds):
+        end = time.monotonic() + 60 * options.minutes
+        cases = [Case(Path(scratch), name, embed=not options.no_embed) for name in CASES]
+        for number in takewhile(lambda _: time.monotonic() < end, range(options.rounds)):
             case = cases[number % len(cases)]
             outcomes[case.name, case.outcome(chance.random(), sent)] += 1
-    print(f"| Ingest | Left after {sent.name} | Rounds |\n|---|---|---|")
+    print(f"| Command | Left after {sent.name} | Rounds |\n|---|---|---|")
     for (name, outcome), count in sorted(outcomes.items()):
         print(f"| {name} | {outcome} | {count} |")
     sys.exit(any(outcome.startswith("FAILED") for _, outcome in outcomes))

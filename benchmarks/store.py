@@ -99,7 +99,7 @@ def projects(scratch: Path, given: argparse.Namespace) -> Iterator[Row]:
     ingest(scratch / "projects/mill", scratch / "one")
     ingest(scratch / "projects", scratch / "all")
     for command in (
-        ("ask", "why does the hopper of mill fail when the sieve is full?"),
+        ("ask", "does the hopper still wait for the sieve?"),
         ("ask", "what was deprecated in mill?"),
         ("trace", f"mill#{given.each // 2}"),
         ("upgrade", "mill", "1.0.0", "unreleased"),

@@ -4,6 +4,8 @@ import random
 import shutil
 import signal
 import sys
+import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +53,23 @@ def test_a_killed_first_ingest_can_be_run_again(folder, stopped_at, snapshot, mi
         knowledge.list()
     knowledge.ingest(folder, embed=False)
     assert (snapshot(knowledge), leftovers(folder)) == (snapshot(mill), [])
+
+
+def test_a_killed_move_from_format_1_leaves_format_1(tmp_path, stopped_at, snapshot):
+    with tarfile.open(Path(__file__).parent.parent / "compatibility/format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    knowledge = KnowledgeBase(tmp_path / ".changegraph")
+    before = snapshot(knowledge)
+    stopped_at(r"os\.rename .*/draft$", "rebuild", "--rules-only", cwd=tmp_path).finish(signal.SIGKILL)
+    assert (knowledge.stats().format, snapshot(knowledge)) == (1, before)
+    assert knowledge.rebuild(embed=False, rules_only=True).stats.format > 1
+
+
+def test_a_killed_first_query_leaves_no_half_of_a_store(folder, stopped_at):
+    stopped_at(r"open .*unfinished/seals", "sparql", "ASK {}", cwd=folder).finish(signal.SIGKILL)
+    knowledge = KnowledgeBase(folder / ".changegraph")
+    assert len(knowledge.to_rdflib()) == knowledge.stats().triples
+    assert not list(folder.rglob("*.unfinished"))
 
 
 def test_a_kill_while_a_correction_is_saved_keeps_the_earlier_ones(folder, stopped_at, leftovers):

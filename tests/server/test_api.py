@@ -8,6 +8,7 @@ import pytest
 from changegraph import KnowledgeBase
 
 MIRRORS = {
+    "edges?as_of=2026-03-31": "edges --as-of 2026-03-31",
     "ask?question=what replaced mill.soak": "ask 'what replaced mill.soak'",
     "ask?question=ledger&release=3.1&kind=fix&limit=1": "ask ledger --release 3.1 --kind fix --limit 1",
     "trace?topic=415&depth=1": "trace 415 --depth 1",

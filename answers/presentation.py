@@ -16,7 +16,7 @@ from changegraph.ontology.vocabulary import NodeType, Relation, Role
 
 _OVERTAKING = (Relation.FIXES_REGRESSION_OF, Relation.REVERTS, Relation.RELANDS, Relation.SUPERSEDES)
 _LONGEST_TITLE = 100
-_CREDITS = re.compile(r" ?\([^()]{0,20}#\d[^()]{0,200}\)")
+_CREDITS = re.compile(r"^(?:#\d+[,:]? )+| ?\([^()]{0,20}#\d[^()]{0,200}\)")
 
 
 def result_for(

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Callable
+from itertools import groupby
 
 from changegraph.errors import AmbiguousKeyError, UnknownKeyError
 from changegraph.graph.catalog import Catalog, release_order
@@ -84,13 +85,15 @@ def find_apis(catalog: Catalog, name: str) -> list[str]:
     )
     if len(path) == 1 and (name.isupper() or not found):
         found = catalog.having("acronym", name.lower()) or found
-    return [key for key in found if not any(_abbreviates(key, other) for other in found)]
+    by_project = (list(group) for _, group in groupby(found, _project))
+    return [key for own in by_project for key in own if not any(_abbreviates(key, other) for other in own)]
 
 
 def api_spellings(catalog: Catalog, key: str) -> list[str]:
     """An API's key and its other spellings. A short name that fits two APIs belongs to neither."""
     leaf = _path(key)[-1]
-    namesakes = catalog.having("leaf", leaf.lower())
+    own = keys.api(_project(key), "")
+    namesakes = [name for name in catalog.having("leaf", leaf.lower()) if name.startswith(own)]
     fullest = [name for name in namesakes if not any(_abbreviates(name, other) for other in namesakes)]
 
     def meaning(name: str) -> str:

@@ -65,7 +65,7 @@ def test_spellings_of_one_api_find_each_other_and_namesakes_stay_apart(graph_of)
         (Filters(hardware=("A100",)), {431}),
         (Filters(hardware=("MI300X",)), {436}),
         (Filters(backends=("rocm",)), {436}),
-        (Filters(components=("grinder",), since="2026-05-12"), {452}),
+        (Filters(components=("grinder",), since="2026-05-12"), {452, 460}),  # the last has no date
     ],
 )
 def test_filters(mill, filters, numbers):

@@ -21,6 +21,7 @@ from changegraph.graph.selection import hardware_edges, select
 from changegraph.language.quotes import quote_of
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node
+from changegraph.ontology.taxonomy import UNKNOWN_CARD
 from changegraph.ontology.vocabulary import (
     API_RELATIONS,
     CHANGE_TYPES,
@@ -142,7 +143,8 @@ def _hardware(catalog: Catalog, node: Node) -> Overview:
     edges = hardware_edges(catalog, node.key)
     sections = tuple(_by_hardware_relation(catalog, edges, _HARDWARE_SECTIONS))
     notes = () if edges else (f"No source names {node.title} or a class that it belongs to.",)
-    return Overview(node, tuple(edges), sections=sections, notes=notes)
+    unknown = () if catalog.taxonomy.knows(node.key) else (UNKNOWN_CARD.format(node.title),)
+    return Overview(node, tuple(edges), sections=sections, notes=(*unknown, *notes))
 
 
 def _by_hardware_relation(

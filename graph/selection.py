@@ -114,7 +114,7 @@ def hardware_edges(catalog: Catalog, key: str) -> list[Edge]:
         for edge in catalog.edges_to(catalog.keys_of_type(NodeType.HARDWARE), HARDWARE_RELATIONS)
         if edge.object in within
         # A benchmark speaks for the card that ran it, and not for its whole class.
-        or (edge.relation is not Relation.MEASURED_ON and taxonomy.meets(key, edge.object, edge.bound))
+        or (edge.relation is not Relation.MEASURED_ON and taxonomy.bears_on(key, edge))
     ]
 
 

@@ -1,10 +1,12 @@
 """What is known of hardware, backends and platforms: their names, their families and their order."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from changegraph.ontology.records import Edge
 from changegraph.ontology.sources import Source
 from changegraph.ontology.taxonomy_building import build
 from changegraph.ontology.taxonomy_concepts import Concept, Spelling, TermMatch, fold
@@ -12,13 +14,21 @@ from changegraph.ontology.taxonomy_forms import CAPABILITY_SERIES, read_key
 from changegraph.ontology.taxonomy_scanner import Scanner
 from changegraph.ontology.taxonomy_turtle import BUNDLED, Description, read_descriptions
 from changegraph.ontology.terms import Property
-from changegraph.ontology.vocabulary import NodeType
+from changegraph.ontology.vocabulary import NodeType, Relation
 
-__all__ = ["Concept", "Taxonomy", "TermMatch"]
+__all__ = ["UNKNOWN_CARD", "Concept", "Taxonomy", "TermMatch"]
 
 _FILES = ("accelerators.ttl", "processors.ttl", "backends.ttl", "platforms.ttl")
 _PREFIXES = {NodeType.HARDWARE: "hw", NodeType.BACKEND: "backend", NodeType.PLATFORM: "platform"}
 _LONGEST_BRANDING = 48
+_EXACT_TARGET = re.compile(r"\b(?:sm|compute)_?\d{2,3}a\b", re.IGNORECASE)  # runs on that capability alone
+_MINIMUM = re.compile(
+    r"\b(?:compute|cuda)[ -]capability\b(?!.*\bonly\b)", re.IGNORECASE
+)  # as NVIDIA means it
+UNKNOWN_CARD = (
+    "{} is an unknown card, so what it can run is not known. "
+    "Name its architecture instead, such as sm_89 or gfx1101, or describe it in a .ttl file."
+)
 
 
 class Taxonomy:
@@ -102,7 +112,35 @@ class Taxonomy:
         return set(self._reach(key, lambda concept: self._children.get(concept.key, ()))[1:])
 
     def meets(self, card: str, required: str, bound: str | None = None) -> bool:
-        """Whether `card` is, belongs to or has `required`; with the bound ">=", or is newer than it."""
+        """Whether what needs `required` runs on `card`; with the bound ">=", anything newer will do too.
+
+        Code for one compute capability runs on the later ones of its major version.
+        """
+        have, need = self.concept(card), self.concept(required)
+        if have and need and need.series == CAPABILITY_SERIES and need.rank:
+            own = self._ranks(have).get(CAPABILITY_SERIES, 0)
+            if not need.key.endswith("x") and need.rank <= own < int(need.rank) + 1:
+                return True
+        return self._is_within(card, required, bound)
+
+    def bears_on(self, card: str, edge: Edge) -> bool:
+        """Whether an edge to a class of hardware holds for this card. A fix for SM80 is none for SM89."""
+        said = " ".join(evidence.quote for evidence in edge.evidence)
+        if edge.relation is not Relation.REQUIRES_HARDWARE or _EXACT_TARGET.search(said):
+            return self._is_within(card, edge.object, edge.bound)
+        return self.meets(card, edge.object, edge.bound or (">=" if _MINIMUM.search(said) else None))
+
+    def knows(self, card: str) -> bool:
+        """Whether it can tell what this hardware is capable of, and not only who makes it."""
+        concept = self.concept(card)
+        return bool(concept and (concept.key in self._concepts or self._ranks(concept)))
+
+    def is_placed(self, card: str) -> bool:
+        """Whether it is of one generation, so that a requirement can be out of its reach."""
+        concept = self.concept(card)
+        return bool(concept and self._ranks(concept))
+
+    def _is_within(self, card: str, required: str, bound: str | None) -> bool:
         have, need = self.concept(card), self.concept(required)
         if not have or not need:
             return card == required

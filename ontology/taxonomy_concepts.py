@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from changegraph.ontology.vocabulary import NodeType
 
-_SEPARATORS = re.compile(r"[\s._-]+")
+_SEPARATORS = re.compile(r"(?<=.)[\s._-]+")  # the dot of ".NET" belongs to it
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,11 +20,17 @@ class _Model(NamedTuple):
     series: str | None = None  # for lines whose model is a generation number
 
 
+_EDITION = r"(?: super| laptop(?: gpu)?| mobile)?"  # the same architecture
 _MODELS = (
-    _Model(r"rtx[ _-]?(?P<model>a?\d{4}(?:[ _-]?ti)?)", "rtx", "RTX ", "hw:nvidia"),
-    _Model(r"gtx[ _-]?(?P<model>\d{3,4}(?:[ _-]?ti)?)", "gtx", "GTX ", "hw:nvidia"),
+    _Model(r"rtx[ _-]?(?P<model>a?\d{4}(?:[ _-]?ti)?)" + _EDITION, "rtx", "RTX ", "hw:nvidia"),
+    _Model(r"gtx[ _-]?(?P<model>\d{3,4}(?:[ _-]?ti)?)" + _EDITION, "gtx", "GTX ", "hw:nvidia"),
     _Model(r"mi-?(?P<model>\d{3}[ax]?)", "mi", "MI", "hw:instinct"),
-    _Model(r"(?:radeon rx ?|rx (?=\d{4} ?xt))(?P<model>\d{3,4}(?: ?xtx?)?)", "rx", "Radeon RX ", "hw:radeon"),
+    _Model(
+        r"(?:radeon rx ?|rx (?=\d{4} ?(?:xt|gre)))(?P<model>\d{3,4}(?: ?xtx?| ?gre)?)",
+        "rx",
+        "Radeon RX ",
+        "hw:radeon",
+    ),
     _Model(r"cdna[ _-]?(?P<model>\d)", "cdna", "CDNA", "hw:cdna", "cdna"),
     _Model(r"rdna[ _-]?(?P<model>\d)", "rdna", "RDNA", "hw:rdna", "rdna"),
     _Model(r"zen ?(?P<model>\d)", "zen", "Zen ", "hw:zen", "zen"),
@@ -44,6 +50,7 @@ _CAPABILITY = (
     r"(?:compute|cuda)[ -]capabilit(?:y|ies)(?: of)?[ -]?(?:(?:>=|≥) ?)?"
     r"(?P<major>[1-9]\d?)\.(?P<minor>[\dx])[af]?",
 )
+_RENUMBERED = {("10", "1"): ("11", "0")}  # Thor, in CUDA 13
 _GFX = r"gfx[_-]?(?P<major>1\d|[6-9])(?P<rest>\d[\da-cx]|xx|x|)"
 
 _CAPABILITIES = tuple(re.compile(pattern, re.IGNORECASE | re.ASCII) for pattern in _CAPABILITY)
@@ -114,6 +121,7 @@ def _readings(name: str) -> Iterator[Concept]:
 
 
 def _capability(major: str, minor: str) -> Concept:
+    major, minor = _RENUMBERED.get((major, minor), (major, minor))
     is_family = minor == "x"
     return Concept(
         f"hw:sm{major}{minor}",

@@ -8,7 +8,7 @@ from changegraph.ontology.taxonomy_concepts import Certainty, Concept, Spelling,
 from changegraph.ontology.taxonomy_forms import OPENINGS, form_at
 from changegraph.ontology.vocabulary import NodeType
 
-_WORD = re.compile(r"\w+(?:\+\+)?")
+_WORD = re.compile(r"(?<![\w./])\.(?=N[Ee][Tt]\b)\w+|\w+(?:\+\+)?")
 _NEXT_WORD = re.compile(r"[ \xa0._\u2010\u2011-](?P<word>\w+(?:\+\+)?)")
 _LETTERS = re.compile(r"[a-z]*")
 _DIGITS = "0123456789"

@@ -9,14 +9,20 @@ from changegraph.answers.questions.reading import Reading
 from changegraph.answers.records.results import Result
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.records import Filters
+from changegraph.graph.selection import concept_key
 from changegraph.ontology import keys
+from changegraph.ontology.taxonomy import UNKNOWN_CARD
+from changegraph.ontology.vocabulary import NodeType
 
 
 def gap_notes(catalog: Catalog, reading: Reading, filters: Filters, results: Sequence[Result]) -> list[str]:
     """On the projects that the question names, or else on those of the first results."""
     projects = _projects(catalog, reading, filters, results)
     wanted = [*filters.releases, *(v for c in reading.of(Field.RELEASE) if not c.negated for v in c.values)]
-    return coverage.notes_on_versions(catalog, projects, wanted)
+    named = [value for condition in reading.of(Field.TARGET) for value in condition.values]
+    cards = [*named, *(concept_key(catalog, name, NodeType.HARDWARE) for name in filters.hardware)]
+    unknown = [card for card in cards if card.startswith("hw:") and not catalog.taxonomy.knows(card)]
+    return [*map(UNKNOWN_CARD.format, unknown), *coverage.notes_on_versions(catalog, projects, wanted)]
 
 
 def unknown_release(catalog: Catalog, reading: Reading) -> str | None:

@@ -111,7 +111,7 @@ def _aimed_at(catalog: Catalog, target: str, relation: Relation | None) -> set[s
     is_named = bool(found)
 
     def holds_for_its_class(edge: Edge) -> bool:
-        if edge.relation is Relation.MEASURED_ON or not taxonomy.meets(target, edge.object, edge.bound):
+        if edge.relation is Relation.MEASURED_ON or not taxonomy.bears_on(target, edge):
             return False
         # What was tuned for a whole vendor, or for every processor of a kind, says little of one model.
         concept = taxonomy.concept(edge.object)
@@ -128,7 +128,7 @@ def _aimed_at(catalog: Catalog, target: str, relation: Relation | None) -> set[s
 def _out_of_reach(catalog: Catalog, card: str) -> set[str]:
     """The changes that need other hardware of this card's own vendor."""
     taxonomy = catalog.taxonomy
-    needs = catalog.edges([Relation.REQUIRES_HARDWARE])[1]
+    needs = catalog.edges([Relation.REQUIRES_HARDWARE])[1] if taxonomy.is_placed(card) else []
     own = taxonomy.ancestors(card)
     kindred = {edge.subject for edge in needs if own & taxonomy.ancestors(edge.object)}
-    return kindred - {edge.subject for edge in needs if taxonomy.meets(card, edge.object, edge.bound)}
+    return kindred - {edge.subject for edge in needs if taxonomy.bears_on(card, edge)}

@@ -53,7 +53,7 @@ def upgrade(
         span.after,
         span.up_to,
         tuple(changes),
-        (*missing, *notes, *_unmerged(span), *gaps.bounds(span)),
+        (*missing, *machines.notes, *notes, *_unmerged(span), *gaps.bounds(span)),
         missing,
         each_entry_once(
             replace(result_for(catalog, node.key), keys=(node.key,))

@@ -7,6 +7,7 @@ from changegraph.answers.records.upgrades import Impact
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.selection import concept_key, hardware_edges
 from changegraph.ontology.records import Edge
+from changegraph.ontology.taxonomy import UNKNOWN_CARD
 from changegraph.ontology.vocabulary import HARDWARE_RELATIONS, NodeType, Relation
 
 _HOST = "backend:cpu"
@@ -19,6 +20,7 @@ class Machines:
         self._backends = {concept_key(catalog, name, NodeType.BACKEND) for name in backends}
         if implied := {backend for card in self._cards for backend in self._backends_of(card)}:
             self._backends |= {*implied, _HOST}  # a card always stands in a host
+        self.notes = [UNKNOWN_CARD.format(card) for card in self._cards if not catalog.taxonomy.knows(card)]
         self._on_cards = {
             (edge.subject, edge.object) for card in self._cards for edge in hardware_edges(catalog, card)
         }
@@ -31,7 +33,8 @@ class Machines:
         if not self._cards or not cards:
             return True
         # A raised requirement matters most to the card that no longer meets it.
-        if section in (Impact.REQUIREMENT, Impact.BREAKING):
+        # Nothing can be ruled out for a card of which only the vendor is known.
+        if section in (Impact.REQUIREMENT, Impact.BREAKING) or self.notes:
             return self._runs({backend for edge in cards for backend in self._backends_of(edge.object)})
         return any((edge.subject, edge.object) in self._on_cards for edge in cards)
 

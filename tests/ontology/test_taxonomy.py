@@ -1,3 +1,7 @@
+import platform
+import shutil
+import subprocess
+
 import pytest
 
 from changegraph.errors import SourceError
@@ -52,6 +56,14 @@ def found(taxonomy, text):
         ("Ryzen 9 7950X3D", "hw:ryzen-7950x3d"),
         ("POWER12", "hw:power12"),
         ("TPU v5e", "hw:tpu-v5e"),
+        ("RTX A2000", "hw:rtxa2000"),
+        ("RTX 4070 Ti SUPER", "hw:rtx4070ti"),
+        ("RX 6600", "hw:rx6600"),
+        ("sm_101", "hw:sm110"),
+        ("compute capability 10.1", "hw:sm110"),
+        (".NET", "platform:dotnet"),
+        (".NET Framework", "platform:dotnet-framework"),
+        ("tvOS", "platform:tvos"),
         ("tch", "backend:libtorch"),
         ("Windows", "platform:windows"),
     ],
@@ -62,7 +74,9 @@ def test_a_spelling_is_one_certain_match(taxonomy, name, key):
     assert taxonomy.concept(key).key == key
 
 
-@pytest.mark.parametrize("word", ["L4", "M1", "Ada", "arm", "power", "Flex", "windows", "metal", "a10"])
+@pytest.mark.parametrize(
+    "word", ["L4", "M1", "Ada", "arm", "power", "Flex", "windows", "metal", "a10", "hopper"]
+)
 def test_everyday_words_need_context(taxonomy, word):
     matches = taxonomy.scan(f"the {word} thing")
     assert matches
@@ -80,6 +94,7 @@ def test_everyday_words_need_context(taxonomy, word):
         "the SM4 cipher",
         "SM 6.6 shaders",
         "H1000",
+        "net income at example.net",
     ],
 )
 def test_look_alikes_are_no_names(taxonomy, text):
@@ -133,6 +148,12 @@ def test_families(taxonomy):
         ("h100", "sm80", ">=", True),
         ("h100", "sm80", None, False),
         ("h100", "a100", ">=", True),
+        ("rtx4090", "sm80", None, True),
+        ("a100", "sm86", None, False),
+        ("b300", "sm_100f", None, True),
+        ("thor", "sm_101", None, True),
+        ("rtxa2000", "sm80", ">=", True),
+        ("rx7700xt", "rdna3", None, True),
         ("h100", "hopper", None, True),
         ("hopper", "sm_90", None, True),
         ("a100", "hopper", ">=", False),
@@ -192,3 +213,55 @@ def test_users_extend_it_without_declaring_prefixes():
 def test_a_bad_extension_names_its_line(statement, complaint):
     with pytest.raises(SourceError, match=f"^mill.ttl:3: .*{complaint}"):
         Taxonomy.load([Source("mill.ttl", f"# Our cards\n\n{statement}\n")])
+
+
+CORES = {
+    **{
+        name: name.replace("-", "")
+        for name in ("nehalem", "sandy-bridge", "ivy-bridge", "haswell", "skylake")
+    },
+    **{
+        name: name.replace("-", "")
+        for name in ("cascade-lake", "tiger-lake", "alder-lake", "sapphire-rapids")
+    },
+    **{"skylake-x": "skylake-avx512", "ice-lake": "icelake-server", "zen1": "znver1", "piledriver": "bdver2"},
+}
+MACROS = {"fma3": "FMA", "aes-ni": "AES", "sha-ni": "SHA", "amx": "AMX_TILE", "avx512": "AVX512F"}
+
+
+@pytest.mark.skipif(not shutil.which("gcc") or platform.machine() != "x86_64", reason="needs gcc for x86")
+@pytest.mark.parametrize("core", CORES)
+def test_a_core_has_the_extensions_that_gcc_gives_it(taxonomy, core):
+    defined = subprocess.check_output(["gcc", f"-march={CORES[core]}", "-dM", "-E", "-"], input="", text=True)
+    names = {key[3:] for key in taxonomy.descendants("hw:avx512")} | {
+        *MACROS,
+        "avx2",
+        "avx-vnni",
+        "f16c",
+        "bmi2",
+    }
+    assert {name for name in names if taxonomy.meets(f"hw:{core}", f"hw:{name}")} == {
+        name for name in names if f" __{MACROS.get(name, name.upper().replace('-', ''))}__ " in defined
+    }
+
+
+def test_what_a_card_cannot_run(graph_of):
+    notes = (
+        "## 1.1.0\n\n- Add tiles. Requires compute capability 8.0 (#1)\n- Add masks. Requires sm_100a (#2)\n"
+        "- Fix a crash on sm_80 (#3)\n"
+    )
+    knowledge = graph_of({"CHANGELOG.md": notes}, rules_only=True, project="mill")
+
+    def cannot_run(card):
+        return {result.keys[0] for result in knowledge.ask(f"what is unsupported on {card}?").results}
+
+    assert cannot_run("RTX 2080") == {"mill#1", "mill#2"}
+    assert cannot_run("RTX 4090") == cannot_run("H100") == cannot_run("B300") == {"mill#2"}
+    assert cannot_run("RTX 7090") == set()
+    assert {edge.subject for edge in knowledge.show("RTX 4090").edges} == {"mill#1"}
+    for told in (
+        knowledge.show("RTX 7090"),
+        knowledge.ask("what is unsupported on RTX 7090?"),
+        knowledge.upgrade("mill", "1.0.0", "1.1.0", hardware=["RTX 7090"]),
+    ):
+        assert "unknown card" in " ".join(told.notes)

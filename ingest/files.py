@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from changegraph.decoding import BinaryFileError, EmptyFileError, decode, printa
 from changegraph.errors import SourceError
 from changegraph.ingest.github import saved
 from changegraph.ingest.readers.fragments import fragment_named
-from changegraph.ingest.readers.limits import check_size, read_bounded
+from changegraph.ingest.readers.limits import MAX_BYTES, check_size, read_bounded
 from changegraph.ingest.readers.projects import name_in_file
 from changegraph.ingest.readers.releases import parse_title
 from changegraph.language.phrases import some
@@ -19,6 +20,12 @@ from changegraph.ontology.sources import Source
 from changegraph.repository.files import ignored_paths
 
 _DOCUMENT_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".rst", ".txt", ".text", ".html", ".htm", ".ttl"})
+_DOCUMENT_SUFFIXES |= {".adoc", ".asciidoc", ".rdoc", ".org", ".pod", ".textile", ".changes", ".rd"}
+_STRUCTURED = re.compile(
+    r"(?:^|/)(?:changes\.xml|[\w.-]+\.(?:metainfo|appdata)\.xml|change(?:s|log)\.ya?ml|"
+    r"(?:release[-_]?notes/notes|changelogs/fragments|\.changes/unreleased)/(?:[\w.-]+/)?[^/]+\.ya?ml)$",
+    re.IGNORECASE,
+)
 _NO_SUFFIX = re.compile(r"|\.\d[\w-]*|\.(?:old|debian)")  # NEWS, ChangeLog-2.1, CHANGES.old
 _ABOUT_CHANGES = re.compile(
     r"change|release|relnotes|news|history|what.?s.?new|upgrad|migrat|announce|review|post.?mortem|weekly|monthly",
@@ -32,7 +39,7 @@ _NEVER_ABOUT_CHANGES = re.compile(
 _BUILT_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
 _GENERIC_FOLDERS = re.compile(
     r"docs?|documentation|source|en|notes|news(?:fragments)?|change(?:s|logs?)(?:\.d)?|release[-_]?notes|releases|"
-    r"upcoming_changes|unreleased",
+    r"upcoming_changes|unreleased|news\.d|misc|next|src|fragments|debian",
     re.IGNORECASE,
 )
 _NAMES_SHOWN = 5
@@ -176,6 +183,8 @@ def _reason_to_skip(path: Path, root: Path, ignored: set[Path], *, in_code_base:
     if fragment_named(path.as_posix()):
         return None
     suffix = path.suffix.lower()
+    if is_structured_notes(path.as_posix()) or (suffix == ".spec" and _has_changelog(path)):
+        return None
     if suffix not in (*_DOCUMENT_SUFFIXES, *saved.SUFFIXES) and not _NO_SUFFIX.fullmatch(suffix):
         return "not a document"
     is_telling = _ABOUT_CHANGES.search(path.relative_to(root.parent).as_posix()) or parse_title(path.stem)
@@ -184,6 +193,17 @@ def _reason_to_skip(path: Path, root: Path, ignored: set[Path], *, in_code_base:
     if suffix not in _DOCUMENT_SUFFIXES and os.access(path, os.X_OK) and not _ABOUT_CHANGES.search(path.name):
         return "not a document"
     return None
+
+
+def is_structured_notes(path: str) -> bool:
+    """Most XML and YAML is about something else, so only the places that tools use count."""
+    return bool(_STRUCTURED.search(path))
+
+
+def _has_changelog(spec: Path) -> bool:
+    with suppress(OSError), spec.open("rb") as stream:
+        return b"\n%changelog" in stream.read(MAX_BYTES)
+    return False
 
 
 def _is_code_base(folder: Path, names: list[str]) -> bool:

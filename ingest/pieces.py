@@ -87,7 +87,9 @@ def _stretches(document: Document) -> Iterator[_Stretch]:
         else:
             runs.append(run)
     coverage, seen = document.coverage, Counter[str]()
-    shared = repr((replace(coverage, releases=(), known_until=None), bool(coverage.known_until)))
+    shared = repr(
+        (replace(coverage, releases=(), known_until=None, entries=None), bool(coverage.known_until))
+    )
     for run in runs:
         start = run[0].line
         content = [(each.line - start, each.end_line - start, _WITHOUT_LINES(each)) for each in run]
@@ -143,7 +145,7 @@ class _Reading:
         claims, excerpts = (
             self._dealt(each, attrgetter("evidence.line")) for each in (found.claims, found.excerpts)
         )
-        coverage = replace(found.coverage, releases=(), known_until=None)
+        coverage = replace(found.coverage, releases=(), known_until=None, entries=None)
         for stretch in wanted:
             own = (tuple(dealt.get(stretch.name, ())) for dealt in (stated, claims, excerpts))
             stretch.found = Extraction(coverage, *own)  # type: ignore[arg-type]

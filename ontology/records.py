@@ -118,6 +118,7 @@ class Coverage:
     cut_off: bool = False
     missing_sections: tuple[str, ...] = ()  # announced, but absent
     known_from: str | None = None  # the day from which a repository was read, unless it was read whole
+    entries: int | None = None  # counted for a file only, since a repository's parts share one coverage
 
     @property
     def is_partial(self) -> bool:

@@ -78,6 +78,7 @@ class ReleaseHeading:
     key: str
     line: int
     date: str | None = None
+    alias: str | None = None  # another key of the same release
 
 
 @dataclass(frozen=True, slots=True)

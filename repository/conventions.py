@@ -34,6 +34,8 @@ _COPIED = re.compile(
 _COPYING_WORDS = ("cherry", "upstream", "backport")  # much quicker to look for
 _CAUSE = re.compile(rf"^Fixes: (?:commit )?{_HASH}", re.IGNORECASE | re.MULTILINE)
 _REVERTED = re.compile(rf"This reverts commit\s{_HASH}")
+_KEPT = re.compile(rf", reversing\schanges made to {_HASH}")
+_REVERTING_BRANCH = re.compile(rf"Merge pull request #\d+ from [\w.-]+/revert-{_N}-")
 _SYNCHRONISING = re.compile(
     r"Merge (?:remote.tracking |remote )?(?:branch |tag )?'?(?:\S+/)?(?:main|master|trunk|dev|develop)\b(?!-)"
     r"|Merge branch '(?P<branch>[^']+)' of \S+(?: into (?P=branch))?$|Merge remote.tracking "
@@ -61,6 +63,7 @@ class Quotation(NamedTuple):
     subject: str
     start: int  # of the verb
     end: int
+    revert: str | None = None  # the subject of the revert that it undoes, where it quotes one
 
 
 class Closings(NamedTuple):
@@ -153,6 +156,12 @@ def reverted_hash(message: str) -> str | None:
     return match and match["hash"]
 
 
+def kept_parent(message: str) -> str | None:
+    """The side of a merge that its revert goes back to."""
+    match = _KEPT.search(message)
+    return match and match["hash"]
+
+
 def is_synchronising(subject: str) -> bool:
     """Whether a merge only brings a branch up to date."""
     return bool(_SYNCHRONISING.match(subject[:300]))
@@ -169,7 +178,14 @@ def quotation(subject: str) -> Quotation | None:
     undoes, quoted = bool(match["undoes"]), match["quoted"]
     while (inner := _QUOTING.match(quoted)) and inner["undoes"]:
         undoes, quoted = not undoes, inner["quoted"]
-    return Quotation(undoes, quoted, match.start("verb"), match.end())
+    revert = match["quoted"] if match["undoes"] and quoted != match["quoted"] else None
+    return Quotation(undoes, quoted, match.start("verb"), match.end(), revert)
+
+
+def reverted_number(commit: Logged) -> int | None:
+    """The pull request that GitHub's revert button named this merge's branch after."""
+    match = _REVERTING_BRANCH.match(commit.message)
+    return int(match["number"]) if match else None
 
 
 def bare_subject(subject: str) -> str:

@@ -182,14 +182,24 @@ class Repository:
 
 def read_remote(repository: Repository) -> str | None:
     """`host/owner/repo`, never a user or a password. A fork's `upstream` is where its numbers belong."""
-    entries = repository.text("config", "--list", "-z", "--no-includes").split("\0")
-    settings = {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
+    settings = _settings(repository)
     for name in ("upstream", "origin"):
         url = settings.get(f"remote.{name}.url", "")
         is_remote = ":" in url and len(url) < _LONGEST_URL and not url.startswith("file:")
         if is_remote and (match := _REMOTE.fullmatch(url)):
             return f"{match['host']}/{match['repository']}".lower()
     return None
+
+
+def partial_filter(repository: Repository) -> str:
+    """What a partial clone left out, as `--filter` was given; empty for a whole one."""
+    settings = _settings(repository)
+    return next((settings[name] for name in settings if name.endswith(".partialclonefilter")), "")
+
+
+def _settings(repository: Repository) -> dict[str, str]:
+    entries = repository.text("config", "--list", "-z", "--no-includes").split("\0")
+    return {name: value for name, _, value in (entry.partition("\n") for entry in entries)}
 
 
 def inherited_environment() -> dict[str, str]:

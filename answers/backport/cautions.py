@@ -1,5 +1,6 @@
 """What a reader must be told before trusting the list, in words."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from changegraph.answers.backport.closure import is_merged, stated
@@ -7,7 +8,11 @@ from changegraph.answers.backport.inventory import Inventory
 from changegraph.answers.coverage import coverage_notes, known_until
 from changegraph.ontology import keys
 from changegraph.ontology.records import Node
-from changegraph.ontology.vocabulary import Relation, Status
+from changegraph.ontology.vocabulary import NodeType, Relation, Status
+from changegraph.repository.clone import Clone
+from changegraph.repository.log import Entry
+
+_LONGEST_SERIES = 100  # commits; GitHub rebases no more
 
 
 def warnings_on(inventory: Inventory, nodes: Iterable[Node]) -> list[str]:
@@ -72,3 +77,27 @@ def _commits(inventory: Inventory, node: Node) -> Iterator[str]:
         yield f"The clone lacks the commit of {node.key}, so its place in the order is a guess. Fetch it."
     elif not inventory.clone and len(commits) > 1:
         yield f"{node.key} has {len(commits)} commits, which only a clone can put in order. Ingest one."
+    elif inventory.clone and node.type is NodeType.PULL_REQUEST:
+        yield from _rebased(inventory, inventory.clone, node)
+
+
+def _rebased(inventory: Inventory, clone: Clone, node: Node) -> Iterator[str]:
+    """Of a pull request that was merged by rebase, GitHub names only the last commit, which has no number."""
+    last = first = clone.commit(inventory.commits(node)[0])
+    if re.search(rf"[#/!-]{keys.parts_of(node.key).name}\b", f"{last.subject}\n{last.body}"):
+        return
+    unclaimed: list[Entry] = []
+    while len(first.parents) == 1 and len(unclaimed) < _LONGEST_SERIES:
+        first = clone.commit(first.parents[0])
+        if len(first.parents) > 1 or inventory.node_of(first.hash).type is NodeType.PULL_REQUEST:
+            break
+        if unclaimed and first.committed != last.committed:  # a rebase commits all at one moment
+            break
+        unclaimed.append(first)
+    if unclaimed:
+        hashes = " ".join(commit.hash[: keys.KEY_HASH] for commit in reversed(unclaimed))
+        yield (
+            f"{node.key} may have been merged by rebase, and only its last commit is recorded. No other pull "
+            f"request claims {hashes}, just before it. Compare with its page, "
+            "and pick its earlier commits first."
+        )

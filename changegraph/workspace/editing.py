@@ -1,6 +1,6 @@
 """One change to a workspace: edit its sources or corrections under the lock, then commit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from changegraph.workspace import corrections, stages
 from changegraph.workspace.collector import young_garbage_only
 from changegraph.workspace.executors import Executors
 from changegraph.workspace.generation import Generation
-from changegraph.workspace.inspection import stats
+from changegraph.workspace.inspection import names_read, stats, understood
 from changegraph.workspace.location import Layout
 from changegraph.workspace.publishing import replace_text, writing
 from changegraph.workspace.reading import Reading, find_reader
@@ -72,7 +72,7 @@ class Edit:
         generation, self._generation = self._generation, None  # while held, it cannot be cleared away
         model = model or self._model or DEFAULT_MODEL
         changed = set(self.sources.changes)
-        touched = self._touched()
+        touched, read = self._touched(), names_read(filter(None, self.sources.changes.values()))
         is_due = force or bool(changed) or not generation or not self._is_current(generation, model)
         was_rules_only = bool(generation and generation.manifest.rules_only)
         has_reader = False
@@ -103,7 +103,7 @@ class Edit:
 
             generation, failures = fill_vectors(self._layout, generation, self._progress, executors.embedding)
             self._warnings += failures
-        return self._report(generation, touched)
+        return self._report(generation, touched, read)
 
     def _is_current(self, generation: Generation, model: str) -> bool:
         built = generation.manifest
@@ -114,7 +114,7 @@ class Edit:
         edited = (source or self.sources.replaced[name] for name, source in self.sources.changes.items())
         return {listed_name(source) for source in edited if source}
 
-    def _report(self, generation: Generation, touched: set[str]) -> Update:
+    def _report(self, generation: Generation, touched: set[str], read: Mapping[str, int]) -> Update:
         before, after = self._listed, generation.sources.listing().keys()
         return Update(
             stats(self._layout, generation),
@@ -123,4 +123,5 @@ class Edit:
             unchanged=tuple(sorted(self._named - touched)),
             removed=tuple(sorted(before - after)),
             warnings=tuple(dict.fromkeys(self._warnings)),
+            read=understood(generation, read),
         )

@@ -1,5 +1,7 @@
 """Looking at a generation as a whole: its sources, its counts, its soundness, and how a line was read."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from changegraph.decoding import printable_name
@@ -7,10 +9,12 @@ from changegraph.errors import InputError
 from changegraph.graph.lookup import find
 from changegraph.ontology.claims import Explanation
 from changegraph.ontology.records import Coverage
+from changegraph.ontology.sources import Source
 from changegraph.workspace.gathering import matching_names
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import Layout
 from changegraph.workspace.reports import SourceSummary, Stats, Validation
+from changegraph.workspace.stored_sources import listed_name
 
 
 def stats(layout: Layout, generation: Generation) -> Stats:
@@ -36,9 +40,28 @@ def source_summaries(generation: Generation) -> tuple[SourceSummary, ...]:
     listed = (
         covered.get(name) or Coverage(name, kind) for name, kind in generation.sources.listing().items()
     )
+    return tuple(map(_summary, listed))
+
+
+def names_read(sources: Iterable[Source]) -> Counter[str]:
+    """Each repository with the number of its records, and each file. A clone's changelogs stand beside it."""
+    read: Counter[str] = Counter()
+    for source in sources:
+        is_record = source.origin and source.kind in ("commit", "github")
+        read[listed_name(source) if is_record else source.name] += bool(is_record)
+    return read
+
+
+def understood(generation: Generation, read: Mapping[str, int]) -> tuple[SourceSummary, ...]:
     return tuple(
-        SourceSummary(c.source, c.format, c.projects, c.releases, c.known_until, c.cut_off) for c in listed
+        _summary(replace(each, entries=each.entries or read[each.source]))
+        for each in generation.catalog.coverage
+        if each.source in read
     )
+
+
+def _summary(c: Coverage) -> SourceSummary:
+    return SourceSummary(c.source, c.format, c.projects, c.releases, c.known_until, c.cut_off, c.entries)
 
 
 def validation(generation: Generation) -> Validation:

@@ -20,6 +20,17 @@ class Stats:
 
 
 @dataclass(frozen=True, slots=True)
+class SourceSummary:
+    name: str
+    format: str
+    projects: tuple[str, ...] = ()
+    releases: tuple[str, ...] = ()
+    known_until: str | None = None
+    cut_off: bool = False
+    entries: int | None = None  # of a file; for a repository, only `ingest` counts those that it read
+
+
+@dataclass(frozen=True, slots=True)
 class Update:
     """What a command that writes did. Sources go by the names that `sources` lists."""
 
@@ -29,16 +40,7 @@ class Update:
     unchanged: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class SourceSummary:
-    name: str
-    format: str
-    projects: tuple[str, ...] = ()
-    releases: tuple[str, ...] = ()
-    known_until: str | None = None
-    cut_off: bool = False
+    read: tuple[SourceSummary, ...] = ()  # what was understood of each added or updated source
 
 
 @dataclass(frozen=True, slots=True)

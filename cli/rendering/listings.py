@@ -1,6 +1,6 @@
 """Lists and tables: nodes, edges, sources, counts and SPARQL bindings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -9,11 +9,11 @@ from rich.text import Text
 
 from changegraph.cli.rendering import lines
 from changegraph.cli.rendering.lines import FAINT, say, text
-from changegraph.ontology import keys
-from changegraph.ontology.records import Node
+from changegraph.ontology import keys, versions
+from changegraph.ontology.records import HISTORY, Node
 from changegraph.ontology.terms import PREFIXES
 from changegraph.records import EdgeList, NodeList, SourceSummary, Stats, Update
-from changegraph.wording import counted
+from changegraph.wording import counted, some
 
 _NODE_IRI = "urn:changegraph:node:"
 _WIDEST_COLUMN = 72
@@ -78,12 +78,43 @@ def print_update(update: Update) -> None:
         "removed": update.removed,
         "unchanged": update.unchanged,
     }
+    read = {source.name: source for source in update.read}
     for verb, names in changes.items():
-        for name in names if len(names) <= _MOST_NAMED else [counted(len(names), "source")]:
-            say(text(f"{verb:<10}", FAINT), name)
+        _print_read(verb, names, read)
+    _print_read("read", sorted(read.keys() - {*update.added, *update.updated}), read)  # a clone's changelogs
     stats = update.stats
     nodes, edges = counted(sum(stats.nodes.values()), "node"), counted(sum(stats.edges.values()), "edge")
     say(f"The graph has {nodes} and {edges}, from {counted(stats.sources, 'source')}.")
+
+
+def _print_read(verb: str, names: Sequence[str], read: Mapping[str, SourceSummary]) -> None:
+    """Of many sources, those with the most entries are named and the rest summed up."""
+    shown = list(names)
+    if len(names) > _MOST_NAMED:
+        largest = sorted(
+            (name for name in names if name in read), key=lambda name: -(read[name].entries or 0)
+        )
+        shown = sorted(largest[:_MOST_NAMED])
+    for name in shown:
+        say(text(f"{verb:<10}", FAINT), name, text(_understood([read[name]] if name in read else []), FAINT))
+    if rest := sorted(set(names) - set(shown)):
+        summed = _understood([read[name] for name in rest if name in read])
+        label = counted(len(rest), "more source" if shown else "source")
+        say(text(f"{verb:<10}", FAINT), label, text(summed, FAINT))
+
+
+def _understood(sources: Sequence[SourceSummary]) -> str:
+    if not sources:
+        return ""
+    held = {key for source in sources for key in source.releases}
+    names = sorted((keys.parts_of(key).name for key in held), key=versions.order)
+    span = " to ".join(dict.fromkeys((*names[:1], *names[-1:])))
+    releases = f"{counted(len(held), 'release')} ({span})" if held else "no release"
+    entries = sum(source.entries or 0 for source in sources)
+    nouns = ("commit", "commits") if sources[0].format == HISTORY else ("entry", "entries")
+    projects = some(sorted({project for source in sources for project in source.projects}), 3)
+    cut = ", cut off" if any(source.cut_off for source in sources) else ""
+    return f"  {projects}: {releases}, {entries:,} {nouns[entries != 1]}{cut}"
 
 
 def print_bindings(results: dict[str, Any]) -> None:
@@ -118,8 +149,8 @@ def _node_row(node: Node) -> list[Text]:
 
 
 def _extent(source: SourceSummary) -> str:
-    versions = [keys.parts_of(key).name for key in source.releases]
-    releases = f"{versions[0]} to {versions[-1]}" if len(versions) > 1 else "".join(versions)
+    names = [keys.parts_of(key).name for key in source.releases]
+    releases = f"{names[0]} to {names[-1]}" if len(names) > 1 else "".join(names)
     until = f"up to {source.known_until}" if source.known_until else ""
     return ", ".join(filter(None, (releases, until, "cut off" if source.cut_off else "")))
 

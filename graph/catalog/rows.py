@@ -178,9 +178,9 @@ def read_excerpt(row: Row, lists: list[Any], texts: Texts, *, with_remarks: bool
 
 def coverage_row(c: Coverage) -> Row:
     details = (c.format, c.projects, c.releases, c.known_until, c.cut_off, c.missing_sections, c.known_from)
-    return c.source, _encode(details)
+    return c.source, _encode((*details, c.entries))
 
 
 def read_coverage(row: Row) -> Coverage:
-    form, projects, releases, until, cut_off, missing, since = json.loads(row[1])
-    return Coverage(row[0], form, tuple(projects), tuple(releases), until, cut_off, tuple(missing), since)
+    form, projects, releases, until, cut_off, missing, *rest = json.loads(row[1])
+    return Coverage(row[0], form, tuple(projects), tuple(releases), until, cut_off, tuple(missing), *rest)

@@ -87,5 +87,6 @@ def _resolve_coverage(distinct: set[Coverage], identities: Identities) -> Covera
         known_until=max(filter(None, (part.known_until for part in parts)), default=None),
         known_from=min(filter(None, (part.known_from for part in parts)), default=None),
         cut_off=any(part.cut_off for part in parts),
+        entries=max((part.entries for part in parts if part.entries is not None), default=None),
         missing_sections=tuple(dict.fromkeys(name for part in parts for name in part.missing_sections)),
     )

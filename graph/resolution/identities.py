@@ -80,9 +80,10 @@ class Identities:
             if len(group) < 2:
                 continue
             head = min(group, key=self._precedence)
+            is_release = self.parts[head].type is NodeType.RELEASE  # its heading's first name leads
             choice = (self._precedence(head), -facts.authority, facts.date or "9999", head)
             for name in group:
-                if self._precedence(name) > self._precedence(head):
+                if self._precedence(name) > self._precedence(head) or (is_release and name != head):
                     best[name] = min(choice, best.get(name, choice))
         for name in sorted(best):
             node = best[name][-1]

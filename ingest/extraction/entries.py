@@ -13,11 +13,13 @@ from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import Kind, Relation, Role
 
 _PREFIX = re.compile(
-    r"(?:\[(?P<tag>[\w +/.-]{1,30})\]:?|\((?P<aside>[a-z][\w/-]{1,29})\)(?= [A-Z])"
+    r"(?:\[(?P<tag>[\w +/.-]{1,30})\]:?|\((?P<aside>[a-z][\w/-]{1,29}(?=\) [A-Z])|[A-Z][A-Z -]{2,29})\)"
     r"|(?P<area>[\w+/.-]{1,30}(?: [\w+/.-]{1,20})?)"
     r"(?:\((?P<scope>[^()\n]{1,40})\))?(?P<bang>!)? ?:(?= )) ?"
 )
 _EMPTY_BRACKETS = re.compile(r" \([ ,;]{0,60}\)")  # where a paste lost the link
+# A dash that clings to a word belongs to it: "--fast", "-1", "C--".
+_LOOSE_ENDS = re.compile(r"^(?:[ ,;:—–]|-+(?![\w.-]))+|(?<![ ,;:—–])(?:[ ,;:—–]|(?<= )-+)+$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _CHECKBOXES = ("", "x")
 _TELLING = frozenset(
@@ -93,7 +95,7 @@ def read_title(
 
 
 def shorten(title: str) -> str:
-    title = " ".join(title.split()).strip(" ,;:—–-").removesuffix(".")
+    title = _LOOSE_ENDS.sub("", " ".join(title.split())).removesuffix(".")
     return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
 
 
@@ -167,7 +169,8 @@ def _without_prefixes(
         is_noise = name in lexicon.words("prefix-noise") or name.strip() in _CHECKBOXES
         if not (named or is_noise):
             # An API or a phrase before a colon is part of what the title says.
-            if match["scope"] or (match["area"] and not name.replace("-", "").replace("/", "").isalnum()):
+            is_word = name.replace("-", "").replace("/", "").isalnum() and not name.startswith("-")
+            if match["scope"] or (match["area"] and not is_word) or (match["aside"] and written.isupper()):
                 break
             areas.append(written)
         kinds += [*named, *([Kind.BREAKING] if match["bang"] else [])]

@@ -25,7 +25,8 @@ def of_document(document: Document) -> Iterator[Facts]:
         repository = passage.repository or (project if "/" in project else None)
         yield Facts(keys.project(project), source, passage.line, url=repository and f"{_FORGE}/{repository}")
     for release in document.releases:
-        yield Facts(release.key, source, release.line, Authority.RECORD, date=release.date)
+        aliases = (release.alias,) if release.alias else ()
+        yield Facts(release.key, source, release.line, Authority.RECORD, date=release.date, same_as=aliases)
 
 
 def of_section(section: Section, issues: Set[str]) -> Iterator[Facts]:

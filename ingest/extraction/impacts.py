@@ -21,6 +21,10 @@ _VERSION = re.compile(r"[a-z]{0,12}\d+\.\d\S{0,20}|v?\d{1,2}|(?:sm|gfx)_?\d\S{0,
 _WHEN = re.compile(r"(?:[^.,;:()]|\.(?=\w)){1,60}")
 _TELLS_TIME = re.compile(r"\d|\b(?:future|next|later|upcoming)\b")
 _AFTERTHOUGHT = re.compile(r" (?:and|but|so|in favou?r|as|because|unless) ")
+_BEHAVIOUR_HEADING = re.compile(
+    r"\W*(?:\w+ )?(?:change[ds]? (?:in |of |to )?(?:\w+ )?behaviou?rs?|behaviou?r(?:al)? changes?)\W*",
+    re.IGNORECASE,
+)
 # The row of impacts.toml that takes back what another row says in the same sentence.
 _UNLESS = {
     Sign.REQUIREMENT: "promise",
@@ -41,7 +45,8 @@ def annotated(excerpt: Excerpt, demands: Mapping[Demand, tuple[str, float]] | No
         return excerpt
     remarks = list(_remarks(excerpt))
     for demand, (sentence, logit) in (demands or {}).items():
-        if remarks and demand in _SIGNS:
+        is_headed = demand is Demand.BEHAVIOUR and any(map(_BEHAVIOUR_HEADING.fullmatch, excerpt.headings))
+        if remarks and demand in _SIGNS and not is_headed:
             remarks = _weighed(remarks, demand, max(0, excerpt.evidence.quote.find(sentence)), logit)
     return replace(excerpt, remarks=tuple(remarks))
 
@@ -67,8 +72,11 @@ def _remarks(excerpt: Excerpt) -> Iterator[Remark]:
     links = [link.span() for link in quotes.LINK_TARGET.finditer(quote)]
     sentences = split(quotes.with_breaks(quote), (), links, english())
     inherited = {Sign.BREAKING} if any(map(_calls_breaking, excerpt.headings)) else set()
+    behaves_anew = any(map(_BEHAVIOUR_HEADING.fullmatch, excerpt.headings))
     for sentence in sentences:
-        yield _remark(quote, sentence.start, sentence.end, sentence.tokens, inherited)
+        remark = _remark(quote, sentence.start, sentence.end, sentence.tokens, inherited)
+        is_told = behaves_anew and sentence is sentences[0] and not remark.behaviours
+        yield remark._replace(behaviours=(Behaviour.OTHER,)) if is_told else remark
     if keys.parse(excerpt.evidence.source):
         start, end = quotes.subject_of(excerpt)
         tokens = [token for sentence in sentences for token in sentence.tokens if token.end <= end]

@@ -17,6 +17,7 @@ from changegraph.repository import tags as tagging
 from changegraph.repository.git import Repository
 from changegraph.repository.history import History
 from changegraph.repository.log import Logged, day_of, read_log, start_of
+from changegraph.repository.packages import find_packages
 
 Survey = Future[tuple[list[tagging.Tag], History]]
 
@@ -43,8 +44,8 @@ def advance(
         return None
     new = {commit.hash: commit for commit in read_log(repository, gained, files=True)}
     window = _Window(history.window(start), new, ours, earlier.project)
-    folders = tagging.package_folders(repository, tags, request.tips[0])
-    if not window.is_whole or folders != tagging.package_folders(repository, tags, tip):
+    packages = find_packages(repository, tags, request.tips[0], earlier.project)
+    if not window.is_whole or packages != find_packages(repository, tags, tip, earlier.project):
         return None
 
     links = Counter(earlier.links) + linked_repositories(commit.message for commit in new.values())
@@ -58,7 +59,7 @@ def advance(
         return None
 
     state = replace(state, closings=list(closings))
-    releases = Releases(tags, state.project, folders, history)
+    releases = Releases(tags, state.project, packages, history)
     placing = Placing(repository, history, releases, state, window)
     # An older commit can have cited a new one only by its hash, or by a name that it bears.
     names = {digits[: keys.SHORTEST_HASH] for digits in new}
@@ -67,6 +68,8 @@ def advance(
     chosen = _with_merges({*new, *messages.holding(names)}, history, window)
     placed = placing.place(chosen, {}, messages.holding)
     commits = [commit for commit in placed if commit.logged.hash in new]
+    if not new.keys().isdisjoint(releases.empty.values()):
+        return None
     if any(commit.releases for commit in commits) or any(
         commit != window.stored(commit.logged.hash) for commit in placed if commit.logged.hash not in new
     ):

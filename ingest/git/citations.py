@@ -18,7 +18,22 @@ Search = Callable[[set[str]], Collection[str]]
 def names_in(commit: Logged) -> list[str]:
     quoted = conventions.quotation(conventions.subject_of(commit.message))
     names = conventions.cited_names(commit.message)
-    return [*names, conventions.subject_name(quoted.subject)] if quoted else names
+    subjects = [conventions.subject_name(quoted.subject)] if quoted else []
+    return [*names, *subjects, *reverted_names(commit)]
+
+
+def reverted_names(commit: Logged) -> list[str]:
+    """The names of the one commit that it undoes, the surest first."""
+    quoted = conventions.quotation(conventions.subject_of(commit.message))
+    subject = quoted and (quoted.revert or (quoted.subject if quoted.undoes else None))
+    squashed = conventions.squash_number(subject or "")
+    number = conventions.reverted_number(commit) or (squashed and squashed["number"])
+    names = (
+        conventions.reverted_hash(commit.message),
+        f"#{number}" if number else None,
+        subject and conventions.subject_name(subject),
+    )
+    return list(filter(None, names))
 
 
 class Citations:

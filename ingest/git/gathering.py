@@ -14,13 +14,14 @@ from changegraph.ingest.git.blaming import Accuse, blame_fixes
 from changegraph.ingest.git.identity import identify, linked_repositories
 from changegraph.ingest.git.placing import Placing
 from changegraph.ingest.git.records import COMMIT, REPOSITORY, Commit, Request, State, source_name
-from changegraph.ingest.git.releases import Releases
+from changegraph.ingest.git.releases import Releases, tag_warnings
 from changegraph.ontology.sources import Source
 from changegraph.repository import conventions
 from changegraph.repository import tags as tagging
-from changegraph.repository.git import GitError, Repository, decode, read_remote
+from changegraph.repository.git import GitError, Repository, decode, partial_filter, read_remote
 from changegraph.repository.history import History
 from changegraph.repository.log import Logged, day_of, read_log, start_of
+from changegraph.repository.packages import find_packages
 
 _HEAD = "HEAD"
 _PROGRESS_STEP = 200
@@ -31,6 +32,25 @@ def gather_repository(
 ) -> Gathered:
     """The repository's own source, and those of its commits and changelogs that are new or changed."""
     repository = Repository(path)
+    try:
+        return _gather(repository, base, stored, options, progress, accuse)
+    except GitError as error:
+        if "--filter" not in str(error) or "tree:" not in (omitted := partial_filter(repository)):
+            raise
+        raise GitError(
+            f"{repository.path} was cloned with --filter={omitted}, so it cannot tell which files a commit "
+            "touched. Clone it again with --filter=blob:none, or with no filter."
+        ) from error
+
+
+def _gather(
+    repository: Repository,
+    base: Path,
+    stored: Mapping[str, Source],
+    options: Options,
+    progress: Progress,
+    accuse: Accuse,
+) -> Gathered:
     origin = decode(os.fsencode(Path(os.path.relpath(repository.path, base.resolve())).as_posix()))
     saved = stored.get(origin)
     earlier = State.of(saved) if saved and saved.kind == REPOSITORY else None
@@ -61,8 +81,13 @@ def gather_repository(
         warnings += _losses(repository, request, commits, before)
     sources = [state.source(origin), *(commit.source(state, origin) for commit in changed)]
     current.add(origin)
+    versioned, _ = survey.result()
+    packages = find_packages(repository, versioned, request.tips[0], state.project)
+    if not earlier or earlier.request.tags != request.tags:
+        warnings += tag_warnings(origin, tags, versioned, packages)
     if request.docs:
-        changelogs = read_changelogs(repository, state, origin)
+        own_tags = [tag for tag in versioned if packages.names.get(tag.prefix, "") is None]
+        changelogs = read_changelogs(repository, state, origin, packages, own_tags)
         current.update(source.name for source in changelogs.sources)
         # A file that the user named stays as the user gave it.
         sources += (s for s in changelogs.sources if s.name not in stored or ours.get(s.name, s) != s)
@@ -132,14 +157,15 @@ def _read(
     links = linked_repositories(commit.message for commit in window.values())
     closings = conventions.count_closings(window.values(), conventions.Closings())
     state = replace(identify(request, repository.path, links), closings=list(closings))
-    folders = tagging.package_folders(repository, tags, request.tips[0])
-    releases = Releases(tags, state.project, folders, history)
+    packages = find_packages(repository, tags, request.tips[0], state.project)
+    releases = Releases(tags, state.project, packages, history)
     suspects = blame_fixes(repository, window, before, progress, accuse) if request.blame else {}
     placing = Placing(repository, history, releases, state, window)
     commits = placing.place(hashes, suspects, lambda _: window)
 
     held = {release for commit in commits for release in commit.releases}
     cited = {release for commit in commits for other in commit.cited.values() for release in other.releases}
+    cited |= {key for key, digits in releases.empty.items() if digits in window}
     unread = (history.merges.keys() - window.keys()) | repository.shallow_boundary
     oldest = min(window.values(), key=lambda commit: commit.time, default=None)
     return replace(

@@ -1,10 +1,11 @@
 """Each commit in its place: its pull request, its merge, its releases, and the commits that it names."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from changegraph.ingest.git.citations import Citations, Search, names_in
+from changegraph.ingest.git.citations import Citations, Search, names_in, reverted_names
 from changegraph.ingest.git.numbering import Numbering
 from changegraph.ingest.git.records import Cited, Commit, State, Suspected
 from changegraph.ingest.git.releases import Releases
@@ -64,19 +65,45 @@ class Placing:
             if commit.is_merge:
                 owners[commit.hash] = _owner_of_branch(commit, number, owner)
             found = ((name, citations.find(name, commit)) for name in names[commit.hash])
+            undone = {each.hash: self._describe(each) for each in self._also_undone(commit, citations)}
             placed.append(
                 Commit(
                     commit,
                     number,
                     self._releases.of(commit),
                     None if number else owner.merge,
-                    {name: self._describe(other) for name, other in found if other},
+                    {name: self._describe(other) for name, other in found if other} | undone,
                     () if shallow else self._releases.untagged(conventions.named_versions(commit.message)),
                     shallow,
                     suspects.get(commit.hash),
+                    tuple(undone),
                 )
             )
         return placed
+
+    def _also_undone(self, commit: Logged, citations: Citations) -> list[Logged]:
+        """What a revert takes back without saying so: a revert that it quotes, or the commits of a merge."""
+        found = (citations.find(name, commit) for name in reverted_names(commit))
+        if not (target := next(filter(None, found), None)):
+            return []
+        quoted = conventions.quotation(conventions.subject_of(commit.message))
+        is_unsaid = quoted.revert and not conventions.reverted_hash(commit.message) if quoted else False
+        undone = [target] if is_unsaid or conventions.reverted_number(commit) else []
+        # With `-m 2`, it is the trunk's side that goes.
+        kept = conventions.kept_parent(commit.message)
+        if target.is_merge and (not kept or self._history.parents.get(target.hash, [""])[0].startswith(kept)):
+            hashes = list(self._brought_in.get(target.hash, ()))
+            for digits in hashes:
+                hashes += self._brought_in.get(digits, ())
+            undone += [self._window[digits] for digits in hashes if digits in self._window]
+        return undone
+
+    @cached_property
+    def _brought_in(self) -> dict[str | None, list[str]]:
+        by_merge: dict[str | None, list[str]] = {}
+        for digits, merge in self._history.merges.items():
+            by_merge.setdefault(merge, []).append(digits)
+        return by_merge
 
     def _describe(self, commit: Logged) -> Cited:
         subject = conventions.subject_of(commit.message)

@@ -40,6 +40,7 @@ class Commit(NamedTuple):
     untagged: tuple[str, ...]  # the versions that it names, but that no tag does
     shallow: bool  # a hash that is not in `cited` may still be the project's
     suspects: tuple[Suspected, ...] | None = None  # None until blame has run
+    undoes: tuple[str, ...] = ()  # names in `cited` that it reverts, though its words point at another
 
     def source(self, state: "State", origin: str) -> Source:
         """The message comes first, so that its lines keep their numbers."""
@@ -51,7 +52,7 @@ class Commit(NamedTuple):
     @classmethod
     def of(cls, source: Source) -> "Commit":
         message, _, details = source.text.rpartition("\n")
-        logged, number, releases, merge, cited, untagged, shallow, suspects = json.loads(details)
+        logged, number, releases, merge, cited, untagged, shallow, suspects, *undoes = json.loads(details)
         return cls(
             Logged(logged[0], logged[1], message, logged[3], logged[4], tuple(logged[5])),
             number,
@@ -61,6 +62,7 @@ class Commit(NamedTuple):
             tuple(untagged),
             shallow,
             None if suspects is None else tuple(Suspected(*fields) for fields in suspects),
+            tuple(undoes[0]) if undoes else (),  # format 1 lacks it
         )
 
 

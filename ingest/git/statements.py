@@ -44,6 +44,7 @@ def claims(commit: Commit, passage: Passage, found: Sequence[Claim]) -> Iterator
         evidence = Evidence(source_name(project, commit.merge.hash), 1, 1, commit.merge.subject, "merged-by")
         yield Claim(key, Relation.PART_OF, keys.commit(project, commit.merge.hash), evidence)
     yield from _copied_number(commit, passage)
+    yield from _undone(commit, passage)
     for suspect in commit.suspects or ():
         evidence = Evidence(passage.source, 1, 1, " ".join(suspect.reason.split()), "blame")
         culprit = keys.commit(project, suspect.hash)
@@ -122,6 +123,17 @@ def _copied_number(commit: Commit, passage: Passage) -> Iterator[Claim]:
         evidence = Evidence(passage.source, 1, 1, title, "copied-number")
         original = keys.numbered(passage.project, number["number"])
         yield Claim(passage.credits[-1], relation, original, evidence)
+
+
+def _undone(commit: Commit, passage: Passage) -> Iterator[Claim]:
+    subject = conventions.subject_of(commit.logged.message)
+    undone = [keys.commit(passage.project, digits) for digits in commit.undoes]
+    quoted = conventions.quotation(subject)
+    number = conventions.squash_number(quoted.revert or "") if quoted else None
+    if number and not undone and not conventions.reverted_hash(commit.logged.message):
+        undone = [keys.numbered(passage.project, number["number"])]
+    evidence = Evidence(passage.source, 1, 1, " ".join(subject.split()), "undone-with")
+    yield from (Claim(passage.credits[-1], Relation.REVERTS, key, evidence) for key in undone)
 
 
 def _unread(cited: Cited, time: int, passage: Passage) -> Facts:

@@ -1,5 +1,6 @@
 """A release's notes, read as any Markdown is, under the version that its tag names."""
 
+import re
 from dataclasses import replace
 
 from changegraph.ingest.github.records import Record
@@ -24,12 +25,15 @@ def release_key(tag: str, identity: Identity) -> str | None:
     if not (parsed := parse_tag(tag)):
         return None
     prefix, version = parsed
-    return identity.release(ReleaseTitle(version, None if prefix in PLAIN_PREFIXES else prefix, is_tag=True))
+    is_plain = prefix.rpartition("/")[2] in PLAIN_PREFIXES
+    return identity.release(ReleaseTitle(version, None if is_plain else prefix, is_tag=True))
 
 
 def read_notes(record: Record, name: str, identity: Identity) -> Document:
     limits.check_lines(name, record.body)
-    page = markdown.parse(Source(name, record.body))
+    body = coverage.without_cut_reference(record.body, is_cut=record.cut_off)
+    is_cut = record.cut_off or body != record.body
+    page = markdown.parse(Source(name, body))
     named = parse_title(record.title)
     key = release_key(record.tag, identity) or (identity.release(named) if named else None)
     outline = _outline_under(page, key)
@@ -44,16 +48,23 @@ def read_notes(record: Record, name: str, identity: Identity) -> Document:
         "markdown",
         (identity.project,),
         (key,) if key and record.body else (),
-        cut_off=record.cut_off,
-        missing_sections=coverage.missing_sections(outline) if record.cut_off else (),
+        cut_off=is_cut,
+        missing_sections=coverage.missing_sections(outline) if is_cut else (),
     )
-    return Document(passages, covered, (ReleaseHeading(key, 1, record.date or None),) if key else ())
+    warnings = page.warnings
+    if not key and re.search(r"\d[._]\d", record.tag):
+        warnings += (
+            f"{name}: the tag {record.tag} was not taken as a version. Put one in the release's title.",
+        )
+    return Document(
+        passages, covered, (ReleaseHeading(key, 1, record.date or None),) if key else (), warnings
+    )
 
 
 def _outline_under(page: Page, key: str | None) -> Outline:
     """The notes need not repeat their version, so a heading is supplied."""
     version = keys.parts_of(key).name if key else ""
-    words = Words(f"v{version}" if parse_title(f"v{version}") else _NO_VERSION, 0, 0, ((0, 0),))
+    words = Words.supplied(f"v{version}" if parse_title(f"v{version}") else _NO_VERSION, 0, 0)
     return outline_of(replace(page, blocks=[Heading(0, words), *page.blocks]))
 
 

@@ -13,13 +13,17 @@ from changegraph.ingest.github.descriptions import read_description
 from changegraph.ingest.github.notes import read_notes, release_key
 from changegraph.ingest.github.records import KIND, Fields, Record
 from changegraph.ingest.github.state import State
-from changegraph.ingest.readers.projects import Identity, name_in_file
+from changegraph.ingest.readers.projects import Identity, name_in_file, namesakes
+from changegraph.language.phrases import some
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Extraction, Facts
 from changegraph.ontology.records import Coverage
 from changegraph.ontology.sources import Document, Source
 from changegraph.ontology.taxonomy import Taxonomy
-from changegraph.ontology.vocabulary import NodeType
+from changegraph.ontology.vocabulary import NodeType, Role
+from changegraph.repository.tags import parse_tag
+
+_NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +68,11 @@ def _extract_record(read: _Read, taxonomy: Taxonomy, reader: Reader | None) -> E
 
 
 def _read_records(source: Source, stored: Fields) -> Iterator[_Read]:
-    for record in map(Record.restored, stored.get("records", ())):
+    records = list(map(Record.restored, stored.get("records", ())))
+    shared = namesakes(parsed[0] for record in records if (parsed := parse_tag(record.tag)))
+    for record in records:
         name = record.url or f"{source.name}#{record.tag or record.number}"
-        identity = _identity(source, record.repository)
+        identity = replace(_identity(source, record.repository), namesakes=shared)
         try:
             document = _read_record(record, name, identity)
         except SourceError as error:  # anyone can write an issue, and one must not stop the rest
@@ -137,6 +143,7 @@ def _coverage_of_file(source: Source, stored: Fields, records: list[_Read]) -> C
         tuple(release for part in parts for release in part.releases),
         known_until=max(max(each.record.updated[:10], each.record.date) for each in records) or None,
         cut_off=bool(stored["faults"]) or any(part.cut_off for part in parts),
+        entries=sum(p.role is Role.ENTRY for each in records for p in each.document.passages),
     )
 
 
@@ -147,6 +154,11 @@ def _warnings_of_file(source: Source, stored: Fields, records: list[_Read]) -> I
         yield (
             f"{source.name} holds {len(records)} items, which is where gh stops by default. "
             "If there are more, save it again with --limit or --paginate."
+        )
+    if short := [f"#{each.record.number}" for each in records if each.record.lacks_files]:
+        yield (
+            f"{source.name} lacks files of {some(short, _NAMES_SHOWN)}: gh stops at 100 files "
+            "of a pull request. Ingest the clone too, which has them all."
         )
     yield from (each.identity.warning(source.name) for each in records if each.identity.is_guess)
     if any(each.record.type is None for each in records):

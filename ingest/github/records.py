@@ -30,6 +30,8 @@ _PULL_REQUEST_FIELDS = frozenset(
 )
 _ISSUE_FIELDS = frozenset({"state_reason", "stateReason", "isPinned", "closedByPullRequestsReferences"})
 _LARGEST_NUMBER = 999_999_999
+_MOST_FILES = 100  # that gh lists of one pull request
+_USUAL_TRUNKS = frozenset({"main", "master", "trunk", "develop", "development", "devel", "dev", "default"})
 _CUT_LENGTHS = range(124_900, 125_001)  # of notes that met the limit of 125,000 characters
 
 
@@ -49,6 +51,9 @@ class Record:
     labels: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     cut_off: bool = False
+    base: str = ""  # the branch that a pull request goes into
+    trunk: str = ""  # the repository's default branch, where the record tells it
+    lacks_files: bool = False
 
     @property
     def repository(self) -> str | None:
@@ -60,6 +65,11 @@ class Record:
         """Its repository's page."""
         page = _PAGE.fullmatch(self.url)
         return page["home"] if page else None
+
+    @property
+    def closes_issues(self) -> bool:
+        """Closing keywords count only in a pull request into the default branch."""
+        return not self.base or (self.base == self.trunk if self.trunk else self.base in _USUAL_TRUNKS)
 
     def stored(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
@@ -113,6 +123,9 @@ def reduce(item: Fields) -> Record | None:
         commit=commit if status is Status.MERGED and _HASH.fullmatch(commit) else "",
         labels=_names(item.get("labels"), "name"),
         files=_names(item.get("files"), "path"),
+        base=_text(item, "baseRefName") or _text(_object(item.get("base")), "ref"),
+        trunk=_trunk(item),
+        lacks_files=_lacks_files(item),
     )
 
 
@@ -145,6 +158,19 @@ def _release(item: Fields, tag: str, url: str) -> Record | None:
         date=published[:10],
         cut_off=len(body) in _CUT_LENGTHS,
     )
+
+
+def _trunk(item: Fields) -> str:
+    """GitHub lists the issues that a pull request closes only if it goes into the default branch."""
+    if _names(item.get("closingIssuesReferences"), "url"):
+        return _text(item, "baseRefName")
+    return _text(_object(_object(item.get("base")).get("repo")), "default_branch")
+
+
+def _lacks_files(item: Fields) -> bool:
+    listed = len(_names(item.get("files"), "path"))
+    total = item.get("changedFiles") or _object(item.get("files")).get("totalCount")
+    return 0 < listed < total if type(total) is int else listed == _MOST_FILES
 
 
 def _status(item: Fields, merged_at: str) -> Status | None:

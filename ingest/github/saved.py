@@ -3,9 +3,10 @@
 import codecs
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from changegraph.errors import SourceError
@@ -18,6 +19,7 @@ _OPENING = re.compile(r'[\s\[]{0,1000}\{\s{0,1000}"|\s{0,1000}\[[\s\[\]]{0,1000}
 _BETWEEN_OBJECTS = re.compile(r"[\s\[\],]*")
 _CONSOLE_CODE_PAGES = ("cp437", "cp850")
 _DEFAULT_LIMIT = 30  # of gh's lists, and of one page of the API
+_CONVINCING = 5  # pull requests
 _LONGEST_MESSAGE = 200
 
 
@@ -48,11 +50,20 @@ def saved_source(name: str, data: bytes, text: str, project: str | None, home: s
         )
     faults = [*contents.faults[:1], *(["a further page was not saved"] if contents.has_more else [])]
     stored = {
-        "records": [record.stored() for record in contents.records.values()],
+        "records": [record.stored() for record in _with_trunks(list(contents.records.values()))],
         "faults": faults,
         "at_limit": len(contents.records) == _DEFAULT_LIMIT,
     }
     return Source(name, as_text(stored), KIND, project, home)
+
+
+def _with_trunks(records: list[Record]) -> list[Record]:
+    """gh does not name the default branch. If none has a usual name, it is the one that most go into."""
+    based = [record for record in records if record.base]
+    if len(based) < _CONVINCING or any(record.closes_issues and not record.trunk for record in based):
+        return records
+    ((trunk, _),) = Counter(record.trunk or record.base for record in based).most_common(1)
+    return [replace(record, trunk=record.trunk or trunk) if record.base else record for record in records]
 
 
 def _contents(text: str) -> _Contents:

@@ -8,7 +8,7 @@ from changegraph.ingest.github.records import Record
 from changegraph.ontology import keys
 from changegraph.ontology.claims import Authority, Claim, Extraction, Facts
 from changegraph.ontology.sources import Document
-from changegraph.ontology.vocabulary import NodeType, Relation, Status
+from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Status
 
 _NUMBERED = (NodeType.PULL_REQUEST, NodeType.COMMIT)
 
@@ -31,12 +31,22 @@ def of_description(record: Record, key: str, found: Extraction) -> Extraction:
     if record.type is NodeType.ISSUE:
         # A report changes nothing, and its guesses at a cause are no lineage.
         cited, claims = [], tuple(_as_references(key, found))
-    elif record.status is not Status.MERGED:
+    else:
+        closing = [claim for claim in claims if _is_closing(claim, key)]
+        cited += [Facts(c.object, c.evidence.source, c.evidence.line, type=NodeType.ISSUE) for c in closing]
+        if not record.closes_issues:
+            claims = tuple(replace(c, relation=Relation.REFERENCES) if c in closing else c for c in claims)
+    if record.status is not Status.MERGED:
         # An edge between two APIs would not show that its pull request never shipped.
         claims = tuple(claim for claim in claims if keys.parts_of(claim.subject).type is not NodeType.API)
     return replace(
         found, facts=(*_own_facts(record, key, found.coverage.source, own, as_of), *cited), claims=claims
     )
+
+
+def _is_closing(claim: Claim, key: str) -> bool:
+    is_number = keys.parts_of(claim.object).type is NodeType.PULL_REQUEST
+    return (claim.subject, claim.relation, claim.basis) == (key, Relation.CLOSES, Basis.STATED) and is_number
 
 
 def _own_facts(record: Record, key: str, name: str, read: list[Facts], as_of: str | None) -> Iterator[Facts]:

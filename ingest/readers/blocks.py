@@ -14,6 +14,7 @@ LABEL_LEVEL = 100  # a line such as "Bug fixes:" ranks below every real heading
 class Heading:
     level: int
     words: Words
+    is_topic: bool = False  # it opens no release, whatever it says
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,7 @@ class Page:
 
     text: str
     blocks: Sequence[Block]
+    warnings: tuple[str, ...] = ()
 
 
 class Lines:

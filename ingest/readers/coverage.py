@@ -27,6 +27,23 @@ _AS_OF = re.compile(
 _YEARLESS = re.compile(rf"\d\d? {MONTH}\b|{MONTH} \d\d?\b", re.IGNORECASE)
 _YEAR = re.compile(r"\b20\d\d\b")
 _CUT_MARK = re.compile(r"…|\.\.\.|[\[(](?:…|\.\.\.|truncated)[\])]|read more", re.IGNORECASE)
+# A bracket that opens a reference and never closes: "(#12", "(#7, #1", "[#12](https://…/pull/1".
+_OPEN_REFERENCE = re.compile(
+    r"(?:\(?\[[^\[\]\n]{0,40}\]\(https?://[^()\s]{0,300}"
+    r"|(?:(?<=[(\[])|(?<=, ))(?:[\w./-]{0,80}#|gh-|GH-|PR #?|https?://[^()\s]{0,300}/)\d{0,9}"
+    r"|(?<=\()[0-9a-f]{7,39})\Z"
+)
+_LAST_REFERENCE = re.compile(r"(?:[\w./-]{0,80}#\d{0,9}|https?://[^()\s]{0,300}|\b[0-9a-f]{7,39})\Z")
+_TAIL = 400
+
+
+def without_cut_reference(text: str, *, is_cut: bool = False) -> str:
+    """The text without a number or link that its end cuts through: "(#12" may have been "(#1234)"."""
+    whole = text.rstrip()
+    tail = whole[-_TAIL:].rpartition("\n")[2]
+    is_open = tail.count("(") > tail.count(")") or tail.count("[") > tail.count("]")
+    cut = (is_open and _OPEN_REFERENCE.search(tail)) or (is_cut and _LAST_REFERENCE.search(tail))
+    return whole[: -len(cut[0])].rstrip("([, ") if cut else text
 
 
 def known_until(page: Page, releases: Sequence[ReleaseHeading], days: Sequence[str | None]) -> str | None:

@@ -14,13 +14,17 @@ MONTH = (
 _WEEKDAY = r"(?:\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?,? )?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-_TIME = r"(?:[T ]\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[AP]M)?(?: ?(?:Z|UTC|GMT|[-+−]\d\d:?\d\d))?)?"
+_ZONE = r"(?:Z|UTC|GMT|[A-Z]{1,2}[SDE]T)\b"
+_TIME = (
+    r"(?:[T ]\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?"
+    rf"(?: ?[AP]M)?(?: ?(?:{_ZONE}|[-+−]\d\d:?\d\d))?(?: [a-z]+/\w+)?)?"
+)
 _SPELLINGS = tuple(
     re.compile(rf"{_WEEKDAY}(?<![\w.]){spelling}{_TIME}(?!\d|\.\d)", re.IGNORECASE)
     for spelling in (
         rf"{_YEAR}[-/.–](?P<month>\d\d?|{MONTH})[-/.–]{_DAY}",
         rf"{_DAY}\.?(?: of)?[-/ ](?P<month>{MONTH})\.?,?[-/ ]{_YEAR}",
-        rf"(?P<month>{MONTH})\.?[- ]{{1,2}}{_DAY}(?: \d\d:\d\d:\d\d)?(?:, ?|[- ]){_YEAR}",
+        rf"(?P<month>{MONTH})[.,]?[- ]{{1,2}}{_DAY}(?: \d\d:\d\d:\d\d(?: {_ZONE})?)?(?:, ?|[- ]){_YEAR}",
         rf"{_YEAR} (?P<month>{MONTH}) {_DAY}",
         rf"{_DAY}-(?P<month>{MONTH})-(?P<year>\d\d)",
         rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib import import_module
 
-from changegraph.ingest.readers import coverage, limits
+from changegraph.ingest.readers import coverage, guides, limits
 from changegraph.ingest.readers.blocks import Block, Page, Paragraph, Table
 from changegraph.ingest.readers.dates import DateReader, WrittenDate
+from changegraph.ingest.readers.doubts import doubts
 from changegraph.ingest.readers.formats import Format, detect
 from changegraph.ingest.readers.fragments import read_fragment
 from changegraph.ingest.readers.outline import Outline, Section, outline_of
@@ -16,6 +17,7 @@ from changegraph.ingest.readers.summaries import Summary, projects_of, split_sum
 from changegraph.ingest.readers.tables import read_rows
 from changegraph.ontology.records import Coverage
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
+from changegraph.ontology.vocabulary import Role
 
 
 def read_document(source: Source) -> Document:
@@ -24,16 +26,25 @@ def read_document(source: Source) -> Document:
     Raises SourceError only when the text is beyond the limits.
     """
     text_format = detect(source)
-    if text_format is not Format.HTML:  # a saved page is often one long line
+    if text_format not in (Format.HTML, Format.XML):  # a saved page is often one long line
         limits.check_lines(source.name, source.text)
     parse: Callable[[Source], Page] = import_module(f"{__package__}.{text_format}").parse
-    page = parse(source)
-    return read_fragment(source, page) or _read_page(source, page, text_format)
+    whole = coverage.without_cut_reference(source.text)
+    page = parse(replace(source, text=whole))
+    document = read_fragment(source, page) or _read_page(source, page, text_format)
+    if whole == source.text:
+        return document
+    return replace(document, coverage=replace(document.coverage, cut_off=True))
 
 
 def _read_page(source: Source, page: Page, text_format: Format) -> Document:
-    outline = outline_of(page)
+    told = (source.project or source.home or "").lower()
+    outline, written = outline_of(page, told.rpartition("/")[2]), len(page.blocks)
     identity = identify(source, page, [release.title for release in outline.releases()])
+    page = guides.with_releases(source.name, page, told or identity.project)
+    if len(page.blocks) > written:
+        outline = outline_of(page, told.rpartition("/")[2])
+        identity = identify(source, page, [release.title for release in outline.releases()])
     dates = DateReader(source.name, _written_dates(outline))
     maker = PassageMaker(source.name, page, identity, dates)
     sections, summaries = _take_summaries(outline)
@@ -41,7 +52,7 @@ def _read_page(source: Source, page: Page, text_format: Format) -> Document:
     projects = [None] * len(summaries) if source.project else projects_of([found for _, found in summaries])
     passages += [maker.summary(*placed, project) for placed, project in zip(summaries, projects, strict=True)]
     passages.sort(key=lambda passage: passage.line)
-    releases = _releases(outline, identity, maker, dates)
+    releases = _releases(outline, identity, maker, dates) or _tabled_releases(passages)
 
     days = [passage.date for passage in passages] + [summary.last_day for _, summary in summaries]
     missing = coverage.missing_sections(outline)
@@ -53,12 +64,13 @@ def _read_page(source: Source, page: Page, text_format: Format) -> Document:
         known_until=coverage.known_until(page, releases, days),
         cut_off=coverage.is_cut_off(page, outline, missing),
         missing_sections=missing,
+        entries=sum(passage.role is Role.ENTRY for passage in passages),
     )
-    warnings = list(dates.warnings)
+    warnings = [*page.warnings, *dates.warnings]
     if identity.is_guess and identity.project in covered.projects:
         warnings.append(identity.warning(source.name))
-    if not passages and not releases:
-        warnings.append(f"{source.name} holds no entries or paragraphs. Check that it was saved whole.")
+    is_note = text_format is Format.YAML and not releases and passages  # it waits for its release
+    warnings += () if is_note else doubts(source.name, page, outline, passages, identity.project)
     return Document(tuple(passages), covered, releases, tuple(warnings))
 
 
@@ -109,6 +121,14 @@ def _releases(
     for release in outline.releases():
         if key := identity.release(release.title):
             line = maker.lines.number(release.words.start)
-            first = found.get(key, ReleaseHeading(key, line))
+            alias = identity.release(replace(release.title, version=release.title.alias))
+            first = found.get(key, ReleaseHeading(key, line, alias=alias))
             found[key] = replace(first, date=first.date or dates.read(release.title.date, line))
+    return tuple(found.values())
+
+
+def _tabled_releases(passages: Iterable[Passage]) -> tuple[ReleaseHeading, ...]:
+    """A table of versions and their changes is a changelog. One of pull requests only cites releases."""
+    rows = (row for row in passages if not (row.credits or row.commit))
+    found = {row.release: ReleaseHeading(row.release, row.line, row.date) for row in rows if row.release}
     return tuple(found.values())

@@ -16,8 +16,29 @@ class Format(StrEnum):
     RST = "rst"
     HTML = "html"
     PLAIN = "plain"
+    RPM = "rpm"
+    XML = "xml"
+    YAML = "yaml"
+    BLURB = "blurb"
+    RD = "rd"
 
 
+RELEASED_IN = "\n# released in "  # a clone tells which release a YAML note is in; that is stored below it
+_YAML_SUFFIXES = frozenset({".yaml", ".yml"})
+RPM_HEADER = re.compile(
+    r"^(?:\* {1,4}|(?=.{20,40} - ))(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) "
+    r"(?P<month>[A-Z][a-z]{2}) {1,2}(?P<day>\d\d?)"
+    r"(?: \d\d:\d\d:\d\d(?: [A-Z]{2,5})?)? (?P<year>\d{4})\b",
+    re.MULTILINE,
+)
+_XML_RELEASE = re.compile(r"<release\s[^<>]{0,2000}?\bversion\s*=")
+_RD_NAME = re.compile(r"(?:%.*\n\s*){0,30}\\(?:name|newcommand|encoding)\{")
+_BLURB_FIELD = re.compile(r"(?:\.\. [a-z -]{2,30}:.*\n){0,9}\.\. (?:nonce|section): ")
+_YAML_NOTE = re.compile(
+    r"---\n(?:features|fixes|upgrade|deprecations|security|critical|issues|other|prelude|bugfixes):"
+    r"(?: *[|>]-?)?\n"
+)
+_TIGHT_ATX = re.compile(r"^(?P<signs>#{1,6})(?P<title>[^#\s!].*)", re.MULTILINE)
 _HTML_DOCUMENT = re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _HTML_BLOCK = re.compile(r"<(?:h[1-6]|p|li|tr)\b", re.IGNORECASE)
 _FENCED = re.compile(r"[ \t]*```")
@@ -35,9 +56,43 @@ _MARKDOWN_SUFFIXES = frozenset({".md", ".markdown", ".mdx"})
 
 
 def detect(source: Source) -> Format:
-    text = _outside_fences(source.text)
     suffix = PurePosixPath(source.name).suffix.lower()
-    headings = sum(_is_heading(found, text) for found in _ATX.finditer(text))
+    return _structured(source.text, suffix) or _marked_up(
+        spaced_headings(_outside_fences(source.text)), suffix
+    )
+
+
+def spaced_headings(text: str) -> str:
+    """ "####Version 1.2" was a heading before CommonMark, and still is to its readers."""
+
+    def spaced(found: re.Match[str]) -> str:
+        signs, title = found["signs"], found["title"]
+        is_heading = parse_title(title.partition("](")[0]) or (
+            (len(signs) > 1 or title[0].isupper()) and sections.is_section(title)
+        )
+        return f"{signs} {title}" if is_heading else found[0]
+
+    return _TIGHT_ATX.sub(spaced, text)
+
+
+def _structured(text: str, suffix: str) -> Format | None:
+    opening = text.lstrip()
+    if opening.startswith("<") and _XML_RELEASE.search(text):
+        return Format.XML
+    if suffix in _YAML_SUFFIXES or _YAML_NOTE.match(opening):
+        return Format.YAML
+    if _RD_NAME.match(opening):
+        return Format.RD
+    if _BLURB_FIELD.match(opening):
+        return Format.BLURB
+    header = RPM_HEADER.search(text)
+    if header and "```" not in (above := text[: header.start()]):
+        return Format.RPM if "%changelog" in above or not above.strip("-\n ") else None
+    return None
+
+
+def _marked_up(text: str, suffix: str) -> Format:
+    headings = sum(_is_heading(found, text) for found in _ATX.finditer(text)) + text.count("<summary>")
     if text.lstrip().startswith("<") and (
         _HTML_DOCUMENT.search(text, 0, 2000) or (not headings and _HTML_BLOCK.search(text))
     ):
@@ -62,7 +117,7 @@ def _outside_fences(text: str) -> str:
             is_inside = not is_inside
         elif not is_inside:
             kept.append(line)
-    return "\n".join(kept)
+    return text if is_inside else "\n".join(kept)
 
 
 def _bare_headings(text: str) -> list[str]:

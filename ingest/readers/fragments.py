@@ -22,6 +22,9 @@ _NAME = re.compile(
     r"(?:(?:gh-|pr-)?(?P<number>\d{1,9})|\+.*?)\.(?P<type>[a-z][a-z_-]*?)(?:\.\d+)?(?:\.(?:md|rst|txt))?",
     re.IGNORECASE,
 )
+_BLURB_NAME = re.compile(
+    r"\d{4}(?:-\d\d){2,5}\.(?P<tracker>gh-issue|bpo)-(?:0|(?P<number>\d{1,9}))\.[\w-]+\.rst"
+)
 _UNTOLD_TYPES = frozenset({"misc", "trivial", "vendor", "contrib", "process", "other"})
 _FOLDER = re.compile(r"news|change|fragment|upcoming|unreleased", re.IGNORECASE)
 _EXTENSIONS = frozenset({"md", "rst", "txt", "html", "htm"})
@@ -36,6 +39,9 @@ class Fragment:
 def fragment_named(path: str) -> Fragment | None:
     """What a file's name says, if it is that of a news fragment."""
     location = PurePosixPath(path)
+    if blurb := _BLURB_NAME.fullmatch(location.name):
+        number = blurb["number"] if blurb["tracker"] == "gh-issue" else None
+        return Fragment(number, sections.kinds_of(location.parent.name.replace("_", " ")))
     name = _NAME.fullmatch(location.name)
     if not name or name["type"].lower() in _EXTENSIONS:
         return None
@@ -64,4 +70,6 @@ def read_fragment(source: Source, page: Page) -> Document | None:
         credits=(keys.numbered(identity.project, fragment.number),) if fragment.number else (),
     )
     warnings = (identity.warning(source.name),) if identity.is_guess else ()
-    return Document((passage,), Coverage(source.name, "fragment", (identity.project,)), warnings=warnings)
+    return Document(
+        (passage,), Coverage(source.name, "fragment", (identity.project,), entries=1), warnings=warnings
+    )

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from changegraph.ingest.readers import html, plain
+from changegraph.ingest.readers import fences, html, listings, plain
 from changegraph.ingest.readers.blocks import Block, Code, Heading, Item, Lines, Page, Paragraph, Row, Table
+from changegraph.ingest.readers.formats import spaced_headings
 from changegraph.ingest.readers.limits import MAX_NESTING, NestingError
 from changegraph.ingest.readers.pipe_tables import cell_spans
 from changegraph.ingest.readers.roles import add_role
@@ -24,6 +25,8 @@ _TAG = re.compile(r"</?(?P<name>[a-zA-Z][\w-]*)")
 _HEADING_ID = re.compile(r"\{#[\w.-]{1,100}\}$")
 _CHECKBOX = re.compile(r"^\[[ xX]\] ")
 _ADMONITIONS = ("{note}", "{warning}", "{important}", "{tip}", "{caution}", "{admonition}", "{attention}")
+_OPEN_ENDED = re.compile(r"\s*<(?:!--|pre\b|script\b|style\b|textarea\b)")  # a blank line does not end these
+_MOST_MENDS = 10
 _MOST_LINES = 30  # of a paragraph
 _LEVELS_PER_LIST = 2  # the list and its item
 
@@ -41,10 +44,11 @@ class _Reader:
         self._parser.enable(["table", "strikethrough"])
         self._definitions: dict[str, object] = {}
         self._html: list[tuple[int, str]] = []  # the visible words of each HTML block, and its offset
+        self._warnings: list[str] = []
 
     def read(self) -> Page:
         open_lists: list[list[Block]] = [self._front_matter()]
-        tokens = self._parser.parse(self._commonmark(), self._definitions)
+        tokens = self._tokens()
         for index, token in enumerate(tokens):
             if token.level > _LEVELS_PER_LIST * MAX_NESTING:
                 raise NestingError(self._source.name)
@@ -56,11 +60,46 @@ class _Reader:
                 open_lists.pop()
             elif token.map:
                 open_lists[-1] += self._blocks(tokens, index, *token.map)
-        return Page(self._visible_text(), open_lists[0])
+        return Page(self._visible_text(), open_lists[0], tuple(self._warnings))
+
+    def _tokens(self) -> list[Token]:
+        lines = self._commonmark().split("\n")
+        while True:
+            tokens = self._parser.parse("\n".join(lines), self._definitions)
+            if len(self._warnings) == _MOST_MENDS or not any(self._mend(token, lines) for token in tokens):
+                return tokens
+
+    def _mend(self, token: Token, lines: list[str]) -> bool:
+        """End a fence or a comment that was left open, if this is one."""
+        is_fence = token.type == "fence"
+        if (
+            token.level
+            or not token.map
+            or not (is_fence or (_OPEN_ENDED.match(token.content) and token.type == "html_block"))
+        ):
+            return False
+        first, last = token.map[0], token.map[1] - 1
+        is_closed = (
+            (last > first and lines[last].strip().startswith(token.markup))
+            if is_fence
+            else (bool(re.search(r"-->|</", lines[last])))
+        )
+        if is_closed and not is_fence:
+            return False
+        if (resumed := fences.overrun(lines, first, last if is_closed else None)) is None:
+            return False
+        self._warnings.append(
+            fences.warning(self._source.name, first, "code fence" if is_fence else "element", resumed)
+        )
+        if is_fence and not lines[resumed - 1].strip():
+            lines[resumed - 1] = token.markup
+        else:
+            lines[first] = ""
+        return True
 
     def _commonmark(self) -> str:
         """The source as the parser needs it, line for line."""
-        text = _ODD_BULLET.sub(r"\g<indent>-", plain_characters(self._text))
+        text = _ODD_BULLET.sub(r"\g<indent>-", spaced_headings(plain_characters(self._text)))
         text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
         return _MYST_LINE.sub("", text)
 
@@ -91,6 +130,11 @@ class _Reader:
                 return page.blocks
             case "code_block" if BULLET.match(token.content):  # a list that was indented too far
                 return plain.parse_lines(self._source, self._lines, first, stop)
+            case "code_block" if (
+                index and tokens[index - 1].type == "heading_close" and _is_prose(token.content)
+            ):
+                lines = (at for at in range(first, stop) if self._lines.texts[at].strip())
+                return [Item(plain.parse_lines(self._source, self._lines, at, at + 1)) for at in lines]
             case "fence" if token.info.startswith(_ADMONITIONS):
                 return plain.parse_lines(self._source, self._lines, first + 1, stop - 1)
             case "fence" | "code_block":
@@ -147,6 +191,13 @@ class _Reader:
             pieces += [self._text[position:start], visible]
             position = start + len(visible)
         return "".join([*pieces, self._text[position:]])
+
+
+def _is_prose(indented: str) -> bool:
+    """Whether a block holds a line for each change, as `git shortlog` prints them."""
+    lines = [line for line in indented.split("\n") if line.strip()]
+    worded = sum(len(line.split()) > 1 and not listings.continues_code(line) for line in lines)
+    return worded > 0.7 * len(lines)
 
 
 def _draft(tokens: Sequence[Token]) -> Draft:

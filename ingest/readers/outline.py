@@ -9,6 +9,7 @@ from changegraph.ingest.readers import sections, shapes
 from changegraph.ingest.readers.blocks import LABEL_LEVEL, Block, Code, Heading, Item, Page, Paragraph
 from changegraph.ingest.readers.dates import WrittenDate, find_date
 from changegraph.ingest.readers.entries import lead_of
+from changegraph.ingest.readers.listed_releases import unlisted
 from changegraph.ingest.readers.listings import is_code_label
 from changegraph.ingest.readers.releases import ReleaseTitle, is_date_line, is_unreleased_line, parse_title
 from changegraph.ingest.readers.words import Words
@@ -53,12 +54,13 @@ class Outline:
         return list({release.words.start: release for release in found}.values())
 
 
-def outline_of(page: Page) -> Outline:
-    blocks, announced = _without_contents(page.blocks)
+def outline_of(page: Page, project: str = "") -> Outline:
+    """`project` is a name that headings may give the releases, where others give none."""
+    blocks, announced = _without_contents(unlisted(page.blocks))
     found = [Section([])]
     signed: dict[int, WrittenDate | None] = {}  # Debian dates a release at its end
     topic_levels: set[int] = set()  # of headings before any release, as a newsletter has them
-    has_releases = False
+    names: set[str | None] = set()  # that the releases so far go by
     remaining = iter(range(len(blocks)))
     for index in remaining:
         block, below = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
@@ -69,17 +71,17 @@ def outline_of(page: Page) -> Outline:
             if isinstance(block, Paragraph) and _ends_label(found[-1], block):
                 found.append(replace(found[-1], blocks=[], below=found[-1].below[:-1]))
             found[-1].blocks.append(block if not isinstance(block, Heading) else Paragraph(block.words))
-        elif title := _release_title(heading, found[-1].release):
+        elif title := _release_title(heading, found[-1].release, names | {project}):
             if not title.date and isinstance(below, Paragraph | Heading) and is_date_line(below.words.text):
                 title = replace(title, date=find_date(below.words.text))
                 next(remaining)
             elif isinstance(below, Paragraph) and is_unreleased_line(below.words.text):
                 title = replace(title, version=None)
                 next(remaining)
-            has_releases = True
+            names.add(title.name)
             found.append(_open_release(found[-1], Release(title, heading.words, heading.level)))
         else:
-            if index and not has_releases and not sections.is_section(heading.words.text):
+            if index and not names and not sections.is_section(heading.words.text):
                 topic_levels.add(heading.level)
             found.append(_open_section(found[-1], heading, topic_levels))
     return Outline(tuple(_dated(section, signed) for section in found), announced)
@@ -110,7 +112,8 @@ def _as_heading(block: Block, below: Block | None) -> Heading | None:
                 return Heading(LABEL_LEVEL, words)
             title = parse_title(words.text)
             is_label = shapes.is_name(words.text) or is_date_line(words.text) or (title and title.is_bare)
-            if is_label and isinstance(below, Item):
+            is_dated_release = title and title.is_bare and title.date and not words.text.endswith(".")
+            if (is_label and isinstance(below, Item)) or is_dated_release:
                 return Heading(LABEL_LEVEL, words)
         case Item(blocks=[Paragraph(words=words)]) if isinstance(below, Item):
             if words.text.endswith(":") and sections.is_section(words.text):
@@ -119,16 +122,20 @@ def _as_heading(block: Block, below: Block | None) -> Heading | None:
 
 
 def _labels_code(text: str) -> bool:
-    return is_code_label(text) and text.count(".") < 2
+    return is_code_label(text) and text.count(".") < 2 and not find_date(text)
 
 
-def _release_title(heading: Heading, current: Release | None) -> ReleaseTitle | None:
-    title = parse_title(heading.words.text)
+def _release_title(heading: Heading, current: Release | None, names: set[str | None]) -> ReleaseTitle | None:
+    title = None if heading.is_topic else parse_title(heading.words.text)
     if not title or not current:
         return title
     if title.version is None and heading.level > current.level and current.title.version:
         return title if "unreleased" in heading.words.text.lower() else None  # "Main" can name a component
-    is_foreign = title.name not in (None, current.title.name) and not (title.date or title.is_tag)
+    is_foreign = title.name not in (
+        None,
+        current.title.name,
+        *(names if heading.level <= current.level else ()),
+    ) and not (title.date or title.is_tag)
     is_like_current = heading.level <= current.level and (current.title.name or not current.title.version)
     # Inside a release, "CUDA 13.0" is a topic.
     if is_foreign and not (is_like_current and (title.version or "").count(".") > 1):
@@ -149,10 +156,11 @@ def _open_release(previous: Section, release: Release) -> Section:
 def _open_section(previous: Section, heading: Heading, topic_levels: set[int]) -> Section:
     release, text = previous.release, heading.words.text
     is_outside = release is not None and heading.level < release.level + (heading.level in topic_levels)
+    day = find_date(text) if is_date_line(text) else None
+    is_outside |= bool(release and day and heading.level == release.level and release.title.date)
     if release and is_outside and release.level < LABEL_LEVEL and not sections.is_section(text):
-        return Section(
-            [], below=(*(outer for outer in previous.above if outer.level < heading.level), heading)
-        )
+        outside = (outer for outer in previous.above if outer.level < heading.level)
+        return Section([], below=(*outside, heading), date=day)
     below = (*(outer for outer in previous.below if outer.level < heading.level), heading)
     days = [find_date(outer.words.text) for outer in below if is_date_line(outer.words.text)]
     return Section([], release, previous.above, below, days[-1] if days else None)

@@ -1,5 +1,6 @@
 """An outline's blocks become passages, each with what its place says of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Kind, Role, Status
 
 _MOST_KINDS = 2
+_ADVISORY = re.compile(r"\b(?:(?:CVE|PYSEC|RUSTSEC)-\d{4}-\d|GHSA(?:-\w{4}){3})")
 _NO_COMPONENT = frozenset({"general", "common", "all", "introduction", "details", "commits", "about"})
 
 
@@ -51,7 +53,7 @@ class PassageMaker:
                         is_credited = shapes.is_credited(text)
                         is_aside = is_ignored or any(map(sections.is_ignored, entry.parents))
                         if not sections.is_boilerplate(text) and (is_credited or not is_aside):
-                            is_change = has_kind or is_credited or not is_preface
+                            is_change = has_kind or is_credited or bool(section.date) or not is_preface
                             yield self.passage(
                                 section, entry.body, is_change=is_change, parents=entry.parents
                             )
@@ -79,6 +81,9 @@ class PassageMaker:
         line = self.lines.number(words.start)
         is_major = self._sorts_by_semver and "major changes" in map(str.lower, inner)
         is_change = is_change and not any(map(sections.lists_no_changes, inner))
+        kinds = (Kind.BREAKING,) if is_major else _kinds(inner)
+        if is_change and Kind.SECURITY not in kinds and _ADVISORY.search(words.text):
+            kinds = (*kinds, Kind.SECURITY)
         return Passage(
             source=self._name,
             line=line,
@@ -95,7 +100,7 @@ class PassageMaker:
             release=release,
             date=self._dates.read(section.date, line) if is_change else None,
             status=Status.MERGED if is_change and section.release else None,
-            kinds=(Kind.BREAKING,) if is_major else _kinds(inner),
+            kinds=kinds,
             component=_component(inner, in_release=bool(section.release)),
         )
 

@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import replace
 from itertools import pairwise
 
-from changegraph.ingest.readers import listings, sections, shapes, wrapping
+from changegraph.ingest.readers import fences, listings, sections, shapes, wrapping
 from changegraph.ingest.readers.blocks import LABEL_LEVEL, Block, Code, Heading, Item, Lines, Page, Paragraph
 from changegraph.ingest.readers.inline import add_plain
 from changegraph.ingest.readers.limits import MAX_NESTING, NestingError
@@ -15,17 +15,23 @@ from changegraph.ingest.readers.words import Draft, Words, plain_characters
 from changegraph.ontology.sources import Source
 
 _RULE = re.compile(r"[ \t]*(?P<sign>[-=~_*^+#─━═])(?P=sign){2,}[ \t]*|==")
-_OUTLINE = re.compile(r"(?P<signs>\*{1,3}|={1,4}|#{1,6}) (?=\S)")
-_LINK_DEFINITION = re.compile(r"\s*\[[^\[\]]{1,200}\]: \S+\s*")
+_OUTLINE = re.compile(r"(?:\*{1,3}|={1,6}|#{1,6}|h[1-6]\.|=head[1-4]) +(?=\S)|={2,6}(?=\w)")
+# A link's definition; an anchor or an attribute of AsciiDoc or Org; POD's list marks.
+_UNSEEN = re.compile(
+    r"\s*\[[^\[\]]{1,200}\]: \S+\s*|\[\[[\w.-]+\]\]|\[#[\w.-]+\]|:[a-z-]+!?:(?: \S+)?|#\+\w+:.*"
+    r"|=(?:over(?: \d+)?|back|item \*|pod|cut|encoding \S+)"
+)
 # Without markup, a heading's rank follows from what it says.
 _RELEASE, _GROUP, _SECTION, _COMPONENT = 1, 2, 3, 4
+_POD_ITEM = "=item *"  # its text follows a blank line
 _MOST_TITLES = 1
 LONGEST_PARAGRAPH = 2500  # characters; a longer run of wrapped lines has lost its blank lines
 
 
 def parse(source: Source) -> Page:
     lines = Lines(source.text)
-    return Page(source.text, parse_lines(source, lines, 0, len(lines.texts)))
+    reader = _Reader(source, lines, 0, len(lines.texts))
+    return Page(source.text, _ranked(reader.read()), tuple(reader.warnings))
 
 
 def parse_lines(source: Source, lines: Lines, first: int, stop: int) -> list[Block]:
@@ -40,6 +46,7 @@ class _Reader:
         filled = [line for line in self._texts if line]
         self._has_blank_lines = "\n\n" in "\n".join(self._texts).strip()
         self._credits_abound = sum(map(shapes.ends_with_number, filled)) > len(filled) / 4
+        self.warnings: list[str] = []
         self._blocks: list[Block] = []
         self._items: list[tuple[int, Item]] = []  # the open ones, with their indents
         self._topics = 0  # headings in capitals that name neither a release nor a section
@@ -68,7 +75,8 @@ class _Reader:
         return next((at for at in range(index, min(index + 3, self._stop)) if self._line(at)), index)
 
     def _is_break(self, index: int) -> bool:
-        return not self._line(index) or bool(_RULE.fullmatch(self._line(index)))
+        line = self._line(index)
+        return not line or bool(_RULE.fullmatch(line) or (line[0] in "[=" and _UNSEEN.fullmatch(line)))
 
     def _words(self, first: int, last: int, column: int = 0, trim: int = 0) -> Words:
         start, end = self._lines.start(first) + column, self._lines.start(last) + len(self._line(last)) - trim
@@ -82,13 +90,19 @@ class _Reader:
     def _blank(self, index: int) -> int | None:
         if listings.FENCE.match(self._line(index)) and "`" in self._line(index):
             return None
-        return index + 1 if self._is_break(index) or _LINK_DEFINITION.fullmatch(self._line(index)) else None
+        return index + 1 if self._is_break(index) or _UNSEEN.fullmatch(self._line(index)) else None
 
     def _fence(self, index: int) -> int | None:
         if not (opening := listings.FENCE.match(self._line(index))):
             return None
         closing = (at for at in range(index + 1, self._stop) if self._line(at).strip() == opening["fence"])
         last = next(closing, self._stop)
+        if resumed := fences.overrun(
+            self._lines.texts[: self._stop], index, last if last < self._stop else None
+        ):
+            self.warnings.append(fences.warning(self._source.name, index, "code fence", resumed))
+            self._add_code(index + 1, resumed, resumed - 1)
+            return resumed
         self._add_code(index + 1, last, min(last, self._stop - 1))
         return last + 1
 
@@ -134,7 +148,14 @@ class _Reader:
         column = outline.end() if outline else 0
         text = line[column:].rstrip("=# ") if outline else line.strip()
         if line.startswith("* "):  # a bullet, unless it opens a release as in GNU's NEWS
-            level = _RELEASE if self._is_break(index + 1) and _is_outlined_release(text) else None
+            heads_list = self._line(index + 1).startswith(("** ", "- "))
+            is_apart = heads_list or self._is_break(index + 1)
+            level = _RELEASE if is_apart and _is_outlined_release(text, heads_list) else None
+        elif line.startswith("** "):
+            is_sub_item = self._items and not (
+                self._is_break(index - 1) or sections.is_section(text)
+            )  # AsciiDoc's
+            level = None if is_sub_item else self._level(index, text, marked=True)
         elif shapes.BULLET.match(line) and not _RULE.fullmatch(self._line(index + 1)):
             level = None
         else:
@@ -157,7 +178,9 @@ class _Reader:
         opens = self._is_break(index - 1) or not self._width or not self._items
         marked |= bool(_RULE.fullmatch(below)) and self._is_break(index - 1) and len(text) < 120
         alone = self._is_break(index - 1) and (not below or bool(shapes.BULLET.match(below)))
-        if self._items and _indent(self._line(index)) > self._items[0][0] and not marked:
+        alone &= self._line(index - 2) != _POD_ITEM
+        is_inside_item = self._items and _indent(self._line(index)) > self._items[0][0]
+        if is_inside_item and not marked and not (self._is_break(index - 1) and _is_dated_release(text)):
             return None
         if parse_title(text) and (marked or (opens and self._is_unmarked_release(index, text))):
             # In a newsletter, a release is one topic among others.
@@ -179,7 +202,11 @@ class _Reader:
             return title.is_bare or self._is_break(index + 1)
         is_apart = self._is_break(index - 1) or self._is_break(index + 1)
         is_plain = title.date or not title.name or (is_apart and " " not in title.name)
-        return title.is_bare and bool(is_plain)
+        heads_list = self._is_break(index - 1) and shapes.BULLET.match(
+            self._line(self._next_filled(index + 1))
+        )
+        is_subtitled = title.date and heads_list and not title.name and not text.endswith(".")
+        return bool((title.is_bare and is_plain) or is_subtitled)
 
     def _is_title(self, index: int, text: str) -> bool:
         if text.endswith((",", ";")) or not any(map(str.isalpha, text)):
@@ -193,7 +220,7 @@ class _Reader:
     def _bullet(self, index: int) -> int | None:
         if not (bullet := shapes.BULLET.match(self._line(index))):
             return None
-        indent = _indent(self._line(index))
+        indent = _indent(self._line(index)) + bullet[0].count("**")
         last = index
         while self._carries_on(last + 1, indent):
             last += 1
@@ -273,7 +300,9 @@ class _Reader:
         if self._in_section and _indent(self._line(first)):  # GNU's NEWS indents its entries
             return True
         is_in_run = not self._is_break(first - 1) or not self._is_break(last + 1)
-        return not self._width and (is_in_run or not shapes.ends_sentence(text))
+        return self._line(first - 2) == _POD_ITEM or (
+            not self._width and (is_in_run or not shapes.ends_sentence(text))
+        )
 
     def _explains(self, text: str, last: int) -> bool:
         """Pasting loses the indent that tied a paragraph to the entry above it."""
@@ -288,9 +317,18 @@ def _indent(line: str) -> int:
     return len(expanded) - len(expanded.lstrip())
 
 
-def _is_outlined_release(text: str) -> bool:
+def _is_dated_release(text: str) -> bool:
     title = parse_title(text)
-    return bool(title and title.is_bare and (title.date or not title.name) and not text[0].isdigit())
+    return bool(title and title.is_bare and title.date and not title.name)
+
+
+def _is_outlined_release(text: str, heads_list: bool) -> bool:
+    title = parse_title(text)
+    if not title or not (title.is_bare or (title.date and not text.endswith("."))):
+        return False
+    return bool(title.date) or (
+        (heads_list or not text[0].isdigit()) and (not title.name or text.startswith("Changes in"))
+    )
 
 
 def _ranked(blocks: list[Block]) -> list[Block]:

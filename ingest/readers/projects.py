@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from changegraph.ingest.readers import sections
 from changegraph.ingest.readers.blocks import Heading, Page, Paragraph, all_words
 from changegraph.ingest.readers.dates import MONTH
+from changegraph.ingest.readers.guides import is_guide
 from changegraph.ingest.readers.releases import ReleaseTitle, parse_title
 from changegraph.ingest.readers.shapes import is_name
 from changegraph.ontology import keys
@@ -42,10 +43,11 @@ _TITLES = tuple(
 _NO_NAME = re.compile(
     rf"(?:{_GENRE}|{MONTH}|v?[\d.x]+|q\d|the|an?|this|all|my|our|project|version|full|notable|recent|api|"
     r"engineering|technical|incident|draft|final|export(?:ed)?|latest|change|log|readme|index|stdin|copy|"
-    r"breaking|other|unreleased|user-visible|revision|and|of)",
+    r"breaking|other|unreleased|user-visible|revision|and|of|package|migration|guide|upgrad(?:e|ing))",
     re.IGNORECASE,
 )
 _SCOPED_PACKAGE = re.compile(r"@(?P<scope>[\w.-]+)/(?P<package>[\w.-]+)")
+_WITHIN = "//"  # which no path or repository holds
 _CONVINCING = 3  # links
 _OPENING_BLOCKS = 6
 
@@ -57,13 +59,15 @@ class Identity:
     package: str | None = None  # where the whole document is about one package of a monorepo
     has_packages: bool = False  # its release headings name several
     is_guess: bool = False
+    namesakes: frozenset[str] = frozenset()  # of packages that only their scopes tell apart
 
     def release(self, title: ReleaseTitle) -> str | None:
         if title.version is None:
             return None
         package = self.package
-        if title.name and (self.has_packages or title.is_tag):
+        if title.name and (self.has_packages or (title.is_tag and not package)):
             name = title.name.rpartition("/")[2]
+            name = title.name.lstrip("@") if name in self.namesakes else name
             package = None if _squeezed(name) == _squeezed(self.project.rpartition("/")[2]) else name
         return keys.release(self.project, title.version, package)
 
@@ -71,10 +75,19 @@ class Identity:
         return f"{source} names no project, so it is filed under '{self.project}'. Set one with --project."
 
 
+def home_within(repository: str, package: str | None) -> str:
+    """The `home` of a file, which in a monorepo also names the package whose folder holds it."""
+    return f"{repository}{_WITHIN}{package}" if package else repository
+
+
 def identify(source: Source, page: Page, titles: Sequence[ReleaseTitle]) -> Identity:
+    home, _, held_by = (source.home or "").partition(_WITHIN)
+    if held_by:
+        repository = home.lower() if "/" in home else None
+        return Identity(keys.project_name(source.project or home), repository, held_by)
     names = Counter(title.name for title in titles if title.name)
     has_packages = len({_squeezed(name) for name in names}) > 1
-    title = _title_name(page)
+    title = None if source.home and is_guide(source.name) else _title_name(page)
     scoped = _SCOPED_PACKAGE.fullmatch(title or next(iter(names), ""))
     if scoped:
         name: str | None = scoped["scope"]
@@ -85,7 +98,12 @@ def identify(source: Source, page: Page, titles: Sequence[ReleaseTitle]) -> Iden
     told = source.project or repository or name or source.home
     project = keys.project_name(told or name_in_file(source.name) or PurePosixPath(source.name).stem)
     package = scoped["package"] if scoped and title else None
-    return Identity(project, repository, package, has_packages, is_guess=not told)
+    return Identity(project, repository, package, has_packages, not told, namesakes(names))
+
+
+def namesakes(packages: Iterable[str]) -> frozenset[str]:
+    counts = Counter(name.rpartition("/")[2] for name in set(packages) if name.startswith("@"))
+    return frozenset(name for name, count in counts.items() if count > 1)
 
 
 def name_in_file(path: str) -> str | None:

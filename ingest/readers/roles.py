@@ -12,7 +12,17 @@ _WORD_ROLES = frozenset(
     {"ref", "doc", "term", "abbr", "emphasis", "strong", "guilabel", "menuselection", "dfn", "download"}
     | {"numref", "sub", "sup", "math", "commit", "pypi", "title", "badge", "bpo"}
 )
-_PREFIXES = {"pep": "PEP ", "rfc": "RFC ", "cve": "CVE-", "cwe": "CWE-", "user": "@", "ghuser": "@"}
+_PREFIXES = {
+    "pep": "PEP ",
+    "rfc": "RFC ",
+    "cve": "CVE-",
+    "cwe": "CWE-",
+    "ghsa": "GHSA-",
+    "pysec": "PYSEC-",
+    "rustsec": "RUSTSEC-",
+    "user": "@",
+    "ghuser": "@",
+}
 
 
 def add_role(draft: Draft, role: str, content: str) -> None:
@@ -20,10 +30,12 @@ def add_role(draft: Draft, role: str, content: str) -> None:
     name = re.split(r"[:_-]", role.lower())[-1]  # projects prefix their own: "py:func", "mill-issue"
     titled = _TITLED.fullmatch(content)
     title, target = (titled["title"], titled["target"]) if titled else (None, content)
-    if name in _PULL_ROLES or name in _ISSUE_ROLES:
+    if name == "release":
+        draft.add(f"Release {title} ({target})" if title else f"Release {target}")
+    elif name in _PULL_ROLES or name in _ISSUE_ROLES or (name in ("feature", "support") and target.isdigit()):
         _add_numbers(draft, "pull" if name in _PULL_ROLES else "issue", target, title)
     elif name in _PREFIXES:
-        draft.add(title or _PREFIXES[name] + target.removeprefix(_PREFIXES[name]))
+        draft.add(title or _PREFIXES[name] + re.sub(f"(?i)^{_PREFIXES[name]}", "", target))
     elif name in _WORD_ROLES:
         draft.add(title or target)
     else:

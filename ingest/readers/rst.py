@@ -15,7 +15,19 @@ from docutils.parsers.rst import Parser
 from docutils.parsers.rst.states import Inliner
 from docutils.utils import new_document
 
-from changegraph.ingest.readers.blocks import Block, Code, Heading, Item, Lines, Page, Paragraph, Row, Table
+from changegraph.ingest.readers import sections
+from changegraph.ingest.readers.blocks import (
+    LABEL_LEVEL,
+    Block,
+    Code,
+    Heading,
+    Item,
+    Lines,
+    Page,
+    Paragraph,
+    Row,
+    Table,
+)
 from changegraph.ingest.readers.inline import add_rst
 from changegraph.ingest.readers.limits import MAX_NESTING, NestingError
 from changegraph.ingest.readers.shapes import BULLET, ODD_BULLETS
@@ -26,6 +38,7 @@ _ADORNMENT = re.compile(r"(?P<sign>[-=~^\"'`#*+_.:])(?P=sign){2,}")
 _DIRECTIVE = re.compile(
     r"(?P<indent>\s*(?:[-*+] +)?)\.\. +(?:\|[^|]*\| +)?(?P<name>[\w:+.-]{1,60}?) ?::(?P<rest>.*)"
 )
+_STRUCTURE = re.compile(r"\s*\.\. (?P<name>changelog|change)::|\.\. rubric:: (?P<title>.+)")
 _OPTION = re.compile(r"\s+:[\w-]+:(?: .*)?")
 _TARGET = re.compile(r"^[ \t]*\.\. _`?(?P<name>[^`:\n]{1,200})`?:\s{1,80}(?P<url>https?://\S+)", re.MULTILINE)
 _ODD_BULLET = re.compile(rf"^(?P<indent>\s*)[{ODD_BULLETS}](?= )")
@@ -43,7 +56,7 @@ _SEARCH_REACH = 2000  # lines
 
 
 def parse(source: Source) -> Page:
-    return Page(source.text, _Reader(source).read())
+    return Page(source.text, Reader(source).read())
 
 
 class _Verbatim(Inliner):
@@ -61,7 +74,7 @@ class _Verbatim(Inliner):
         return [nodes.Text(text)], []
 
 
-class _Reader:
+class Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._lines = Lines(source.text)
@@ -79,11 +92,44 @@ class _Reader:
         levels: dict[tuple[str, bool], int] = {}
         first = 0
         for index, has_overline in self._titles():
-            blocks += self._body(first, index - has_overline)
+            blocks += self._stretch(first, index - has_overline)
             level = levels.setdefault((self._texts[index + 1][0], has_overline), len(levels) + 1)
             blocks.append(Heading(level, self._words(self._texts[index], index, index)))
             first = index + 2
-        return blocks + self._body(first, len(self._texts))
+        return blocks + self._stretch(first, len(self._texts))
+
+    def _stretch(self, first: int, stop: int) -> list[Block]:
+        """The text between two titles, in which a directive may still open a release or an entry."""
+        cuts = [(at, found) for at in range(first, stop) if (found := _STRUCTURE.fullmatch(self._texts[at]))]
+        ends = [*(at for at, _ in cuts), stop]
+        blocks = self.body(first, ends[0])
+        for (at, directive), end in zip(cuts, ends[1:], strict=True):
+            options, start = self._options(at + 1, end)
+            body = self.body(start, end)
+            if directive["name"] == "change":
+                tags = [tag for tag in options.get("tags", "").split(",") if sections.kinds_of(tag)]
+                tickets = ", ".join(f"#{number}" for number in re.findall(r"\d+", options.get("tickets", "")))
+                blocks.append(
+                    Heading(LABEL_LEVEL, self._supplied(tags[0].strip() if tags else "Changes", at))
+                )
+                blocks.append(Item([*[Paragraph(self._supplied(tickets, at))] * bool(tickets), *body]))
+            elif title := directive["title"] or options.get("version"):
+                dated = f"{title} ({options['released']})" if "released" in options else title
+                blocks += [Heading(LABEL_LEVEL - 1, self._supplied(dated, at)), *body]
+            else:
+                blocks += body
+        return blocks
+
+    def _options(self, first: int, stop: int) -> tuple[dict[str, str], int]:
+        options = {}
+        while first < stop and _OPTION.fullmatch(self._texts[first]):
+            name, _, value = self._texts[first].strip()[1:].partition(":")
+            options[name] = value.strip()
+            first += 1
+        return options, first
+
+    def _supplied(self, text: str, line: int) -> Words:
+        return Words.supplied(text, self._lines.start(line), self._lines.end(line))
 
     def _titles(self) -> Iterator[tuple[int, bool]]:
         texts = ["", *self._texts, ""]
@@ -95,7 +141,7 @@ class _Reader:
                     underline = index + 1
                     yield index, has_overline
 
-    def _body(self, first: int, stop: int) -> list[Block]:
+    def body(self, first: int, stop: int) -> list[Block]:
         lines = list(_without_directives(self._texts[first:stop]))
         blocks: list[Block] = []
         start = 0

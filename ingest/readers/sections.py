@@ -109,7 +109,10 @@ def kinds_of(heading: str) -> tuple[Kind, ...]:
     if len(heading) > _LONGEST or _NEGATED.search(name) or lists_no_changes(heading):
         return ()
     kinds: list[Kind] = []
-    for part in _CONJUNCTION.split(_ASIDE.sub(" ", heading.lower())):
+    parts = [part for part in _CONJUNCTION.split(_ASIDE.sub(" ", heading.lower())) if part.strip()]
+    if len(parts) > 2 and "changes" in map(normalised, parts):  # a title: "Changes, New Features, and Fixes"
+        return ()
+    for part in parts:
         words = [word for word in _WORD.findall(part) if word not in table.filler]
         if all(word in table.kinds for word in words):
             found = [table.kinds[word] for word in words]

@@ -4,7 +4,7 @@ import re
 
 ODD_BULLETS = "•◦▪▫‣⁃●○■□·∙–—►▸➤\uf0b7"
 BULLET = re.compile(
-    rf"(?P<indent>[ \t]*)(?:(?P<sign>[-*+{ODD_BULLETS}]|o(?= ))[ \t]+|"
+    rf"(?P<indent>[ \t]*)(?:(?P<sign>\*\)|=item(?! \*$)|\*\*(?= (?!.*\*\*))|[-*+{ODD_BULLETS}]|o(?= ))[ \t]+|"
     r"(?:\d{1,3}|(?P<letter>[a-z])(?P=letter){0,3})[.)][ \t]+|[•◦▪●])(?=\S)"
 )
 REFERENCE = re.compile(

@@ -44,7 +44,7 @@ _HEADERS = tuple(
         (Column.RELEASE, r"releases?|version|(?:released|shipped) in"),
         (
             Column.TITLE,
-            r"title|content|summary|purpose|description|subject|change|what(?: it does| changed)?",
+            r"title|content|summary|purpose|description|subject|changes?|what(?: it does| changed)?",
         ),
         (Column.UNUSED, r"authors?|by|merged by|owner|reviewers?|opened|created|updated|files|lines|size"),
     )

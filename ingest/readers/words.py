@@ -49,6 +49,11 @@ class Words:
     anchors: Anchors  # (offset in text, offset in the source); the first is for offset 0
     marks: tuple[Mark, ...] = ()
 
+    @classmethod
+    def supplied(cls, text: str, start: int, end: int) -> "Words":
+        """A heading in a reader's own words, for what a format says in fields."""
+        return cls(text, start, end, ((0, start),))
+
     def source_offset(self, offset: int) -> int:
         in_text, in_source = self.anchors[bisect_right(self.anchors, offset, key=lambda pair: pair[0]) - 1]
         return min(in_source + offset - in_text, self.end)

@@ -32,7 +32,8 @@ _HASH = re.compile(
 _DIFFERENTIAL = re.compile(r"(?<![\w-])D(?P<number>\d{6,10})\b")
 _VERSION = re.compile(
     r"(?<![\w.=~^@<>-])(?<![<>=] )(?:(?P<name>[A-Za-z][A-Za-z0-9]{1,30})-)?"
-    r"v?(?P<version>\d{1,4}(?:\.\d{1,4}){1,3}(?:[-.]?(?:rc|a|b|alpha|beta|pre|post|dev)\.?\d{1,3})?)"
+    r"v?(?P<version>\d{1,4}(?:\.\d{1,4}){1,3}"
+    r"(?:[-.]?(?:rc|a|b|alpha|beta|pre|post|dev|next|canary)\.?\d{1,3}| (?i:alpha|beta|rc) ?\d{1,3})?)"
     r"(?![\w%×]|\.\w)"
 )
 _ITS_COMMIT = re.compile(
@@ -131,7 +132,7 @@ def releases(passage: Passage, lexicon: Lexicon) -> Iterator[Mention]:
         if word_after(text, span.end() if span else match.end()) in lexicon.words("unit"):
             continue
         if named or not before or before in lexicon.words("before-release"):
-            key = keys.release(owner or passage.project, match["version"])
+            key = keys.release(owner or passage.project, match["version"].lower().replace(" ", ""))
             yield Mention(start, match.end(), Sort.RELEASE, key)
 
 

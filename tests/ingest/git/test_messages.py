@@ -27,6 +27,7 @@ def test_stated_lineage(clone, ingested):
     expected, hashes = {}, {}
     for name, case in CASES.items():
         message, _, edges = case.rpartition("\n>")
+        edges = edges.replace("LAST", f"@{clone.git('rev-parse', 'HEAD')[:12]}")
         hashes[name] = clone.commit(message.replace("OLD", old[:12]).replace("OIL", oil), on="2026-06-01")
         expected[name] = set(filter(None, edges.strip().replace("OIL", f"@{oil[:12]}").split("; ")))
     graph = ingested(clone, since="2026-06-01")

@@ -105,7 +105,8 @@ LINKS = "".join(f"- Oil it https://github.com/acme/mill/pull/{number}\n" for num
 )
 def test_projects(read, text, fields, project):
     document = read(text, **fields)
-    assert (document.coverage.projects, document.warnings) == ((project,), ())
+    assert document.coverage.projects == (project,)
+    assert not any("names no project" in warning for warning in document.warnings)
 
 
 def test_the_file_name_is_the_last_resort(read):

@@ -9,7 +9,9 @@ from changegraph.repository.files import list_files, read_blobs
 from changegraph.repository.git import Repository, decode
 from changegraph.repository.tags import PLAIN_PREFIXES, Tag
 
-_MANIFESTS = frozenset({"package.json", "cargo.toml", "pyproject.toml", "pubspec.yaml", "chart.yaml"})
+_MANIFESTS = frozenset(
+    {"package.json", "cargo.toml", "pyproject.toml", "pubspec.yaml", "chart.yaml", "go.mod"}
+)
 _DECLARED_NAME = re.compile(
     r"""(?:^|\{)\s{0,4}"?name"?\s*[:=]\s*["']?(?P<name>[\w@./-]{1,200})""", re.MULTILINE
 )
@@ -82,8 +84,10 @@ def _folders(
             folder = parent
     found = {}
     for prefix in prefixes:
-        spellings = (_last(prefix), _stem(prefix, project), *_without_shared_start(prefix, prefixes))
+        spellings = (_last(prefix), _stem(prefix, project), f"{project}-{_last(prefix)}")
         alike = next(filter(None, (named.get(_squeezed(each)) for each in spellings)), set())
+        shortened = named.get(_squeezed(_without_shared_start(prefix, prefixes)), ())
+        alike = alike or {folder for folder in shortened if folder.count("/") <= 1}
         scope = _squeezed(_last(prefix.rpartition("/")[0]))
         in_scope = {folder for folder in alike if scope and scope in _squeezed(folder)}
         joined = named.get(_squeezed(prefix)) if scope else None  # "wind-core" for @wind/core
@@ -105,10 +109,10 @@ def _declared(repository: Repository, files: dict[str, str]) -> dict[str, set[st
     return declared
 
 
-def _without_shared_start(prefix: str, prefixes: Collection[str]) -> list[str]:
+def _without_shared_start(prefix: str, prefixes: Collection[str]) -> str:
     first, _, rest = _last(prefix).partition("-")
     is_shared = sum(_last(other).partition("-")[0] == first for other in prefixes) > 1
-    return [rest] if rest and is_shared else []
+    return rest if rest and is_shared else prefix
 
 
 def _stem(prefix: str, project: str) -> str:

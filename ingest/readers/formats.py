@@ -85,7 +85,7 @@ def _structured(text: str, suffix: str) -> Format | None:
         return Format.RD
     if _BLURB_FIELD.match(opening):
         return Format.BLURB
-    header = RPM_HEADER.search(text)
+    header = RPM_HEADER.search(text.replace("\u00a0", " "))
     if header and "```" not in (above := text[: header.start()]):
         return Format.RPM if "%changelog" in above or not above.strip("-\n ") else None
     return None

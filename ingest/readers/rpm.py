@@ -6,11 +6,14 @@ from changegraph.ingest.readers import plain
 from changegraph.ingest.readers.blocks import Block, Heading, Lines, Page
 from changegraph.ingest.readers.dates import find_date
 from changegraph.ingest.readers.formats import RPM_HEADER
-from changegraph.ingest.readers.words import Words
+from changegraph.ingest.readers.words import Words, plain_characters
 from changegraph.ontology.sources import Source
 
 _VERSION = r"v?(?:\d{1,3}:)?(?P<version>\d{1,9}(?:[.~]\w{1,20}){0,6}(?:-\d{1,9}(?:\.\d{1,9})?)?)"
-_IN_HEADER = re.compile(rf"[\s>\[-]{_VERSION}(?:[.%][\w%{{}}?.]*)?\]?\s*$")
+# With a dot it may stand anywhere after the date; a lone number only at the end, after a dash or an address.
+_IN_HEADER = re.compile(
+    rf"(?:(?<=[\s>\[-])(?=v?(?:\d+:)?\d+\.\d)|(?<=[>-] )(?=[\d:-]+(?:[.%]\S*)?\s*$)){_VERSION}"
+)
 _ALONE = re.compile(rf"- {_VERSION}\s*$")
 _UPDATE = re.compile(
     rf"- (?:(?:version )?(?:update[ds]?|upgraded?|bump(?:ed)?|rebased?) to|new) "
@@ -23,7 +26,7 @@ _LEVEL = 1
 
 
 def parse(source: Source) -> Page:
-    lines = Lines(source.text)
+    lines = Lines(plain_characters(source.text))
     headers = [(at, found) for at, line in enumerate(lines.texts) if (found := RPM_HEADER.match(line))]
     ends = (at for at in range(headers[-1][0], len(lines.texts)) if _END.match(lines.texts[at]))
     stops = [*(at for at, _ in headers[1:]), next(ends, len(lines.texts))]

@@ -27,7 +27,7 @@ def test_a_tag_is_a_release(clone, ingested, tag, release):
     ("tags", "folders", "releases"),
     [
         ("mill-core-v2.0.1 mill-cli-v1.1.0", "libs/core libs/cli", "mill-core@v2.0.1 mill-cli@v1.1.0"),
-        ("core==0.3.1 cli==0.1.0", "libs/core libs/cli", "core@v0.3.1 cli@v0.1.0"),
+        ("core==0.3.1 cli==0.1.0", "libs/core libs/mill-cli", "core@v0.3.1 cli@v0.1.0"),
         ("@wind/core@1.0.0 @water/core@3.0.0", "wind/core water/core", "wind/core@v1.0.0 water/core@v3.0.0"),
         ("@wind/core@1.0.0 @water/core@3.0.0", "sails wheels", "wind/core@v1.0.0 water/core@v3.0.0"),
     ],

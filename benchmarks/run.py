@@ -25,6 +25,7 @@ PARTS = {
     "history": ("clone",),
     "store": ("rounds",),
     "uses": (),
+    "packages": (),
     "serving": (),
     "crashes": (),
     "stages": (),

@@ -95,5 +95,9 @@ class ClusterError(ChangegraphError):
     """A Dask cluster cannot be reached, or cannot do the work."""
 
 
+class IndexUnreachableError(ChangegraphError):
+    """A package index cannot be reached, or refuses a request."""
+
+
 class RemoteStoreError(ChangegraphError):
     """A triple store at a URL cannot be reached, or refuses a request."""

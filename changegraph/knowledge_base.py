@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from changegraph.answers.clones import Clones
     from changegraph.answers.records.backports import Backport
+    from changegraph.answers.records.checks import Check
     from changegraph.answers.records.results import Answer, Overview, Trace
     from changegraph.answers.records.suspicions import Suspects
     from changegraph.answers.records.upgrades import Upgrade
@@ -78,7 +79,7 @@ class KnowledgeBase:
         rules_only: bool = False,
         scheduler: str | None = None,
     ) -> Update:
-        """Read or update files, folders, git repositories, `github:OWNER/REPO` or `-` (standard input)."""
+        """Read or update files, folders, clones, `github:OWNER/REPO`, `pypi:NAME`, `npm:NAME` or `-`."""
         from changegraph.ingest.gathered import Options
         from changegraph.workspace import commands
 
@@ -169,19 +170,31 @@ class KnowledgeBase:
         everything: bool = False,
     ) -> Upgrade:
         """What changes between two versions. `uses` keeps what touches that code, unless `everything`."""
-        from changegraph.answers.upgrade import upgrade
+        from changegraph.answers.upgrade import narrowed_to_code, survey
+        from changegraph.answers.upgrade.uses.files import Codebase
 
-        paths = [uses] if isinstance(uses, str | os.PathLike) else uses
-        return upgrade(
-            self._generation().catalog,
+        paths = [Path(path) for path in ([uses] if isinstance(uses, str | os.PathLike) else uses)]
+        generation = self._generation()
+        report = survey(
+            generation.catalog,
+            lambda name: generation.sources.get(name),
             project,
             from_version,
             to_version,
             backends=tuple(backends),
             hardware=tuple(hardware),
-            uses=[Path(path) for path in paths],
-            everything=everything,
+            code=Codebase(paths) if paths else None,
         )
+        return narrowed_to_code(report, everything=everything)
+
+    def check(self, path: PathLike = ".", *, base: str | None = None, to: Iterable[str] = ()) -> Check:
+        """Check a project's code against each package that moved in its lock file. It needs no workspace.
+
+        The lock file is compared with its state at `base`; or `to` gives the moves, as `NAME==VERSION`.
+        """
+        from changegraph.checking import check
+
+        return check(Path(path), base, [to] if isinstance(to, str) else tuple(to), self._progress)
 
     def show(self, key: str, *, as_of: str | None = None) -> Overview:
         """One node with its edges. `key` may also be a number, hash, URL, version, API or card."""

@@ -3,7 +3,8 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from changegraph.answers.records.backports import Backport, Holding, Pick, Sign
+from changegraph.answers.records.backports import Backport, Conflict, Holding, Pick, Sign
+from changegraph.answers.records.checks import Check, Ignored, PackageCheck, Verdict
 from changegraph.answers.records.results import (
     Answer,
     EdgeList,
@@ -23,15 +24,19 @@ __all__ = [
     "Answer",
     "Backport",
     "Certainty",
+    "Check",
+    "Conflict",
     "EdgeList",
     "Example",
     "Fates",
     "Filters",
     "Holding",
+    "Ignored",
     "Impact",
     "Neighbourhood",
     "NodeList",
     "Overview",
+    "PackageCheck",
     "Pick",
     "QueryResult",
     "Replacement",
@@ -47,6 +52,7 @@ __all__ = [
     "Upgrade",
     "UpgradeChange",
     "Use",
+    "Verdict",
     "as_json",
 ]
 
@@ -60,5 +66,5 @@ def as_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: as_json(item) for name, item in value.items()}
     if is_dataclass(value):
-        return {each.name: as_json(getattr(value, each.name)) for each in fields(value)}
+        return {each.name.removesuffix("_"): as_json(getattr(value, each.name)) for each in fields(value)}
     raise TypeError(f"no JSON form for {type(value).__name__}")

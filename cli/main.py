@@ -28,6 +28,7 @@ _PANELS: dict[str, dict[str, str]] = {
         "trace": "questions.trace",
         "suspects": "suspects.suspects",
         "upgrade": "upgrade.upgrade",
+        "check": "check.check",
         "show": "browsing.show",
         "list": "browsing.list_nodes",
         "edges": "browsing.edges",

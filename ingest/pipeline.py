@@ -20,6 +20,10 @@ _RECORD_READERS = {
     "commit": "changegraph.ingest.git.reading",
     "repository": "changegraph.ingest.git.reading",
     "github": "changegraph.ingest.github.reading",
+    **dict.fromkeys(
+        ("package", "package-code", "package-difference", "package-notes"),
+        "changegraph.ingest.packages.reading",
+    ),
 }
 
 

@@ -59,6 +59,7 @@ class Relation(Term):
 
 class Basis(Term):
     STATED = "stated"
+    OBSERVED = "observed"
     INFERRED = "inferred"
     MANUAL = "manual"
 

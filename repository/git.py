@@ -85,9 +85,9 @@ class Repository:
         self.path = path.resolve()
         self._git_dir = self.path / ".git" if (self.path / ".git").exists() else self.path
 
-    def run(self, command: str, *arguments: str, lines: Iterable[str] = ()) -> bytes:
-        """What a git command prints. `lines` are its standard input."""
-        return b"".join(self._chunks(command, arguments, lines))
+    def run(self, command: str, *arguments: str, lines: Iterable[str] = (), accepted: int = 0) -> bytes:
+        """What a git command prints. `lines` are its input, and `accepted` an exit code that is an answer."""
+        return b"".join(self._chunks(command, arguments, lines, accepted))
 
     def text(self, command: str, *arguments: str, lines: Iterable[str] = ()) -> str:
         return decode(self.run(command, *arguments, lines=lines))
@@ -137,7 +137,9 @@ class Repository:
         except FileNotFoundError:
             return frozenset()
 
-    def _chunks(self, command: str, arguments: Sequence[str], lines: Iterable[str]) -> Iterator[bytes]:
+    def _chunks(
+        self, command: str, arguments: Sequence[str], lines: Iterable[str], accepted: int = 0
+    ) -> Iterator[bytes]:
         settings = (word for setting in _SETTINGS for word in ("-c", setting))
         git = ["git", "--no-pager", f"--git-dir={self._git_dir}", *settings]
         # Files, unlike pipes, never fill up while the other end is busy.
@@ -164,7 +166,7 @@ class Repository:
                     process.wait()
                 finally:
                     process.kill()
-            if process.returncode:
+            if process.returncode not in (0, accepted):
                 complaints.seek(0)
                 said = decode(complaints.read()).strip().rpartition("\n")[2].removeprefix("fatal: ")
                 raise GitError(

@@ -11,6 +11,7 @@ from changegraph.server.settings import Limits
 
 T = TypeVar("T")
 
+_DOWNLOAD_SECONDS = 600
 _GRACE_SECONDS = 5  # a query or git is stopped at the time limit, and says more than we could
 
 
@@ -66,6 +67,7 @@ class Lanes:
     def __init__(self, limits: Limits) -> None:
         self.lookups = Lane(limits.lookups, limits.waiting, limits.seconds)
         self.histories = Lane(limits.histories, limits.waiting, limits.seconds + _GRACE_SECONDS)
+        self.checks = Lane(1, limits.waiting, max(limits.seconds, _DOWNLOAD_SECONDS))
         self.queries = Lane(limits.queries, limits.waiting, limits.seconds + _GRACE_SECONDS)
 
 

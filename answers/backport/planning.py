@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from changegraph.answers.backport import cautions
 from changegraph.answers.backport.closure import Closure, Member, closure_of, copies_of
+from changegraph.answers.backport.conflicts import conflicts_of
 from changegraph.answers.backport.inventory import Inventory
 from changegraph.answers.backport.prerequisites import prerequisites
 from changegraph.answers.backport.sequence import sequence_of
@@ -47,7 +48,7 @@ def backport(inventory: Inventory, nodes: Collection[Node], limit: int) -> Backp
         ),
         *cautions.warnings_on(inventory, [member.node for member in sequence.members]),
     ]
-    unchecked = ["Conflicts not checked."] if sequence.command else []
+    conflicts, tried = conflicts_of(inventory, sequence.commits)
     return Backport(
         tuple(map(inventory.pick, asked.values())),
         tuple(map(inventory.pick, required)),
@@ -59,7 +60,8 @@ def backport(inventory: Inventory, nodes: Collection[Node], limit: int) -> Backp
         sequence.command,
         sequence.unpicked,
         tuple(warnings),
-        (*warnings, *notes, *cautions.limits(inventory), *unchecked),
+        (*warnings, *notes, *cautions.limits(inventory), *tried),
+        conflicts,
     )
 
 

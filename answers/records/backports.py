@@ -36,6 +36,13 @@ class Pick(Result):
 
 
 @dataclass(frozen=True, slots=True)
+class Conflict:
+    commit: str
+    files: tuple[str, ...]
+    knock_on: bool = False  # an earlier pick conflicts in all of these, and resolving that may settle it
+
+
+@dataclass(frozen=True, slots=True)
 class Backport:
     requested: tuple[Pick, ...] = ()  # for an audit: the branch's changes that lack a fix
     required: tuple[Pick, ...] = ()  # what must travel with those, in the order to apply
@@ -48,3 +55,4 @@ class Backport:
     unpicked: tuple[str, ...] = ()  # keys that the command lacks: not merged, or with no known commit
     warnings: tuple[str, ...] = ()  # these also open `notes`
     notes: tuple[str, ...] = ()
+    conflicts: tuple[Conflict, ...] | None = None  # None if the picks were not tried

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from changegraph.answers.records.results import Result
 from changegraph.ontology.records import CodeSample, Evidence
-from changegraph.ontology.vocabulary import Term
+from changegraph.ontology.vocabulary import Basis, Term
 
 
 class Impact(Term):
@@ -30,6 +30,8 @@ class Replacement:
     through: tuple[str, ...] = ()  # the names that it had in between
     evidence: tuple[Evidence, ...] = ()  # one for each step
     after_target: bool = False  # only a change later than the target release says so
+    basis: Basis = Basis.STATED  # inferred if any step is
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -42,6 +44,8 @@ class Use:
     certainty: Certainty
     name: str
     code: str
+    fails: bool = False  # the line cannot work in the target release
+    guarded: bool = False  # it would fail, but is not reached there or has its error caught
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,4 +80,11 @@ class Upgrade:
     hidden: int = 0  # with `uses`: how many name only APIs that the code does not
     files_read: int | None = None  # None without `uses`
     skipped: tuple[SkippedFile, ...] = ()
-    breaks_code: bool = False  # a breaking change certainly touches the code
+    breaks_code: bool = (
+        False  # a use fails; from notes alone, also if a breaking change certainly touches one
+    )
+    code_compared: bool = False  # both versions were ingested as packages
+    imported: bool = False  # with `uses`: whether the code imports the project at all
+    confirmed: int = 0  # how many of the names that the code uses are seen to be there in the target
+    unconfirmed: tuple[str, ...] = ()  # those that neither version's code shows, nor rules out
+    advisories: tuple[str, ...] = ()  # the ids of those that the range closes

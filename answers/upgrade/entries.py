@@ -47,9 +47,11 @@ def _of_entry(account: Account, entry: Excerpt) -> Account:
 
 
 def _only_deprecates(part: Account) -> bool:
-    if part.having(Relation.REMOVES) or any(sentence.says(Sign.BREAKING) for sentence in part.sentences):
+    if part.stated.having(Relation.REMOVES) or any(
+        sentence.says(Sign.BREAKING) for sentence in part.sentences
+    ):
         return False
-    return bool(part.having(Relation.DEPRECATES) or statements.deadline(part.sentences))
+    return bool(part.stated.having(Relation.DEPRECATES) or statements.deadline(part.sentences))
 
 
 def narrowed(

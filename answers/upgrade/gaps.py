@@ -10,10 +10,12 @@ from changegraph.answers.coverage import (
     missing_releases,
     window_notes,
 )
+from changegraph.answers.packages import Ingested
 from changegraph.answers.upgrade.span import Span
 from changegraph.graph.selection import UNRELEASED
 from changegraph.language.phrases import counted
 from changegraph.ontology import keys, versions
+from changegraph.ontology.packages import Listing
 from changegraph.ontology.records import HISTORY
 from changegraph.ontology.versions import numbers
 
@@ -21,9 +23,13 @@ _LONGEST_GAP = 30  # a wider jump is a change of numbering
 _FIRST_YEAR = 20  # from here on a major version is likely a year, whose months need not all ship
 
 
-def missing(span: Span) -> list[str]:
+def missing(span: Span, ingested: Ingested | None) -> list[str]:
     inside = [key for key in span.covered if span.contains(key)]
-    absent = _absent_versions(span)
+    if ingested and not span.covered and not span.members:
+        unnoted = ingested.listing.package.without_notes(ingested.listing.repository)
+        return [*_uncompared(span, ingested), unnoted]
+    listing = ingested.listing if ingested and ingested.listing.latest else None  # one from an index
+    absent = _unnoted(span, listing) if listing else _absent_versions(span)
     notes = [missing_note(span.owner, absent)] if absent else []
     horizon = coverage_notes(span.catalog, [span.project], ())
     notes += [note for note in coverage_notes(span.catalog, [span.project], inside) if note not in horizon]
@@ -32,11 +38,20 @@ def missing(span: Span) -> list[str]:
         for coverage in span.catalog.coverage
         if span.project in coverage.projects and not coverage.releases and coverage.is_partial
     ]
-    return [*notes, *_unread(span), *_late_start(span), *_unplaced(span)]
+    return [
+        *_uncompared(span, ingested),
+        *notes,
+        *_unread(span),
+        *([] if listing else _late_start(span)),
+        *_unplaced(span),
+    ]
 
 
-def bounds(span: Span) -> Iterator[str]:
+def bounds(span: Span, ingested: Ingested | None) -> Iterator[str]:
     """How the ends were read."""
+    published = ingested and ingested.listing.get(span.up_to)
+    if published and published.yanked is not None:
+        yield f"{span.up_to} is yanked or deprecated on its index: {published.yanked or 'no reason is given'}"
     series = span.up_to.split(".")
     patches = [
         name
@@ -49,6 +64,21 @@ def bounds(span: Span) -> Iterator[str]:
         yield f"Placed in this range by date alone: {counted(by_date)}."
     if horizon := known_until(span.catalog, span.project):
         yield f"{span.project} is known up to {horizon}; later fixes and reverts are not."
+
+
+def _uncompared(span: Span, ingested: Ingested | None) -> Iterator[str]:
+    if not ingested or span.up_to == UNRELEASED:
+        return
+    read, package = set(map(versions.order, ingested.listing.read)), ingested.listing.package
+    if lacking := [package.at(end) for end in (span.after, span.up_to) if versions.order(end) not in read]:
+        yield f"The code was not compared. Run `changegraph ingest {' '.join(lacking)}`."
+
+
+def _unnoted(span: Span, listing: Listing) -> list[str]:
+    """An index tells which versions exist, where the numbering only suggests it."""
+    final = (each.version for each in listing.published if not versions.is_prerelease(each.version))
+    inside = (version for version in final if span.contains(keys.release(span.owner, version)))
+    return [version for version in inside if not span.is_covered(version)]
 
 
 def _names(span: Span) -> list[str]:

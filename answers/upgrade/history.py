@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from changegraph.answers.upgrade.span import Span
+from changegraph.answers.upgrade.span import Span, firm
 from changegraph.ontology.records import Edge
 from changegraph.ontology.vocabulary import Relation, Status
 
@@ -18,8 +18,9 @@ class History:
         self._outgoing: dict[tuple[str, Relation], list[Edge]] = defaultdict(list)
         self._effective: dict[tuple[str, str, int], bool] = {}
         for edge in span.catalog.edges_from(span.changes, relations):
-            self._incoming[edge.object, edge.relation].append(edge)
-            self._outgoing[edge.subject, edge.relation].append(edge)
+            if edge.relation is Relation.FIXES_REGRESSION_OF or firm([edge]):
+                self._incoming[edge.object, edge.relation].append(edge)
+                self._outgoing[edge.subject, edge.relation].append(edge)
 
     def in_effect(self, key: str, version: str | None = None, depth: int = 0) -> bool:
         """Whether no revert stands against it at the target, or a reland does away with that."""
@@ -64,7 +65,7 @@ class History:
                     is_undone = relation is not Relation.REVERTS and not self.in_effect(edge.subject)
                     if is_undone or not span.has(span.up_to, edge.subject):
                         found[edge.subject].append(edge)
-        copies = {edge.subject for edge in span.catalog.edges_to(found, [Relation.BACKPORTS])}
+        copies = {edge.subject for edge in firm(span.catalog.edges_to(found, [Relation.BACKPORTS]))}
         return {fix: edges for fix, edges in found.items() if fix not in copies}
 
     def _worth_naming(self, fixes: Iterable[Edge]) -> list[Edge]:

@@ -1,16 +1,17 @@
 """What to use instead, followed through later renames, and when a deprecated API went."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from changegraph.answers.records.upgrades import Replacement
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.sections import Account
-from changegraph.answers.upgrade.span import Span
+from changegraph.answers.upgrade.span import Span, firm
 from changegraph.graph.lookup import api_spellings
 from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Node, starts_within
-from changegraph.ontology.vocabulary import API_RELATIONS, Relation
+from changegraph.ontology.vocabulary import API_RELATIONS, Basis, Relation
 
 
 def replacements(span: Span, history: History, account: Account) -> tuple[Replacement, ...]:
@@ -26,6 +27,8 @@ def replacements(span: Span, history: History, account: Account) -> tuple[Replac
                 names = [keys.parts_of(key).name for key in (path[0].object, *(e.subject for e in path))]
                 evidence = tuple(evidence for step in path for evidence in step.evidence[:1])
                 replacement = Replacement(names[0], names[-1], tuple(names[1:-1]), evidence, after_target)
+                if guesses := [step.confidence or 0 for step in path if step.basis is Basis.INFERRED]:
+                    replacement = replace(replacement, basis=Basis.INFERRED, confidence=min(guesses))
                 found.setdefault((names[0], names[-1]), replacement)
     return tuple(found.values())
 
@@ -34,7 +37,9 @@ def removed_in(span: Span, history: History, account: Account) -> tuple[str, Edg
     """The release that carried out a deprecation, where the sources know of one."""
     deprecated = [edge.object for edge in account.having(Relation.DEPRECATES)]
     spellings = [name for key in deprecated for name in api_spellings(span.catalog, key)]
-    for edge in span.catalog.edges_to(spellings, [Relation.REMOVES]):
+    for edge in firm(span.catalog.edges_to(spellings, [Relation.REMOVES])):
+        if edge.subject in span.observed:  # which tells only by when, and not in which release
+            continue
         node = span.changes.get(edge.subject)
         if node and len(node.releases) > 1 and edge.releases:
             is_own = set(edge.releases) & set(account.node.releases) and node.key == account.node.key

@@ -10,9 +10,10 @@ from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Evidence, Excerpt, Node
 from changegraph.ontology.remarks import Behaviour, Sign
-from changegraph.ontology.vocabulary import Kind, Relation
+from changegraph.ontology.vocabulary import Basis, Kind, Relation
 
 _NEEDS = (Relation.REQUIRES_PLATFORM, Relation.REQUIRES_HARDWARE, Relation.UNSUPPORTED_ON)
+_DECIDING = (Relation.REMOVES, Relation.DEPRECATES, *_NEEDS)
 # Only at the top: deeper down, a folder of that name may be a module that users import.
 _BACKSTAGE = re.compile(
     r"(?:tests?|\.?ci|\.circleci|\.github/workflows)/|\.?(?:travis|appveyor|cirrus|gitlab-ci)\."
@@ -32,6 +33,11 @@ class Account:
 
     def having(self, *relations: Relation) -> list[Edge]:
         return [edge for edge in self.edges if edge.relation in relations]
+
+    @property
+    def stated(self) -> "Account":
+        """Without the edges that rest on a doubtful reading."""
+        return replace(self, edges=tuple(edge for edge in self.edges if edge.basis is not Basis.INFERRED))
 
     @property
     def is_only_a_commit(self) -> bool:
@@ -58,6 +64,7 @@ class Verdict:
     why: str = ""  # empty where the notes themselves say so
     evidence: tuple[Evidence, ...] = ()
     via: tuple[Edge, ...] = ()
+    guesses: tuple[Edge, ...] = ()  # the inferred edges, if it rests on nothing else
 
 
 def classify(account: Account) -> Verdict | None:
@@ -65,6 +72,15 @@ def classify(account: Account) -> Verdict | None:
         account.is_backstage and Kind.BREAKING not in account.node.kinds
     ):
         return None
+    stated = account.stated
+    if (verdict := _first_verdict(stated)) or stated.edges == account.edges:
+        return verdict
+    guesses = tuple(edge for edge in account.having(*_DECIDING) if edge.basis is Basis.INFERRED)
+    verdict = _first_verdict(account) if guesses else None
+    return verdict and replace(verdict, why="", via=guesses, guesses=guesses)
+
+
+def _first_verdict(account: Account) -> Verdict | None:
     return next(filter(None, (test(account) for test in _TESTS)), None)
 
 

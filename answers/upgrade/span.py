@@ -1,15 +1,19 @@
 """The stretch of a project's history between two versions, and which changes lie in it."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from changegraph.errors import InputError
 from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.selection import UNRELEASED, project_named
 from changegraph.ontology import keys, versions
-from changegraph.ontology.records import Node
+from changegraph.ontology.packages import OBSERVED_SOURCE, Listing
+from changegraph.ontology.records import Edge, Node
 from changegraph.ontology.versions import numbers
-from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType, Relation, Status
+from changegraph.ontology.vocabulary import CHANGE_TYPES, Basis, NodeType, Relation, Status
+
+LATEST = "latest"
 
 _VERSION = re.compile(r"[vV]?\d{1,18}(?:\.\d{1,18})*+(?:[-_.+~]?[A-Za-z0-9]++)*+")
 _WILDCARD = re.compile(r"\.[xX]$")
@@ -18,23 +22,38 @@ _WILDCARD = re.compile(r"\.[xX]$")
 class Span:
     """What `up_to` has and `after` had not. `owner` is the project, or one package of a monorepo."""
 
-    def __init__(self, catalog: Catalog, project: str, after: str, up_to: str) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        project: str,
+        after: str,
+        up_to: str,
+        listing: Listing | None = None,
+        *,
+        may_go_back: bool = False,
+    ) -> None:
         self.catalog = catalog
         self.owner, self.project = _owner_and_project(catalog, project)
+        held = {key for coverage in catalog.coverage for key in coverage.releases if self._owns(key)}
+        self.covered = sorted(held, key=release_order)
+        self._covered_orders = {release_order(key) for key in held}
+        if up_to.strip().lower() == LATEST:
+            up_to = _latest(
+                self.owner, listing.read if listing else [keys.parts_of(key).name for key in self.covered]
+            )
         self.after = _checked(after, "to upgrade from")
         is_open = up_to.strip().lower() == UNRELEASED
-        self.up_to = UNRELEASED if is_open else _checked(up_to, f"to upgrade to, or '{UNRELEASED}'")
+        self.up_to = (
+            UNRELEASED if is_open else _checked(up_to, f"to upgrade to, '{LATEST}' or '{UNRELEASED}'")
+        )
         if not is_open and versions.order(self.after) == versions.order(self.up_to):
             raise InputError(f"{after} and {up_to} are one release. Give a later one, or '{UNRELEASED}'.")
-        if not is_open and versions.order(self.after) > versions.order(self.up_to):
+        if not (is_open or may_go_back) and versions.order(self.after) > versions.order(self.up_to):
             raise InputError(
                 f"{after} is later than {up_to}. Give the older first: upgrade {self.owner} {up_to} {after}"
             )
         releases = catalog.nodes(catalog.keys_under(f"{self.owner}@v")).values()
         self._dates = {release_order(node.key): node.date for node in releases if node.date}
-        held = {key for coverage in catalog.coverage for key in coverage.releases if self._owns(key)}
-        self.covered = sorted(held, key=release_order)
-        self._covered_orders = {release_order(key) for key in held}
 
     @cached_property
     def changes(self) -> dict[str, Node]:
@@ -43,10 +62,19 @@ class Span:
         return catalog.nodes(key for kind in CHANGE_TYPES for key in catalog.keys_of_type(kind, self.project))
 
     @cached_property
+    def observed(self) -> dict[str, Node]:
+        """Those that no notes state: they come from a package's code and metadata."""
+        described = ((key, node) for key, node in self.changes.items() if node.passages)
+        return {key: node for key, node in described if OBSERVED_SOURCE.fullmatch(node.passages[0].source)}
+
+    @cached_property
     def members(self) -> dict[str, Node]:
         """A change and its backport count once."""
-        inside = {key: node for key, node in self.changes.items() if node.passages and self.contains(key)}
-        copies = {edge.subject for edge in self.catalog.edges_to(inside, [Relation.BACKPORTS])}
+        told = (
+            (key, node) for key, node in self.changes.items() if node.passages and key not in self.observed
+        )
+        inside = {key: node for key, node in told if self.contains(key)}
+        copies = {edge.subject for edge in firm(self.catalog.edges_to(inside, [Relation.BACKPORTS]))}
         return {key: node for key, node in inside.items() if key not in copies}
 
     @cached_property
@@ -83,7 +111,7 @@ class Span:
     @cached_property
     def _copies(self) -> dict[str, set[str]]:
         families: dict[str, set[str]] = {}
-        for edge in self.catalog.edges_to(self.changes, [Relation.BACKPORTS]):
+        for edge in firm(self.catalog.edges_to(self.changes, [Relation.BACKPORTS])):
             family = families.setdefault(edge.object, {edge.object})
             family.add(edge.subject)
             families.setdefault(edge.subject, family)
@@ -125,6 +153,18 @@ def is_side_patch(release: str, version: str) -> bool:
     """1.4.3 sorts before 1.5.0, but may have been cut from a stable branch after it."""
     own = numbers(keys.parts_of(release).name)
     return own[2] > 0 and own[:2] != numbers(version)[:2]
+
+
+def firm(edges: Iterable[Edge]) -> list[Edge]:
+    """A doubtful reading may add a change to a report, but never takes one out."""
+    return [edge for edge in edges if edge.basis is not Basis.INFERRED]
+
+
+def _latest(owner: str, known: list[str]) -> str:
+    """The newest version that the sources hold; a pre-release only if there is no other."""
+    if not known:
+        raise InputError(f"No source holds a release of {owner}. Give a version, or '{UNRELEASED}'.")
+    return max(known, key=lambda version: (not versions.is_prerelease(version), versions.order(version)))
 
 
 def _checked(typed: str, purpose: str) -> str:

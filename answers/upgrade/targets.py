@@ -19,7 +19,7 @@ _TOKEN = re.compile(r"[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)*+")
 _SETTING = re.compile(r"""\b(?P<keyword>[A-Za-z_]\w*+)=(?P<value>"[^"]{0,80}"|'[^']{0,80}'|[\w.-]++)""")
 _CALL = re.compile(rf"(?<![\w.:])(?P<callee>{_TOKEN.pattern})\((?P<arguments>[^()]{{1,200}})\)")
 _FAMILY = re.compile(r"\b(?P<first>[a-z]++), (?P=first)_\w++(?:,| and| or) ")
-_IDENTIFIER = re.compile(r"-{0,2}[A-Za-z_][\w-]*")
+_IDENTIFIER = re.compile(r"-{0,2}[A-Za-z_][\w-]*|@[\w-]+/[\w/-]+")
 _EXCEPTION = re.compile(r"\w*(?:Error|Warning|Exception)")
 _ARGUMENT_WORDS = {"argument", "arguments", "arg", "args", "kwarg", "kwargs", "keyword", "parameter"}
 _ARGUMENT_WORDS |= {"parameters", "option", "options"}

@@ -12,6 +12,7 @@ from pathlib import Path
 from changegraph.decoding import printable_name
 from changegraph.errors import InputError, SourceError
 from changegraph.ingest.gathered import Gathered, Options, Progress
+from changegraph.ingest.packages import ARCHIVE_SUFFIXES
 from changegraph.ontology.sources import Source
 from changegraph.repository.git import is_repository
 from changegraph.workspace.location import Layout
@@ -19,6 +20,8 @@ from changegraph.workspace.location import Layout
 STANDARD_INPUT = "-"
 GITHUB = "github:"
 SAMPLE_FOLDER = "sample"
+
+_INDEXES = ("pypi:", "npm:")
 
 
 def gather(
@@ -29,6 +32,8 @@ def gather(
 
         return gather_github(named.removeprefix(GITHUB), stored, options, layout.downloads, progress)
     path = Path(named).expanduser()
+    if named.startswith(_INDEXES) or (named.endswith(ARCHIVE_SUFFIXES) and path.is_file()):
+        return _gather_package(named, stored, options, progress)
     if named != STANDARD_INPUT and is_repository(path):
         from changegraph.answers.suspects.culprits import confident_culprit
         from changegraph.ingest.git import gather_repository
@@ -39,6 +44,16 @@ def gather(
             f"{named} is not the top of a git repository. Name that, or leave out --rev and --blame."
         )
     return _gather_files(named, layout.base, stored, options.project)
+
+
+def _gather_package(
+    named: str, stored: Mapping[str, Source], options: Options, progress: Progress
+) -> Gathered:
+    from changegraph.ingest.packages.gathering import gather_archive, gather_published
+
+    if named.startswith(_INDEXES):
+        return gather_published(named, stored, options.project, progress)
+    return gather_archive(Path(named).expanduser(), stored, options.project)
 
 
 def _gather_files(named: str, base: Path, stored: Mapping[str, Source], project: str | None) -> Gathered:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 EXTRACTION = 2  # ingest/ and language/, and how graph/archive files the result
 GRAPH = 2  # graph/resolution and graph/catalog, and the keywords and windows of embeddings/
-RDF = 1  # graph/rdf.py and ontology/vocabulary.ttl
+RDF = 2  # graph/rdf.py and ontology/vocabulary.ttl
 
 _NOT_READ_BY_EXTRACTION = ("vocabulary.ttl", "shapes.ttl")
 

@@ -17,7 +17,8 @@ def backport(
         list[str], typer.Argument(metavar="KEY...", help="PRs, hashes, URLs, or the issues that they close.")
     ],
     onto: Annotated[
-        str | None, typer.Option(metavar="REV", help="Leave out what this branch or tag already has.")
+        str | None,
+        typer.Option(metavar="REV", help="Leave out what this branch or tag has, and try the picks on it."),
     ] = None,
     project: Project = None,
     limit: Annotated[

@@ -16,7 +16,9 @@ def upgrade(
     context: typer.Context,
     project: Annotated[str, typer.Argument(help="The project that you depend on.")],
     from_version: Annotated[str, typer.Argument(metavar="FROM", help="The version that you have.")],
-    to_version: Annotated[str, typer.Argument(metavar="TO", help="The version to go to, or 'unreleased'.")],
+    to_version: Annotated[
+        str, typer.Argument(metavar="TO", help="The version to go to, 'latest' or 'unreleased'.")
+    ],
     uses: Annotated[
         list[Path] | None,
         typer.Option(
@@ -32,9 +34,7 @@ def upgrade(
     everything: Annotated[
         bool, typer.Option("--all", help="Shorten nothing, and keep what your code does not name.")
     ] = False,
-    check: Annotated[
-        bool, typer.Option("--check", help="Exit 1 if a breaking change certainly touches your code.")
-    ] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 if the upgrade breaks your code.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a ticket.")] = False,
     as_json: options.Json = False,
     workspace: options.Workspace = None,

@@ -32,7 +32,9 @@ def ingest(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="SOURCE...", help="Files, folders, git repositories, github:OWNER/REPO, or -."
+            metavar="SOURCE...",
+            help="Files, folders, git repositories, github:OWNER/REPO, pypi:NAME[==VERSION], "
+            "npm:NAME[@VERSION], a package's archive, or -.",
         ),
     ] = None,
     project: Annotated[

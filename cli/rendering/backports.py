@@ -33,6 +33,17 @@ def print_backport(plan: Backport) -> None:
         say(text(f"ALREADY ON {plan.onto}", _HEADING))
     for pick in plan.present:
         say(_headline(pick), _held(pick.held), indent="  ")
+    if plan.conflicts:
+        say()
+        say(text(f"CONFLICTS ON {plan.onto}", _ALARM))
+    for conflict in plan.conflicts or ():
+        aside = text("  (perhaps only through an earlier conflict)" if conflict.knock_on else "", FAINT)
+        say(
+            f"{conflict.commit[: keys.KEY_HASH]}  {', '.join(conflict.files)}",
+            aside,
+            indent="  ",
+            hanging="    ",
+        )
     _ending(plan)
 
 

@@ -10,6 +10,7 @@ from changegraph.cli.rendering.lines import (
     INFERRED,
     KEY,
     WARNING,
+    basis_text,
     edge_text,
     keys_text,
     say,
@@ -18,7 +19,7 @@ from changegraph.cli.rendering.lines import (
     says_no_more,
     text,
 )
-from changegraph.records import Certainty, Result, Upgrade, UpgradeChange
+from changegraph.records import Result, Upgrade, UpgradeChange
 
 _INDENT = "    "
 _MOST_CODE_LINES = 12
@@ -58,7 +59,8 @@ def _say_title(result: Result, *after: Text) -> None:
     numbered = parts.numbered(result)
     key = keys_text(replace(result, keys=numbered)) + Text("  ") if numbered else Text()
     when = text(f"{parts.when(result)}  ", FAINT)
-    say(when, key, text(result.title, "bold"), *after, indent="  ", hanging=_INDENT)
+    basis = basis_text(result.basis, result.confidence)
+    say(when, key, text(result.title, "bold"), basis, *after, indent="  ", hanging=_INDENT)
 
 
 def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief: bool) -> None:
@@ -73,7 +75,9 @@ def _say_change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief
         say(text(remark, WARNING), indent=_INDENT)
     shown = change.uses if whole else change.uses[: parts.MOST_USES]
     for use in shown:
-        doubt = text("  (possible)" if use.certainty is Certainty.POSSIBLE else "", INFERRED)
+        doubt = text(
+            f"  ({word})" if (word := parts.standing(use)) else "", "bold red" if use.fails else INFERRED
+        )
         say(text(parts.place_of(use), "bold green"), doubt, f"  {use.code}", indent=_INDENT)
     if len(shown) < len(change.uses):
         say(text(f"{len(shown)} of {len(change.uses)} places (--all)", FAINT), indent=_INDENT)

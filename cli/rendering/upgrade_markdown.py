@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from changegraph.cli.rendering import upgrade_parts as parts
-from changegraph.cli.rendering.lines import edge_text, place
+from changegraph.cli.rendering.lines import basis_text, edge_text, place
 from changegraph.cli.terminal import harmless
-from changegraph.records import Certainty, Impact, Result, Upgrade, UpgradeChange
+from changegraph.records import Impact, Result, Upgrade, UpgradeChange
 from changegraph.wording import without_links
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,2})([^`]{1,200})\1(?!`)")
 # A tracker links these even when they are escaped: a user, a number of its own, an address.
 _LINKED = re.compile(r"((?<!\w)@\w[\w/-]*+|#\d++|\b(?:https?://|www\.)[^\s<>()`]++)")
+_STANDINGS = {"": "Used", "possible": "Possibly used", "guarded": "Used under a guard", "fails": "**Fails**"}
 _BACKTICKS = re.compile(r"`+")
 
 
 def as_markdown(report: Upgrade, *, whole: bool) -> str:
-    return harmless("\n".join(_lines(report, whole=whole))) + "\n"
+    return harmless("\n".join((f"# {escaped(parts.title(report))}", "", *body(report, whole=whole)))) + "\n"
 
 
 def escaped(words: str) -> str:
@@ -49,34 +50,35 @@ def _code(code: str) -> str:
     return f"{_fence(line, 1)}{padding}{line}{padding}{_fence(line, 1)}"
 
 
-def _lines(report: Upgrade, *, whole: bool) -> Iterator[str]:
-    yield from (f"# {escaped(parts.title(report))}", "")
+def body(report: Upgrade, *, whole: bool, level: str = "##") -> Iterator[str]:
     for gap in report.missing:
         yield from (f"> **Incomplete:** {escaped(gap)}", "")
     yield escaped(parts.summary(report))
     for heading, changes in parts.sections(report, whole=whole):
-        yield from ("", f"## {escaped(heading)}")
+        yield from ("", f"{level} {escaped(heading)}")
         for change in changes:
             yield from _change(
                 report, change, whole=whole, is_brief=parts.is_brief(change, changes, whole=whole)
             )
     for heading, changes in parts.unchecked(report, whole=whole):
-        yield from ("", f"## {escaped(heading)}", "")
+        yield from ("", f"{level} {escaped(heading)}", "")
         yield from (f"- [ ] {_title(change)} · {change.section}{_source(change)}" for change in changes)
     if report.reverted:
-        yield from ("", f"## Reverted within the range, so not in effect ({len(report.reverted)})", "")
+        yield from ("", f"{level} Reverted within the range, so not in effect ({len(report.reverted)})", "")
     for result in report.reverted:
         fates = "; ".join(edge_text(edge, seen_from=result.keys).plain for edge in result.later)
         yield f"- {_title(result)} · {escaped(fates)}"
     if notes := report.notes[len(report.missing) :]:
-        yield from ("", "## Notes", "", *(f"- {escaped(note)}" for note in notes))
+        yield from ("", f"{level} Notes", "", *(f"- {escaped(note)}" for note in notes))
 
 
 def _title(result: Result) -> str:
     names = [_code(key) for key in parts.numbered(result)]
     if names and result.url and result.url.startswith(("https://", "http://")):
         names[0] = f"[{names[0]}]({quote(result.url, safe=':/#?=%')})"
-    return f"**{escaped(result.title) or 'Untitled'}** ({', '.join([*names, escaped(parts.when(result))])})"
+    details = ", ".join([*names, escaped(parts.when(result))])
+    basis = basis_text(result.basis, result.confidence).plain
+    return f"**{escaped(result.title) or 'Untitled'}** ({details}){basis}"
 
 
 def _source(result: Result) -> str:
@@ -91,7 +93,7 @@ def _change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief: bo
     yield from (f"  - {escaped(remark)}" for remark in parts.remarks(change))
     shown = change.uses if whole else change.uses[: parts.MOST_USES]
     for use in shown:
-        doubt = "Possibly used" if use.certainty is Certainty.POSSIBLE else "Used"
+        doubt = _STANDINGS[parts.standing(use)]
         yield f"  - {doubt} at {_code(parts.place_of(use))}: {_code(use.code)}"
     if len(shown) < len(change.uses):
         yield f"  - Showing {len(shown)} of {len(change.uses)} places (`--all`)"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from changegraph.cli.rendering.lines import edge_text, fate, place, shortened
+from changegraph.cli.rendering.lines import basis_text, edge_text, fate, place, shortened
 from changegraph.ontology import keys
 from changegraph.ontology.records import Evidence
-from changegraph.ontology.vocabulary import NodeType
+from changegraph.ontology.vocabulary import Basis, NodeType
 from changegraph.records import Certainty, Impact, Replacement, Result, Upgrade, UpgradeChange, Use
 from changegraph.wording import counted
 
@@ -14,6 +14,7 @@ MOST_USES = 8
 _MOST_REGRESSIONS = 20
 _MOST_QUOTED_REGRESSIONS = 10
 _LONGEST_QUOTE = 600
+_UNNUMBERED = (NodeType.ENTRY, NodeType.API, NodeType.RELEASE)
 _HEADINGS = {
     Impact.BREAKING: "Breaking changes",
     Impact.BEHAVIOUR: "Changes in behaviour that the notes do not mark",
@@ -38,7 +39,11 @@ def summary(report: Upgrade) -> str:
     breaking = sum(change.section is Impact.BREAKING for change in certain)
     files = f"{counted(report.files_read, 'file')} read"
     skipped = f", {len(report.skipped)} skipped" if report.skipped else ""
-    return (
+    failing = len({(u.file, u.cell, u.line) for change in touching for u in change.uses if u.fails})
+    opening = (
+        f"{counted(failing, 'line')} of your code cannot work in {report.to_version}. " if failing else ""
+    )
+    return opening + (
         f"Changes that touch your code: {len(certain)} certainly ({breaking} breaking), "
         f"{len(touching) - len(certain)} possibly; {len(report.unchecked)} unchecked. {files}{skipped}."
     )
@@ -72,12 +77,14 @@ def is_brief(change: UpgradeChange, section: Sequence[UpgradeChange], *, whole: 
 
 def when(result: Result) -> str:
     release = keys.parts_of(result.releases[0]).name if result.releases else None
+    if release and result.basis is Basis.OBSERVED:
+        return f"by {release}"
     return fate(result) or release or result.date or "unreleased"
 
 
 def numbered(result: Result) -> tuple[str, ...]:
     """An entry's key is a digest, which tells a reader nothing."""
-    return tuple(key for key in result.keys if keys.parts_of(key).type is not NodeType.ENTRY)
+    return tuple(key for key in result.keys if keys.parts_of(key).type not in _UNNUMBERED)
 
 
 def source(result: Result) -> list[str]:
@@ -98,9 +105,17 @@ def remarks(change: UpgradeChange) -> Iterator[str]:
 
 
 def aside(replacement: Replacement, report: Upgrade) -> str:
+    doubt = basis_text(replacement.basis, replacement.confidence).plain
     if replacement.after_target:
-        return f" (after {report.to_version})"
-    return f" (by way of {', '.join(replacement.through)})" if replacement.through else ""
+        return f" (after {report.to_version}){doubt}"
+    return f" (by way of {', '.join(replacement.through)}){doubt}" if replacement.through else doubt
+
+
+def standing(use: Use) -> str:
+    """Empty for a certain use that may well work."""
+    if use.fails or use.guarded:
+        return "fails" if use.fails else "guarded"
+    return "possible" if use.certainty is Certainty.POSSIBLE else ""
 
 
 def quotes(change: UpgradeChange, *, whole: bool) -> Iterator[Evidence]:

@@ -13,7 +13,7 @@ from changegraph.ontology.vocabulary import Basis, NodeType, Relation, can_relat
 
 Triple = tuple[str, Relation, str]
 
-_FIRMEST_FIRST = (Basis.STATED, Basis.MANUAL, Basis.INFERRED)
+_FIRMEST_FIRST = (Basis.STATED, Basis.OBSERVED, Basis.MANUAL, Basis.INFERRED)
 _VAGUE = (Relation.REFERENCES, Relation.MENTIONS)
 
 

@@ -22,7 +22,14 @@ from changegraph.records import (
     Upgrade,
     UpgradeChange,
 )
-from changegraph.server.assistant.citations import Citations, basis_mark, code_lines, headline, quoted, some
+from changegraph.server.assistant.citations import (
+    Citations,
+    basis_mark,
+    code_lines,
+    headline,
+    quoted,
+    some,
+)
 from changegraph.wording import NO_ANSWER
 
 T = TypeVar("T")
@@ -107,7 +114,8 @@ def upgrade(report: Upgrade, sections: Sequence[Impact], limit: int) -> Iterator
         for swap in item.replacements:
             late = " (stated only after the target release)" if swap.after_target else ""
             source = f" {citations.cite(swap.evidence[-1])}" if swap.evidence else ""
-            yield f"  replace {swap.old} with {swap.new}{late}{source}"
+            basis = basis_mark(swap.basis, swap.confidence)
+            yield f"  replace {swap.old} with {swap.new}{late}{basis}{source}"
         if item.deadline:
             yield f"  deadline: {quoted(item.deadline)}"
         yield from code_lines(item.code[:_MOST_SAMPLES])
@@ -132,6 +140,9 @@ def backport(plan: Backport, limit: int) -> Iterator[str]:
     yield from _section("Optional", plan.optional, pick, limit)
     yield from _section("Probably needed first; inferred, not in the command", plan.prerequisites, pick)
     yield from _section(f"Already on {plan.onto}", plan.present, pick, limit)
+    for conflict in plan.conflicts or ():
+        aside = " (perhaps only through an earlier conflict)" if conflict.knock_on else ""
+        yield f"CONFLICT: {conflict.commit[:12]} in {', '.join(map(quoted, conflict.files))}{aside}"
     if plan.unpicked:
         yield f"INCOMPLETE: the command lacks {', '.join(plan.unpicked)}"
     if plan.command:

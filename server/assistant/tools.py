@@ -1,14 +1,17 @@
 """The tools. An assistant reads each method's docstring and the descriptions of its arguments."""
 
+import os
 import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 from pydantic import Field
 
+from changegraph.errors import InputError
 from changegraph.ontology.vocabulary import Kind, Status
 from changegraph.records import Filters, Impact
-from changegraph.server.assistant import replies
+from changegraph.server.assistant import checks, replies
 from changegraph.server.lanes import Lane
 from changegraph.server.service import Service
 from changegraph.server.values import MOST_VALUES, Name, Words
@@ -40,6 +43,7 @@ class Tools:
             self.trace,
             self.show,
             self.upgrade,
+            self.check,
             self.backport,
             self.audit,
             self.suspects,
@@ -109,7 +113,7 @@ class Tools:
         self,
         project: Name,
         from_version: Name,
-        to_version: Annotated[Name, Field(description="A version, or unreleased.")],
+        to_version: Annotated[Name, Field(description="A version, latest or unreleased.")],
         backend: Backends = (),
         hardware: Hardware = (),
         section: Annotated[Sequence[Impact], Field(description="Only these parts of the report.")] = (),
@@ -123,10 +127,29 @@ class Tools:
             lambda report: replies.upgrade(report, section, limit),
         )
 
+    async def check(
+        self,
+        path: Annotated[Name, Field(description="A project or lock file within the server's folder.")] = ".",
+        base: Annotated[Name | None, Field(description="The commit to compare the lock file with.")] = None,
+        to: Annotated[Names, Field(description="Upgrades to try instead, each as NAME==VERSION.")] = (),
+        limit: Limit = 10,
+    ) -> str:
+        """Check the project's code against each package that moved in its lock file, and name what fails.
+
+        It downloads the packages from the index that pip or npm uses, and runs none of them.
+        """
+        if not Path(path).resolve().is_relative_to(Path.cwd().resolve()):
+            raise InputError("The path lies outside the server's folder. Start the server in the project.")
+        result = await self._service.lanes.checks.run(
+            lambda: self._knowledge.check(os.path.relpath(path), base=base, to=to)
+        )
+        notes = (f"! {self._service.privacy.text(note)}" for note in result.notes)
+        return _joined(*notes, *checks.check(result, limit, self._service.privacy))
+
     async def backport(
         self,
         keys: Annotated[Names, Field(min_length=1, description="PRs, hashes, URLs or closed issues.")],
-        onto: Annotated[Name | None, Field(description="Leave out what this branch or tag has.")] = None,
+        onto: Annotated[Name | None, Field(description="Try the picks on this branch or tag.")] = None,
         project: Project = None,
         limit: Limit = 5,
         as_of: AsOf = None,
@@ -193,4 +216,8 @@ class Tools:
     def _text(self, notes: Iterable[str], lines: Iterable[str]) -> str:
         """The notes come first, where a host that cuts a long reply leaves them."""
         notes = [*[_SAMPLE_NOTE] * self._knowledge.uses_sample, *map(self._service.privacy.text, notes)]
-        return "\n".join(_CONTROL.sub(" ", line) for line in (*(f"! {note}" for note in notes), *lines))
+        return _joined(*(f"! {note}" for note in notes), *lines)
+
+
+def _joined(*lines: str) -> str:
+    return "\n".join(_CONTROL.sub(" ", line) for line in lines)

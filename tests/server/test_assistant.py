@@ -114,6 +114,7 @@ def test_sparql_and_sources(call):
 
 
 def test_errors_name_their_remedy(call):
+    assert "outside the server's folder" in call("check", path="..", fails=True)
     assert "Did you mean api:mill:mill.soak" in call("show", key="mill.soakk", fails=True)
     assert "updates are not allowed" in call("sparql", query="CLEAR ALL", fails=True)
     assert "no argument 'projects'" in call("ask", question="why?", projects=["mill"], fails=True)

@@ -1,30 +1,40 @@
 """Whether one reference in code is a use of one target, and how sure that is."""
 
+from dataclasses import replace
+
 from changegraph.answers.records.upgrades import Certainty
+from changegraph.answers.upgrade.uses.library import Library
 from changegraph.answers.upgrade.uses.records import Name, Origin, Reference, Target
 
 CERTAIN, POSSIBLE = Certainty.CERTAIN, Certainty.POSSIBLE
 
 
 def match(
-    target: Target, reference: Reference, packages: frozenset[str], *, imports_project: bool
+    target: Target, reference: Reference, library: Library, *, imports_project: bool
 ) -> tuple[Certainty, int] | None:
     """The certainty and the line. `imports_project` speaks of the file that the reference is in."""
+    first, packages = reference.name[0], library.roots
+    if library.owns(first) and (first not in packages or reference.name[1:2] == ("default",)):
+        # Notes write `mill.soak` for a member of the default export too.
+        packages |= {first}
+        reference = replace(reference, name=tuple(part for part in reference.name if part != "default"))
     if any(
         len(new) > 1 and _starts(reference.name, new) and not _starts(target.name, new)
         for new in target.spared
     ):
         return None
-    if reference.origin in (Origin.IMPORTED, Origin.GUESSED):
+    if reference.origin in Origin.resolved():
         by_name = _imported(target, reference, packages)
     elif reference.origin is Origin.ATTRIBUTE:
         by_name = _attribute(target, reference, packages, imports_project=imports_project)
+        if by_name and library.comparison and len(target.name) == 1 and not _is_distinctive(target.name[0]):
+            return None  # the real API would have given it an owner
     elif reference.origin is Origin.TOKEN:
         by_name = _token(target, reference.name)
     else:
         is_same = reference.name == target.name and _is_distinctive(target.name[0])
         by_name = (CERTAIN if reference.origin is Origin.ENVIRONMENT else POSSIBLE) if is_same else None
-    by_call = _call(target, reference) if by_name else None
+    by_call = _call(target, reference, library) if by_name else None
     if not by_call:
         return None
     is_certain = (
@@ -84,7 +94,7 @@ def _token(target: Target, name: Name) -> Certainty | None:
     return POSSIBLE if _holds(name, wanted) or is_shortened else None
 
 
-def _call(target: Target, reference: Reference) -> tuple[Certainty, int] | None:
+def _call(target: Target, reference: Reference, library: Library) -> tuple[Certainty, int] | None:
     """What the arguments add, where the change concerns one of them."""
     call, here = reference.call, reference.line
     if target.keyword is None or reference.origin is Origin.TOKEN:
@@ -92,8 +102,14 @@ def _call(target: Target, reference: Reference) -> tuple[Certainty, int] | None:
     if call is None:
         return None
     passed = call.keywords.get(target.keyword)
+    comparison = library.comparison
+    is_placed = comparison.passes_by_position(reference, target.keyword) if comparison else None
     if target.is_default:
-        return None if passed else (POSSIBLE if call.is_open else CERTAIN, here)
+        may_pass = call.is_open or call.is_spread or (is_placed is None and len(call.positional) > 1)
+        is_passed = passed or is_placed or (is_placed is None and target.keyword in call.positional)
+        return None if is_passed else (POSSIBLE if may_pass else CERTAIN, here)
+    if is_placed and target.value is None:
+        return CERTAIN, here
     if target.is_positional:
         return (POSSIBLE, here) if len(call.positional) > 1 and not passed else None
     if passed:

@@ -13,14 +13,22 @@ _ENVIRONMENT = {("os", "getenv"), ("os", "putenv"), ("os", "environ")}
 def references(tree: ast.Module, lines: Sequence[str], words: frozenset[str]) -> Iterator[Reference]:
     """The imports, and each reference whose name or keywords hold one of `words`."""
     for scope in scopes_of(tree, lines, words):
-        for name, line in scope.imports:
-            yield Reference(name, Origin.IMPORTED, line, is_import=True)
+        for name, modules, alias in scope.imports:
+            yield Reference(name, Origin.IMPORTED, alias.lineno, is_import=True, modules=modules, node=alias)
         for base, attributes, node, call in scope.chains:
             has_keyword = call is not None and any(keyword.arg in words for keyword in call.keywords)
             for name, origin in _meanings(scope, base, attributes):
                 if has_keyword or not words.isdisjoint(name):
                     line = (node.end_lineno or node.lineno) if origin is Origin.ATTRIBUTE else node.lineno
-                    yield Reference(name, origin, line, _call(scope, call) if call else None)
+                    is_assigned = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+                    yield Reference(
+                        name,
+                        origin,
+                        line,
+                        _call(scope, call) if call else None,
+                        is_assigned=is_assigned,
+                        node=node,
+                    )
                 if call and call.args and name[:2] in _ENVIRONMENT:
                     yield from _variable(call.args[0])
         for subscript in scope.subscripts:
@@ -31,7 +39,10 @@ def references(tree: ast.Module, lines: Sequence[str], words: frozenset[str]) ->
 def _meanings(scope: Scope, base: ast.expr, attributes: Name) -> list[tuple[Name, Origin]]:
     if isinstance(base, ast.Call) and isinstance(base.func, ast.Name) and base.func.id == "super":
         inherited = () if attributes == ("__init__",) else attributes
-        known = [((*name, *inherited), origin) for name, origin in scope.bases()]
+        known = [
+            ((*name, *inherited), Origin.INSTANCE if inherited and origin is Origin.IMPORTED else origin)
+            for name, origin in scope.bases()
+        ]
     else:
         known = [((*name, *attributes), origin) for name, origin in scope.resolve(base)]
     return known or ([(attributes, Origin.ATTRIBUTE)] if attributes else [])
@@ -52,7 +63,7 @@ def _call(scope: Scope, call: ast.Call) -> Call:
         else:
             is_open = True
     positional = tuple(getattr(value, "id", None) or getattr(value, "attr", None) for value in call.args)
-    return Call(keywords, positional, is_open)
+    return Call(keywords, positional, is_open, any(isinstance(value, ast.Starred) for value in call.args))
 
 
 def _variable(node: ast.expr) -> Iterator[Reference]:

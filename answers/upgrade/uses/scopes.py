@@ -1,6 +1,7 @@
 """Python's scopes: what each binds, and what its names stand for."""
 
 import ast
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from changegraph.answers.upgrade.uses.records import Name, Origin
@@ -13,6 +14,7 @@ class Binding(NamedTuple):
     line: int
     value: Name | ast.expr | None  # an import, an expression, or unknown
     always: bool = False  # under no condition, so it ends the earlier ones
+    is_type: bool = False  # the value is an annotation
 
 
 class Scope:
@@ -20,7 +22,7 @@ class Scope:
         self.parent, self.node = parent, node
         self.bindings: dict[str, list[Binding]] = {}
         self.stars: list[Name] = []
-        self.imports: list[tuple[Name, int]] = []
+        self.imports: list[tuple[Name, int, ast.alias]] = []  # with how many parts are modules
         self.chains: list[tuple[ast.expr, Name, ast.expr, ast.Call | None]] = []  # base, attributes, whole
         self.subscripts: list[ast.Subscript] = []
         self._resolved: dict[str, list[tuple[Name, Origin]]] = {}
@@ -39,7 +41,7 @@ class Scope:
         if isinstance(node, ast.Name):
             found = self._look_up(node, depth)
         elif isinstance(node, ast.Call):  # only a class tells the type of what it returns
-            found = [item for item in self.resolve(node.func, depth + 1) if item[0][-1][:1].isupper()]
+            found = _instances(i for i in self.resolve(node.func, depth + 1) if i[0][-1][:1].isupper())
         else:
             return []
         return [((*name, *attributes), origin) for name, origin in found] if attributes else found
@@ -60,7 +62,8 @@ class Scope:
         if not (isinstance(scope.node, ast.ClassDef) and scope.parent):
             return []
         plain = (base.value if isinstance(base, ast.Subscript) else base for base in scope.node.bases)
-        return [item for base in plain for item in scope.parent.resolve(base)]
+        found = [item for base in plain for item in scope.parent.resolve(base)]
+        return found if len(scope.node.bases) == 1 else [(name, Origin.GUESSED) for name, _ in found]
 
     def leading_to(self, words: frozenset[str]) -> set[str]:
         """The names bound here that stand for something with one of `words` in its full name."""
@@ -103,11 +106,15 @@ class Scope:
     def _meanings(self, bindings: list[Binding], depth: int) -> list[tuple[Name, Origin]]:
         found: dict[Name, Origin] = {}
         is_open = False
-        for _, value, _ in bindings:
+        for _, value, _, is_type in bindings:
             if isinstance(value, tuple):
                 found[value] = Origin.IMPORTED
             elif not (isinstance(value, ast.Constant) and value.value is None):  # a missing import's stand-in
                 meanings = self.resolve(value, depth + 1) if value else []
-                found.update(meanings)
+                found.update(_instances(meanings) if is_type else meanings)
                 is_open |= not meanings
         return [(name, Origin.GUESSED if is_open or len(found) > 1 else how) for name, how in found.items()]
+
+
+def _instances(classes: Iterable[tuple[Name, Origin]]) -> list[tuple[Name, Origin]]:
+    return [(name, Origin.INSTANCE if origin is Origin.IMPORTED else origin) for name, origin in classes]

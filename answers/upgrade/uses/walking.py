@@ -94,7 +94,9 @@ class _Walk:
         for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
             if isinstance(target, ast.Name):
                 line = node.end_lineno or node.lineno
-                self._scope.bind(target.id, Binding(line, meaning, node in self._unconditional))
+                self._scope.bind(
+                    target.id, Binding(line, meaning, node in self._unconditional, meaning is not node.value)
+                )
             else:
                 self._pending.append(target)
         self._pending.append(node.value)
@@ -106,11 +108,11 @@ class _Walk:
         for alias in node.names:
             if alias.name == "*":
                 self._scope.stars.append(module)
-                self._scope.imports.append((module, node.lineno))
+                self._scope.imports.append((module, len(module), alias))
                 continue
             name = (*module, *alias.name.split("."))
             bound = name if module or alias.asname else name[:1]
-            self._scope.imports.append((name, alias.lineno))
+            self._scope.imports.append((name, len(module or name), alias))
             binding = Binding(node.lineno - 1, bound, node in self._unconditional)
             if all(b.value != bound for b in self._scope.bindings.get(alias.asname or bound[-1], [])[-1:]):
                 self._scope.bind(alias.asname or bound[-1], binding)
@@ -119,7 +121,7 @@ class _Walk:
         inner, given = self.nested(node), node.args
         for argument in (*given.posonlyargs, *given.args, *given.kwonlyargs, given.vararg, given.kwarg):
             if argument:
-                inner.bind(argument.arg, Binding(0, argument.annotation))
+                inner.bind(argument.arg, Binding(0, argument.annotation, is_type=True))
                 self._pending.append(argument.annotation)
         self._pending += (*given.defaults, *given.kw_defaults)
         if not isinstance(node, ast.Lambda):

@@ -4,6 +4,7 @@ import { href } from "../address.js";
 import { get } from "../api.js";
 import { el } from "../dom.js";
 import { versionOf, versionOrder } from "../keys.js";
+import { basisBadge } from "../parts/edges.js";
 import { field, intro, only, pageForm } from "../parts/forms.js";
 import { section, sectionIndex } from "../parts/lists.js";
 import { notes, nothing } from "../parts/notices.js";
@@ -74,6 +75,7 @@ function changeCard(change) {
       el("del", one.old),
       [...one.through, one.new].map((name) => [" → ", el(name === one.new ? "ins" : "del", name)]),
       one.after_target && el("span.faint", " (only after this release)"),
+      basisBadge(one),
     );
   return resultCard(change, [
     change.replacements.length > 0 && el("ul.replacements", change.replacements.map(replacement)),

@@ -25,6 +25,7 @@ from changegraph.repository.packages import find_packages
 
 _HEAD = "HEAD"
 _PROGRESS_STEP = 200
+_TAG_READING = "2"  # raise it when tags are read differently, so that stored commits are placed again
 
 
 def gather_repository(
@@ -127,7 +128,7 @@ def _request(
         revs,
         [found[rev] for rev in revs],
         read_remote(repository),
-        _digest(tags),
+        _digest(_TAG_READING + tags),
         _digest(" ".join(sorted(repository.shallow_boundary))),
     )
     return request, warnings

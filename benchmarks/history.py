@@ -1,6 +1,6 @@
 """Ingest of a long history, and of a little more: python -m benchmarks.history [--clone PATH]
 
-It is `--no-embed --rules-only`. `--commits 1000000` needs about 4 GB of memory.
+It is `--no-embed --rules-only`.
 """
 
 import argparse

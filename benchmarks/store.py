@@ -104,8 +104,10 @@ def projects(scratch: Path, given: argparse.Namespace) -> Iterator[Row]:
         ("trace", f"mill#{given.each // 2}"),
         ("upgrade", "mill", "1.0.0", "unreleased"),
     ):
+        codes = (0, 1) if command[0] == "ask" else (0,)  # it searches as much before it declines
         contenders = {
-            name: partial(timed, [*CHANGEGRAPH, "-w", scratch / name, *command]) for name in ("all", "one")
+            name: partial(timed, [*CHANGEGRAPH, "-w", scratch / name, *command], codes=codes)
+            for name in ("all", "one")
         }
         among, alone = (cost.processor_seconds for cost in in_turns(contenders, given.rounds).values())
         work = f"`{' '.join(command)}` among {given.projects} projects of {given.each} entries"

@@ -30,7 +30,7 @@ def environment() -> dict[str, str]:
     return inherited | {"PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
 
 
-def timed(command: Command, cwd: Path | None = None) -> Cost:
+def timed(command: Command, cwd: Path | None = None, codes: Sequence[int] = (0,)) -> Cost:
     """Run a command with its output thrown away. A failure ends the benchmark: it must not count as fast."""
     with tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
@@ -45,7 +45,7 @@ def timed(command: Command, cwd: Path | None = None) -> Cost:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        if process.returncode not in codes:
             errors.seek(0)
             said = errors.read().decode(errors="replace")[-2000:]
             raise SystemExit(f"{' '.join(map(str, command))} exited with {process.returncode}:\n{said}")

@@ -140,7 +140,7 @@ def _meanings(summaries: list[Extraction], taxonomy: Taxonomy) -> dict[str, tupl
     resolution = Resolution(summaries, taxonomy)
     written = {claim.subject for summary in summaries for claim in summary.claims}
     written.update(keys.project(name) for summary in summaries for name in summary.coverage.projects)
-    nodes = {key: resolution.assembly.node(resolution.identities.spell(key)) for key in written}
+    nodes = {key: resolution.assembly.node(resolution.identities.nodes(key)[0]) for key in written}
     return {
         key: (node.key, node.project, node.date if reach.is_release(key) else node.url)
         for key, node in nodes.items()

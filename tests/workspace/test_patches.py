@@ -281,6 +281,16 @@ def test_a_second_owner_of_a_name_has_everything_resolved_again(tmp_path, graph_
     }
 
 
+def test_a_second_name_of_a_release_reaches_the_sources_that_cite_it(tmp_path, graph_of, ways):
+    options = {"project": "mill", "rules_only": True}
+    graph_of(
+        {"a.md": "# 3.8.0\n\n- Fix a regression in v3.7b1 that lost the bran (#1)\n"}, "space", **options
+    )
+    knowledge = graph_of({"b.md": "## 3.6.90 (3.7 beta1)\n\n- Grind coarser (#2)\n"}, "space", **options)
+    assert (ways, [edge.object for edge in knowledge.edges().edges]) == (["whole", "patch"], ["mill@v3.6.90"])
+    assert_equals_a_fresh_build(tmp_path / "space")
+
+
 def test_a_wide_edit_is_written_whole(tmp_path, ways, monkeypatch):
     project = Project(tmp_path, 1)
     monkeypatch.setattr(building, "_is_small", lambda *_: False)

@@ -159,3 +159,4 @@ class Notes(_Stored):
     path: str
     text: str
     names: dict[str, str] = field(default_factory=dict)
+    is_background: bool = False  # the page of a release before all that are compared; the rules read it alone

@@ -12,6 +12,7 @@ from changegraph.ingest.gathered import Gathered, Progress
 from changegraph.ingest.packages.contents import Contents
 from changegraph.ingest.packages.naming import Names
 from changegraph.ingest.packages.shelf import Shelf
+from changegraph.ingest.packages.trimming import PAGE_VERSION
 from changegraph.language.phrases import some
 from changegraph.ontology import keys, packages, versions
 from changegraph.ontology.differences import differences
@@ -47,7 +48,10 @@ def package_sources(
     package, names = listing.package, Names(code.interface for code in codes)
     newest = {each.path: each for each in sorted(notes, key=lambda each: versions.order(each.version))}
     texts = {
-        f"{package}/{path}": replace(each, names=names.table(each.text)) for path, each in newest.items()
+        f"{package}/{path}": replace(
+            each, names=names.table(each.text), is_background=_is_before(path, codes)
+        )
+        for path, each in newest.items()
     }
     unlisted = [Published(code.version) for code in codes if not listing.get(code.version)]
     listing = replace(
@@ -63,6 +67,11 @@ def package_sources(
         *((name, each.as_text(), packages.NOTES) for name, each in texts.items()),
     ]
     return [Source(*each, project, origin=str(package)) for each in held]
+
+
+def _is_before(path: str, codes: list[Code]) -> bool:
+    page = PAGE_VERSION.search(path)
+    return bool(page and codes[1:] and versions.numbers(page[0])[:2] < versions.numbers(codes[0].version)[:2])
 
 
 def _added(

@@ -37,8 +37,9 @@ def read(source: Source) -> Document:
 
 def extract(source: Source, taxonomy: Taxonomy, reader: Reader | None) -> Extraction:
     if source.kind == packages.NOTES:
-        found = extraction.extract(read(source), taxonomy, reader)
-        names = Notes.from_text(source.text).names
+        notes = Notes.from_text(source.text)
+        found = extraction.extract(read(source), taxonomy, None if notes.is_background else reader)
+        names = notes.names
         claims = (
             replace(claim, subject=_in_full(claim.subject, names), object=_in_full(claim.object, names))
             for claim in found.claims

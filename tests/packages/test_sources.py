@@ -6,6 +6,8 @@ import pytest
 from changegraph import Basis, KnowledgeBase
 from changegraph.errors import IndexUnreachableError, InputError, SourceError
 from changegraph.ingest.packages import archives
+from changegraph.ingest.packages.gathering import package_sources
+from changegraph.ontology.packages import NOTES, Code, Listing, Notes
 
 CODE = {"quern/__init__.py": "def turn(): ..."}
 
@@ -151,3 +153,16 @@ def test_one_name_in_both_indexes_needs_two_projects(mill_index, ingest):
     with pytest.raises(SourceError, match="--project"):
         ingest("pypi:mill", "npm:mill")
     assert ingest("npm:mill", project="mill-js").added == ("npm:mill",)
+
+
+def test_the_pages_of_older_releases_are_left_to_the_rules():
+    pages = [Notes("2.0", f"docs/releases/{version}.md", "") for version in ("0.9", "1.0", "2.0")]
+
+    def background(*read):
+        sources = package_sources(Listing("pypi", "quern"), [Code(each) for each in read], pages, "quern")
+        return [
+            each.name for each in sources if each.kind == NOTES and Notes.from_text(each.text).is_background
+        ]
+
+    assert background("1.0.3", "2.0") == ["pypi:quern/docs/releases/0.9.md"]
+    assert background("2.0") == []

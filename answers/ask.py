@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from changegraph.answers.direct import Fact, Query, fact_for, read_query
 from changegraph.answers.finding.candidates import Candidate, without_chance_matches, without_tail
 from changegraph.answers.finding.gaps import gap_notes
 from changegraph.answers.finding.hops import follow_hops
@@ -11,9 +12,10 @@ from changegraph.answers.finding.reranking import reranked
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.sets import find_members
 from changegraph.answers.finding.silence import reason_for_silence, unknown_names
-from changegraph.answers.finding.verdicts import count_line, direct_line
-from changegraph.answers.presentation import result_for, result_for_prose
+from changegraph.answers.finding.verdicts import count_line, direct_line, unrecorded_relation
+from changegraph.answers.presentation import each_entry_once, result_for, result_for_prose
 from changegraph.answers.questions import glossary
+from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading, read_question, with_conditions
 from changegraph.answers.questions.wording import Wording, read_wording
 from changegraph.answers.records.results import Answer, Result
@@ -22,6 +24,7 @@ from changegraph.embeddings.search import SearchIndex
 from changegraph.errors import InputError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.records import Filters
+from changegraph.graph.selection import project_named
 from changegraph.language.phrases import part_shown
 
 __all__ = ["STAGES", "ask"]
@@ -30,6 +33,7 @@ LONGEST_QUESTION = 10_000  # characters
 USUAL_LIMIT = 10
 NEAR_MISSES = 3
 NO_FILTERS = Filters()
+NO_FACT = Fact(None)
 
 
 @dataclass
@@ -39,8 +43,11 @@ class Inquiry:
     finder: Finder
     wording: Wording
     limit: int | None
+    projects: Sequence[str] = ()  # of the options
     synonyms: glossary.Glossary = field(default_factory=lambda: glossary.Glossary({}, {}))
     reading: Reading = field(init=False)
+    query: Query | None = None  # if it asks for one fact
+    fact: Fact = NO_FACT
     matches: Sequence[Candidate] = ()  # what the question describes, best first
     ranked: Sequence[Candidate] = ()  # what would answer it, best first
 
@@ -71,13 +78,32 @@ def ask(
     finder = Finder(catalog, index, None if filters == NO_FILTERS else scope_of(catalog, filters))
     if unknown := set(without) - STAGES.keys():
         raise ValueError(f"no stage {min(unknown)}; use one of: {', '.join(STAGES)}")
-    inquiry = Inquiry(finder, read_wording(question), limit)
+    inquiry = Inquiry(
+        finder, read_wording(question), limit, [project_named(catalog, p) for p in filters.projects]
+    )
     stages = (run for name, run in STAGES.items() if name not in without and (rerank or name != "rerank"))
     answer = next(filter(None, (run(inquiry) for run in stages)))
+    answer = _with_fact(inquiry, answer)
     gaps = gap_notes(catalog, inquiry.reading, filters, answer.results or answer.near)
     undated = period_notes(filters, undated_results(answer.results))
-    notes = (*answer.notes, *undated, *gaps, *filter(None, [index.note]))
-    return replace(answer, notes=notes, reading=tuple(inquiry.reading.describe()))
+    notes = tuple(dict.fromkeys((*answer.notes, *undated, *gaps, *filter(None, [index.note]))))
+    asked = [f"asks for: {inquiry.query.kind}"] if inquiry.query else []
+    return replace(answer, notes=notes, reading=(*asked, *inquiry.reading.describe()))
+
+
+def _with_fact(inquiry: Inquiry, answer: Answer) -> Answer:
+    """The entries that state the fact come first, and what the search found after them."""
+    fact = inquiry.fact
+    if not fact.line:
+        return replace(answer, notes=(*fact.notes, *answer.notes))
+    found = {result.keys[0]: result for result in answer.results}
+    stating = [replace(r, via=found.get(r.keys[0], r).via, why=("states the answer",)) for r in fact.results]
+    # A result that an asked edge leads to is the answer itself.
+    reached = [r for r in answer.results[:1] if r.via and inquiry.reading.hops]
+    merged = each_entry_once([*reached, *stating, *answer.results])
+    total = max(answer.total, len(answer.results)) + len(merged) - len(answer.results)
+    results = merged[: USUAL_LIMIT if inquiry.limit is None else inquiry.limit or None]
+    return Answer(answer.question, fact.line, total, results, notes=(*_cut(results, total), *fact.notes))
 
 
 def _glossary(inquiry: Inquiry) -> None:
@@ -96,6 +122,18 @@ def _conditions(inquiry: Inquiry) -> None:
     )
 
 
+def _direct(inquiry: Inquiry) -> Answer | None:
+    finder, reading = inquiry.finder, inquiry.reading
+    if not (query := read_query(reading, finder.catalog.projects)):
+        return None
+    inquiry.query = query
+    fact = inquiry.fact = fact_for(finder, reading, query, inquiry.projects) or NO_FACT
+    if fact.line:
+        inquiry.reading = replace(reading, wanted=None)
+    near = () if fact.line else fact.results[:NEAR_MISSES]
+    return Answer(reading.question, near=near) if fact.is_whole else None
+
+
 def _sets(inquiry: Inquiry) -> Answer | None:
     finder, wanted = inquiry.finder, inquiry.reading.wanted
     if not wanted:
@@ -110,7 +148,7 @@ def _sets(inquiry: Inquiry) -> Answer | None:
         near = _results(finder.catalog, members.near[:NEAR_MISSES])
         return Answer(reading.question, near=near, notes=members.notes)
     results = _results(finder.catalog, members.candidates[: inquiry.limit or None])
-    line = count_line(reading, total) if members.is_certain else None
+    line = count_line(reading, total) if members.is_certain and not inquiry.query else None
     return Answer(reading.question, line, total, results, notes=(*_cut(results, total), *members.notes))
 
 
@@ -145,8 +183,10 @@ def _tail(inquiry: Inquiry) -> None:
 def _present(inquiry: Inquiry) -> Answer:
     finder, reading, ranked, limit = inquiry.finder, inquiry.reading, inquiry.ranked, inquiry.limit
     results = _results(finder.catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
-    unknown = (f"No source mentions {name}." for name in unknown_names(finder, reading))
-    line = direct_line(finder.catalog, reading, inquiry.matches[0], ranked)
+    unknown = [f"No source mentions {name}." for name in unknown_names(finder, reading)]
+    unknown += filter(None, [unrecorded_relation(reading, ranked)])
+    asked = inquiry.query.kind if inquiry.query else Asked.SEARCH
+    line = direct_line(finder.catalog, reading, asked, inquiry.matches[0], ranked)
     return Answer(reading.question, line, len(ranked), results, notes=(*_cut(results, len(ranked)), *unknown))
 
 
@@ -155,6 +195,7 @@ STAGES: dict[str, Callable[[Inquiry], Answer | None]] = {
     "glossary": _glossary,
     "read": _read,
     "conditions": _conditions,
+    "direct": _direct,
     "sets": _sets,
     "search": _search,
     "silence": _silence,

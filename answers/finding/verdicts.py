@@ -1,8 +1,10 @@
 """The one line that opens an answer, built from the graph alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from changegraph.answers.finding.candidates import Candidate
+from changegraph.answers.finding.hops import ROUTES
+from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.names import Name
 from changegraph.answers.questions.reading import Reading
 from changegraph.graph.catalog import Catalog
@@ -23,21 +25,40 @@ _LATER = {
     Relation.FIXES_REGRESSION_OF: "a regression of it was fixed by",
 }
 _UNMERGED = (Status.OPEN, Status.CLOSED)
+_TOLD_BY_A_PATH = (Asked.SEARCH, Asked.REPLACEMENT)
+_TOLD_BY_A_CHANGE = (Asked.SEARCH, Asked.ADDED, Asked.FIXED, Asked.DATE, Asked.REPLACEMENT)
+_ONE_RELATION = ("revert", "reland", "backport", "replacement", "cause", "hardware")
 
 
 def direct_line(
-    catalog: Catalog, reading: Reading, closest: Candidate, ranked: Sequence[Candidate]
+    catalog: Catalog, reading: Reading, asked: Asked, closest: Candidate, ranked: Sequence[Candidate]
 ) -> str | None:
-    """None where the graph has nothing to say that the quotes do not."""
+    """None where the graph has nothing to say that the quotes do not, or only what was not asked."""
     best = ranked[0]
     # A path from any but the closest match may answer another question.
     ends = {end for edge in best.via for end in (edge.subject, edge.object)}
-    if reading.hops and not ends.isdisjoint(closest.keys):
-        return _path_line(catalog, ranked)
-    if len(reading.references) == 1 and len(reading.references[0].keys) == 1:
+    if reading.hops and not ends.isdisjoint(closest.keys) and asked in _TOLD_BY_A_PATH:
+        is_guess = any(edge.basis is Basis.INFERRED for edge in best.via)
+        return None if is_guess or not _is_asked(reading, best) else _path_line(catalog, ranked)
+    if len(reading.references) == 1 and len(reading.references[0].keys) == 1 and asked in _TOLD_BY_A_CHANGE:
         return _change_line(catalog, catalog.node(reading.references[0].keys[0]))
-    lines = (_api_line(catalog, name, best) for name in reading.names)
-    return next(filter(None, lines), None)
+    is_about_the_name = len([word for word in reading.keywords if word.weight == 1]) <= len(reading.names)
+    if asked is Asked.REPLACEMENT or (asked is Asked.SEARCH and is_about_the_name and not reading.hops):
+        return next(filter(None, (_api_line(catalog, name, best) for name in reading.names)), None)
+    return None
+
+
+def unrecorded_relation(reading: Reading, ranked: Sequence[Candidate]) -> str | None:
+    """A note, where a question asks for an edge and no result was reached by one."""
+    relations = [ROUTES[hop][0].relation for hop in reading.hops if hop in _ONE_RELATION]
+    if not relations or any(found.via and _is_asked(reading, found) for found in ranked):
+        return None
+    return f"No `{relations[0]}` edge is recorded for these results; they only match the words."
+
+
+def _is_asked(reading: Reading, found: Candidate) -> bool:
+    asked = {route.relation for hop in reading.hops for route in ROUTES.get(hop, ())}
+    return "pivot" in reading.hops or found.via[-1].relation in asked
 
 
 def count_line(reading: Reading, total: int) -> str:
@@ -50,7 +71,7 @@ def count_line(reading: Reading, total: int) -> str:
 def _path_line(catalog: Catalog, ranked: Sequence[Candidate]) -> str:
     best = ranked[0]
     peers = [other.via[-1] for other in ranked if other.via and other.score == best.score]
-    edges = list(dict.fromkeys([*best.via, *peers]))[: MOST_CLAUSES + 1]
+    edges = _stated(dict.fromkeys([*best.via, *peers]))[: MOST_CLAUSES + 1]
     titled: set[str] = set()
 
     def name(key: str) -> str:
@@ -64,7 +85,7 @@ def _path_line(catalog: Catalog, ranked: Sequence[Candidate]) -> str:
         return key + (_aside(node) if is_first else "")
 
     def clause(edge: Edge) -> str:
-        return f"{name(edge.subject)} {phrases.verb(edge.relation)} {name(edge.object)}{_qualifier(edge)}"
+        return f"{name(edge.subject)} {phrases.verb(edge.relation)} {name(edge.object)}{phrases.bound(edge)}"
 
     return "; ".join(map(clause, edges)) + "."
 
@@ -74,13 +95,14 @@ def _aside(node: Node) -> str:
     return f" ({fate})" if fate and node.type is not NodeType.ISSUE else ""
 
 
-def _qualifier(edge: Edge) -> str:
-    return phrases.bound(edge) + (" (inferred)" if edge.basis is Basis.INFERRED else "")
+def _stated(edges: Iterable[Edge]) -> list[Edge]:
+    """A line tells facts. An inferred edge is shown under its result, marked as such."""
+    return [edge for edge in edges if edge.basis is not Basis.INFERRED]
 
 
 def _change_line(catalog: Catalog, node: Node) -> str | None:
     if node.type is NodeType.ISSUE:
-        closers = [edge.subject for edge in catalog.edges_to([node.key], [Relation.CLOSES])]
+        closers = [edge.subject for edge in _stated(catalog.edges_to([node.key], [Relation.CLOSES]))]
         named = ", ".join(key + _aside(catalog.node(key)) for key in closers[:MOST_CLAUSES])
         return f"{node.key} is an issue" + (f", fixed by {named}." if closers else "; no fix is recorded.")
     if node.status is None and not node.releases:
@@ -91,8 +113,8 @@ def _change_line(catalog: Catalog, node: Node) -> str | None:
         dated = f" on {node.date}" if node.date and not node.releases else ""
         state = f"was released{_release(node)}" if node.releases else f"was merged{dated}"
     later = [
-        f"{_LATER[edge.relation]} {edge.subject}{_aside(catalog.node(edge.subject))}{_qualifier(edge)}"
-        for edge in catalog.edges_to([node.key], _LATER)
+        f"{_LATER[edge.relation]} {edge.subject}{_aside(catalog.node(edge.subject))}{phrases.bound(edge)}"
+        for edge in _stated(catalog.edges_to([node.key], _LATER))
     ]
     return "; ".join([f"{node.key} {state}", *later[:MOST_CLAUSES]]) + "."
 
@@ -102,14 +124,12 @@ def _release(node: Node) -> str:
 
 
 def _api_line(catalog: Catalog, name: Name, best: Candidate) -> str | None:
-    edges = catalog.edges_to(name.apis, _FATES)
+    edges = _stated(catalog.edges_to(name.apis, _FATES))
     own = next((edge for edge in edges if edge.subject in best.keys), None)
     if own is None:
         return None
-    edges = [edge for edge in edges if edge.object == own.object and edge.basis is not Basis.INFERRED]
+    edges = [edge for edge in edges if edge.object == own.object]
     nodes = catalog.nodes(edge.subject for edge in edges)
-    if not edges:
-        return None
     last = max(
         edges, key=lambda e: (chronology(nodes[e.subject])[:3], -list(_FATES).index(e.relation), e == own)
     )
@@ -119,10 +139,10 @@ def _api_line(catalog: Catalog, name: Name, best: Candidate) -> str | None:
         return f"`{spelt}` would be {_FATES[last.relation]} by {change.key}{_aside(change)}."
     by = "" if change.type is NodeType.ENTRY else f" by {change.key}"
     line = f"`{spelt}` was {_FATES[last.relation]}{_release(change)}{by}"
-    if undoing := catalog.edges_to([change.key], [Relation.REVERTS]):
+    if undoing := _stated(catalog.edges_to([change.key], [Relation.REVERTS])):
         return f"{line}, which {undoing[0].subject} reverted."
     successors = [
         f"`{keys.parts_of(edge.subject).name}`"
-        for edge in catalog.edges_to([last.object], [Relation.SUPERSEDES])
+        for edge in _stated(catalog.edges_to([last.object], [Relation.SUPERSEDES]))
     ]
     return line + (f"; use {' or '.join(successors[:MOST_CLAUSES])}." if successors else ".")

@@ -10,6 +10,8 @@ from changegraph.language import records
 from changegraph.language.cues import Cue, CueTable, outermost
 from changegraph.language.lexicon import read_table
 
+_CUES = Path(__file__).with_name("cues.toml")
+
 # Keywords need each name as it was typed, so these tokens differ from a passage's.
 _TOKEN = re.compile(
     r"""(?P<url>https?://[^\s<>()"']*[\w/])
@@ -41,16 +43,20 @@ class Wording(NamedTuple):
     filler: frozenset[int]  # the tokens that say nothing of the subject
 
 
-def read_wording(question: str) -> Wording:
-    tokens = [
+def tokens_of(question: str) -> list[Token]:
+    return [
         Token(text := match[shape], text.lower().replace("’", "'"), shape, *match.span())
         for match in _TOKEN.finditer(question)
         if (shape := match.lastgroup)
     ]
+
+
+def read_wording(question: str, phrases: Path = _CUES) -> Wording:
+    tokens = tokens_of(question)
     words = [
         records.Token(each.start, each.end, each.word if each.shape == "word" else "") for each in tokens
     ]
-    table, groups = _table()
+    table, groups = _table(phrases)
     found: dict[str, list[Cue]] = {group: [] for group in groups}
     for cue in table.find(words):
         group, _, row = cue.name.partition(".")
@@ -61,7 +67,7 @@ def read_wording(question: str) -> Wording:
 
 
 @cache
-def _table() -> tuple[CueTable, list[str]]:
-    tables = read_table(Path(__file__).with_name("cues.toml"))
+def _table(phrases: Path) -> tuple[CueTable, list[str]]:
+    tables = read_table(phrases)
     rows = {f"{table}.{row}": phrases for table in tables for row, phrases in tables[table].items()}
     return CueTable(rows), [*tables, *rows]

@@ -1,0 +1,72 @@
+"""One-line answers to everyday questions, each resting on a release's record or on an entry's own words."""
+
+from collections.abc import Callable, Sequence
+
+from changegraph.answers.direct import fixes, lives, releases, requirements
+from changegraph.answers.direct.query import Fact, Query, is_version, read_query, unrecorded
+from changegraph.answers.direct.timeline import Timeline
+from changegraph.answers.finding.matches import Finder
+from changegraph.answers.questions.kinds import Asked
+from changegraph.answers.questions.reading import Reading
+from changegraph.embeddings.words import phrase
+from changegraph.graph.catalog.rows import api_path
+from changegraph.language.phrases import some
+
+__all__ = ["Fact", "Query", "fact_for", "read_query"]
+
+MOST_PROJECTS = 6  # that are tried for a question which names none
+
+_ANSWERERS: dict[Asked, Callable[[Finder, Reading, Query, Timeline], Fact | None]] = {
+    Asked.DATE: releases.date_of,
+    Asked.LATEST: releases.latest,
+    Asked.RELEASES: releases.how_many,
+    Asked.UPGRADE: releases.step,
+    Asked.ADDED: lives.when,
+    Asked.DEPRECATED: lives.when,
+    Asked.REMOVED: lives.when,
+    Asked.REPLACEMENT: lives.replacement,
+    Asked.HAS: lives.has,
+    Asked.LAST_WITH: lives.last_with,
+    Asked.MINIMUM: requirements.minimum,
+    Asked.FIXED: fixes.fixed,
+    Asked.AFFECTED: fixes.fixed,
+    Asked.CHANGED: fixes.fixed,
+    Asked.BROKE: fixes.broke,
+    Asked.AUTHOR: fixes.author,
+}
+
+
+def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[str] = ()) -> Fact | None:
+    """None leaves the question to the search. `chosen` are the projects of the options."""
+    catalog = finder.catalog
+    projects = query.projects[:1] or chosen or _likely_projects(finder, query)
+    if query.advisory and not any(fixes.citing(finder, name, query.advisory) for name in catalog.projects):
+        return unrecorded(f"No source mentions {query.advisory}.")
+    is_on_a_need = "need" in query.classes and query.kind is Asked.CHANGED
+    has_bound = len(query.subject) == 2 and is_version(query.subject[1]) and not query.version
+    answer = _ANSWERERS[Asked.MINIMUM if is_on_a_need and has_bound else query.kind]
+    found = {
+        project: fact
+        for project in projects[:MOST_PROJECTS]
+        if (not chosen or project in chosen)
+        and (fact := answer(finder, reading, query, Timeline(catalog, project)))
+    }
+    answered = [project for project, fact in found.items() if fact.line]
+    if len(answered) > 1 or (answered and len(projects) > MOST_PROJECTS):
+        return Fact(
+            None, notes=(f"Name the project for a one-line answer: {some(projects, MOST_PROJECTS)}.",)
+        )
+    if answered:
+        return found[answered[0]]
+    return next(iter(found.values())) if found and len(found) == len(projects) else None
+
+
+def _likely_projects(finder: Finder, query: Query) -> list[str]:
+    """Those whose entries hold the subject's rarest word."""
+    catalog, index = finder.catalog, finder.index.keywords
+    terms = [phrase(api_path(token.text)[-1]) for token in query.subject]
+    known = [term for term in terms if term and index.frequency(term)]
+    if len(catalog.projects) == 1 or not known or query.advisory:
+        return catalog.projects
+    ids = index.holding_any([min(known, key=index.frequency)], MOST_PROJECTS**2, finder.allowed)
+    return sorted({excerpt.project for excerpt in catalog.excerpts(ids).values()})

@@ -1,0 +1,128 @@
+"""What one sentence of an entry plainly does to a subject: adds, deprecates, removes or renames it."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+
+from changegraph.answers.questions.kinds import RUNTIMES, class_of
+from changegraph.answers.questions.wording import Wording, read_wording
+from changegraph.language.cues import Cue, positions
+
+_PHRASES = Path(__file__).with_name("deeds.toml")
+_CLAUSE_END = re.compile(r";| - | -- |—")
+_ARGUMENTS = re.compile(r"\((?:None|True|False|\w{1,40}=)")  # one way to call it is meant
+_VERBAL = ("now", "is", "are", "can", "no", "that", "which")
+_REACH = 3  # plain words between a verb and its object
+
+
+class Deed(StrEnum):
+    ADDED = "added"
+    DEPRECATED = "deprecated"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+
+
+def read_sentence(text: str) -> Wording:
+    return read_wording(text, _PHRASES)
+
+
+def deed_to(sentence: Wording, places: Sequence[int], *, is_name: bool) -> Deed | None:
+    """`places` are the tokens of the subject. None unless the sentence leaves no doubt."""
+    start, end = min(places), max(places)
+    if is_advice(sentence, start) or not _is_head(sentence, end, is_name=is_name):
+        return None
+    for cue in sentence.cues["passive"]:
+        if cue.span.start > start and _is_real(sentence, cue) and _is_its_subject(sentence, end, cue):
+            return Deed(cue.name) if _is_clear(sentence, _clause_start(sentence, start), start) else None
+    passive = positions(sentence.cues["passive"])
+    # The first verb decides: in "remove the deprecated x", the second only describes.
+    for cue in (*sentence.cues["active"], *sentence.cues["renaming"]):
+        is_verb = cue.span.stop <= start and cue.span.start not in passive and _opens_clause(sentence, cue)
+        if is_verb and _is_real(sentence, cue) and _is_clear(sentence, cue.span.stop, start):
+            return Deed(cue.name) if cue in sentence.cues["active"] else Deed.RENAMED
+    return None
+
+
+def opening_deed(sentence: Wording) -> Deed | None:
+    """What the sentence does, to whatever it may be."""
+    cues = [
+        *(cue for cue in sentence.cues["active"] if _opens_clause(sentence, cue)),
+        *sentence.cues["passive"],
+    ]
+    return next((Deed(cue.name) for cue in cues if _is_real(sentence, cue)), None)
+
+
+def is_advice(sentence: Wording, position: int) -> bool:
+    """Whether a token stands in the way out: "use x instead"."""
+    return any(0 <= position - cue.span.stop <= _REACH for cue in sentence.cues["advice"])
+
+
+def stands_first(sentence: Wording, position: int) -> bool:
+    """Whether it is what an item of a list names, and no mere part of its explanation."""
+    return _is_clear(sentence, 0, position) and not is_advice(sentence, position)
+
+
+def _is_its_subject(sentence: Wording, position: int, verb: Cue) -> bool:
+    """As in "the lid of the hopper is removed"."""
+    between = range(position + 1, verb.span.start)
+    stop = min(positions(sentence.cues["governor.place"]).intersection(between), default=between.stop)
+    has_own_verb = any(sentence.tokens[at].word in _VERBAL for at in between[:-1])
+    return (
+        not has_own_verb
+        and _is_clear(sentence, between.start, stop)
+        and _is_clear(sentence, min(stop + 1, between.stop), between.stop)
+    )
+
+
+def _clause_start(sentence: Wording, position: int) -> int:
+    breaks = (at for at in range(position, 0, -1) if _CLAUSE_END.search(_gap(sentence, at)))
+    return next(breaks, 0)
+
+
+def _gap(sentence: Wording, position: int) -> str:
+    """What stands between a token and the one before it."""
+    tokens = sentence.tokens
+    return sentence.text[tokens[position - 1].end if position else 0 : tokens[position].start]
+
+
+def _opens_clause(sentence: Wording, cue: Cue) -> bool:
+    at = cue.span.start
+    if [token.word for token in sentence.tokens[at : at + 2]] == ["support", "for"]:
+        return False
+    while at and at - 1 in sentence.filler and not _gap(sentence, at).strip():
+        at -= 1
+        if sentence.tokens[at].word in ("the", "a", "an") and cue.name != Deed.ADDED:
+            return False
+        if sentence.tokens[at].word in ("and", "has", "have") and cue.name != Deed.DEPRECATED:
+            return True
+    return not at or bool(_gap(sentence, at).strip()) or len(cue.span) > 1
+
+
+def _is_real(sentence: Wording, cue: Cue) -> bool:
+    start = _clause_start(sentence, cue.span.start)
+    labels = {at - 1 for at in range(1, len(sentence.tokens)) if ":" in _gap(sentence, at)}
+    return not any(start <= at < cue.span.start for at in positions(sentence.cues["unreal"]) - labels)
+
+
+def _is_clear(sentence: Wording, start: int, stop: int) -> bool:
+    """Whether these tokens only list or describe, so that a verb on one side reaches the other."""
+    between = set(range(start, stop)) - positions(sentence.cues["transparent"])
+    blocking = positions([*sentence.cues["governor"], *sentence.cues["passive"], *sentence.cues["advice"]])
+    is_parted = any(_CLAUSE_END.search(_gap(sentence, at)) for at in range(start + 1, stop + 1))
+    return not (between & blocking or is_parted)
+
+
+def _is_head(sentence: Wording, position: int, *, is_name: bool) -> bool:
+    """In "remove the hopper lid", the hopper stays."""
+    after = position + 1
+    if _ARGUMENTS.match(sentence.text, sentence.tokens[position].end):
+        return False
+    if after == len(sentence.tokens) or _gap(sentence, after).strip(" ()"):
+        return True
+    token = sentence.tokens[after]
+    if after in positions(sentence.cues["accessory"]):
+        return False
+    is_plain = token.shape == "word" and token.text.isalpha() and token.word not in RUNTIMES
+    is_idle = after in sentence.filler | positions(sentence.cues["governor"]) or class_of(token)
+    return bool(is_name or not is_plain or is_idle or "(" in _gap(sentence, after))

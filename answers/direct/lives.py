@@ -1,0 +1,232 @@
+"""When something came or went, what to use instead, and whether a release has it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from changegraph.answers.coverage import missing_note
+from changegraph.answers.direct import deeds
+from changegraph.answers.direct.deeds import Deed
+from changegraph.answers.direct.described import best_described
+from changegraph.answers.direct.events import Life, is_name, life_of, subject_of
+from changegraph.answers.direct.query import Fact, Query, unrecorded
+from changegraph.answers.direct.requirements import supports
+from changegraph.answers.direct.statements import Statement, holding, quoting, results_of
+from changegraph.answers.direct.timeline import Timeline, finals, number_of
+from changegraph.answers.finding.matches import Finder
+from changegraph.answers.questions.kinds import Asked
+from changegraph.answers.questions.reading import Reading
+from changegraph.answers.questions.wording import tokens_of
+from changegraph.embeddings.words import phrase
+from changegraph.graph.catalog import release_order
+from changegraph.graph.lookup import find_apis
+from changegraph.ontology import keys, versions
+from changegraph.ontology.vocabulary import Basis, Kind, Relation
+
+MOST_SUCCESSORS = 3
+_ASKED = {Asked.ADDED: Deed.ADDED, Asked.DEPRECATED: Deed.DEPRECATED, Asked.REMOVED: Deed.REMOVED}
+_RETIRING = (Deed.REMOVED, Deed.RENAMED, Deed.DEPRECATED)
+_SIGNS = ("remov", "deprecat", "drop", "renam", "replac", "instead", "no longer", "delet", "moved")
+
+
+def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
+    deed = _ASKED[query.kind]
+    life = _life(finder, query, timeline, deed)
+    if not (events := life.of(deed)):
+        return (
+            _first_named(finder, query, timeline, life)
+            if deed is Deed.ADDED
+            else _never(finder, query, life, deed)
+        )
+    # What is removed twice came back in between.
+    event = _released(events)[-1] if deed is Deed.REMOVED and _came_back(life) else events[0]
+    later = [each for each in life.of(Deed.REMOVED) if deed is not Deed.REMOVED and _follows(each, event)]
+    opening = f"{deed} {_where(timeline, event)}"
+    if query.is_polar and query.version and event.release:
+        if not timeline.spans(query.version):
+            return unrecorded(missing_note(timeline.project, [query.version]))
+        is_then = timeline.is_within(query.version, event.release)
+        asks_for_state = reading.parse.wording.tokens[0].word in ("is", "are") and deed is not Deed.ADDED
+        agrees = is_then or (asks_for_state and timeline.holds(query.version, event.release))
+        opening = f"{'Yes' if agrees else 'No'}, it was {opening}"
+    elif query.is_polar and event.release:
+        opening = f"Yes, it was {opening}"
+    opening += "".join(f", and removed {_where(timeline, each)}" for each in later[:1])
+    return quoting(finder.catalog, opening[0].upper() + opening[1:], event, *life.events)
+
+
+def replacement(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
+    life = life_of(finder, query, timeline.project)
+    if not (events := life.of(*_RETIRING)):
+        return None if query.is_pasted else _never(finder, query, life, None)
+    advising = [each for each in events if each.deed is Deed.RENAMED or _has_advice(each)]
+    successors = _successors(finder, events, query)
+    notes = () if advising or successors else ("No replacement is recorded.",)
+    first = {each.deed: each for each in reversed(events)}
+    told = [first[deed] for deed in reversed(_RETIRING) if deed in first]
+    told = [each for each in told if each.deed is not Deed.RENAMED or len(told) == 1]
+    steps = ", and ".join(
+        f"{'replaced' if e.deed is Deed.RENAMED else e.deed} {_where(timeline, e)}" for e in told
+    )
+    use = f"; use {' or '.join(successors[:MOST_SUCCESSORS])}" if successors else ""
+    fact = quoting(finder.catalog, f"`{query.text}` was {steps}{use}", (advising or events)[-1], *events)
+    return replace(fact, notes=notes)
+
+
+def has(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
+    if not (released := finals(timeline.releases)):
+        return None
+    version = query.version or number_of(released[-1].key)
+    if not timeline.spans(version):
+        return unrecorded(missing_note(timeline.project, [version]))
+    if by_floor := supports(finder, query, timeline, version):
+        return by_floor
+    life = _life(finder, query, timeline, Deed.ADDED, Deed.REMOVED)
+    return _at(finder, timeline, life, version)
+
+
+def _at(finder: Finder, timeline: Timeline, life: Life, version: str) -> Fact | None:
+    events = _released(life.events)
+    past = [each for each in events if each.release and timeline.holds(version, each.release)]
+    coming = [each for each in events if each not in past]
+    name = f"{timeline.project} {version}"
+    turns = [each for each in past if each.deed in (Deed.ADDED, Deed.REMOVED)]
+    if turns and turns[-1].deed is Deed.REMOVED:
+        return quoting(
+            finder.catalog, f"No, it was removed {_where(timeline, turns[-1])}", turns[-1], *events
+        )
+    if not past and coming and (first := coming[0]).deed is Deed.ADDED and first.release:
+        if any(each.release and timeline.holds(version, each.release) for each in life.mentions):
+            return None
+        opening = (
+            "Yes, from a later release of it on: added"
+            if timeline.is_within(version, first.release)
+            else "No, it was only added"
+        )
+        return quoting(finder.catalog, f"{opening} {_where(timeline, first)}", *events)
+    if gone := [each for each in coming if each.deed is Deed.REMOVED]:
+        return quoting(
+            finder.catalog, f"Yes, {name} has it; it was removed {_where(timeline, gone[0])}", *gone, *events
+        )
+    if not past and coming and coming[0].deed is Deed.DEPRECATED:
+        return quoting(finder.catalog, f"Yes, it was only deprecated {_where(timeline, coming[0])}", *coming)
+    if not past or _may_be_gone(finder, timeline, life, past[-1], version):
+        return None
+    opening = f"Yes, it was {past[-1].deed} {_where(timeline, past[-1])}, and no removal is recorded"
+    return quoting(finder.catalog, opening, past[-1], *events)
+
+
+def last_with(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
+    life = life_of(finder, query, timeline.project)
+    gone = next(iter(_released(life.of(Deed.REMOVED))), None)
+    if not gone or not gone.release:
+        return None
+    before = [
+        node for node in finals(timeline.releases) if release_order(node.key) < release_order(gone.release)
+    ]
+    last = f"The last release with it in the sources is {number_of(before[-1].key)}; it" if before else "It"
+    return quoting(finder.catalog, f"{last} was removed {_where(timeline, gone)}", gone)
+
+
+def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Life:
+    """By the subject's own words; failing that, by the one entry that it describes."""
+    life, subject = life_of(finder, query, timeline.project), subject_of(query)
+    if life.events or len(subject) < 2 or any(token.text[0].isdigit() for token in subject):
+        return life
+    if found := best_described(finder, query, timeline.project):
+        deed = deeds.opening_deed(deeds.read_sentence(found.words))
+        if deed in wanted:
+            return Life([Statement(found.excerpt, found.words, found.release, deed)], life.mentions)
+    return life
+
+
+def _first_named(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact | None:
+    """Where the oldest entry that has it announces a feature."""
+    if query.is_polar or not (first := next(iter(life.mentions), None)):
+        return None
+    if any(_follows(first, event) for event in life.events):
+        return None
+    sentence = deeds.read_sentence(first.words)
+    adds = any(cue.name == Deed.ADDED for cue in sentence.cues["active"])
+    is_changed = f"{query.text} now" in first.words or f"{query.text}() now" in first.words
+    is_plain_word = len(query.subject) == 1 and not is_name(query.subject[0]) and not adds
+    if (
+        is_changed
+        or is_plain_word
+        or sentence.cues["fixing"]
+        or not (adds or Kind.FEATURE in first.excerpt.kinds)
+    ):
+        return None
+    return quoting(finder.catalog, f"First named {_where(timeline, first)}", first)
+
+
+def _never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact | None:
+    """That no source says so, if they know the name and nothing beside it hints otherwise."""
+    known = [*life.events, *life.mentions]
+    if not known or not all(map(is_name, subject_of(query))):
+        return None
+    if any(map(_hints_at_retiring, life.mentions)) or life.of(Deed.REMOVED, Deed.RENAMED):
+        return None
+    note = f"No source says that {query.text} was {deed or 'replaced, deprecated or removed'}."
+    return unrecorded(note, results_of(finder.catalog, known))
+
+
+def _hints_at_retiring(mention: Statement) -> bool:
+    said = " ".join([*mention.excerpt.headings[-1:], mention.excerpt.text]).lower()
+    return any(sign in said for sign in _SIGNS)
+
+
+def _may_be_gone(finder: Finder, timeline: Timeline, life: Life, last: Statement, version: str) -> bool:
+    """Deprecated code often goes without being named again."""
+
+    def is_between(other: Statement) -> bool:
+        return bool(other.release and _follows(other, last) and timeline.holds(version, other.release))
+
+    if last.deed is Deed.RENAMED or any(
+        is_between(each) and _hints_at_retiring(each) for each in life.mentions
+    ):
+        return True
+    if last.deed is not Deed.DEPRECATED or not last.release:
+        return False
+    own, asked = versions.numbers(number_of(last.release)), versions.numbers(version)
+    named = (versions.numbers(t.word) for t in tokens_of(last.excerpt.text) if t.shape == "version")
+    sweeps = holding(finder, timeline.project, [[phrase("remove"), phrase("drop")], [phrase("deprecated")]])
+    is_due = own[0] != asked[0] or any(own < deadline <= asked for deadline in named)
+    return is_due or any(is_between(each) and "`" not in each.excerpt.evidence.quote for each in sweeps)
+
+
+def _successors(finder: Finder, events: Sequence[Statement], query: Query) -> list[str]:
+    own = [
+        key
+        for key in find_apis(finder.catalog, query.text)
+        if keys.parts_of(key).project == events[0].excerpt.project
+    ]
+    edges = finder.catalog.edges_to(own, [Relation.SUPERSEDES]) if len(own) == 1 else []
+    return [f"`{keys.parts_of(edge.subject).name}`" for edge in edges if edge.basis is not Basis.INFERRED]
+
+
+def _has_advice(event: Statement) -> bool:
+    cues = deeds.read_sentence(event.words).cues
+    return bool(cues["advice"] or cues["passive.renamed"])
+
+
+def _came_back(life: Life) -> bool:
+    removals = _released(life.of(Deed.REMOVED))
+    return bool(removals) and any(
+        _follows(each, removals[0]) for each in life.of(Deed.ADDED, Deed.DEPRECATED)
+    )
+
+
+def _released(events: Sequence[Statement]) -> list[Statement]:
+    return [event for event in events if event.release]
+
+
+def _follows(one: Statement, other: Statement) -> bool:
+    return bool(one.release and other.release and release_order(one.release) > release_order(other.release))
+
+
+def _where(timeline: Timeline, event: Statement) -> str:
+    return (
+        f"in {timeline.told(event.release)}"
+        if event.release
+        else f"in {timeline.project}, in no known release"
+    )

@@ -1,0 +1,169 @@
+"""The version of a runtime or a dependency that a release needs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from changegraph.answers.coverage import missing_note
+from changegraph.answers.direct.deeds import Deed, deed_to
+from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
+from changegraph.answers.direct.statements import Statement, holding, quoting, sentences_with
+from changegraph.answers.direct.timeline import Timeline, finals, number_of
+from changegraph.answers.finding.matches import Finder
+from changegraph.answers.questions.kinds import RUNTIMES
+from changegraph.answers.questions.reading import Reading
+from changegraph.answers.questions.wording import Wording
+from changegraph.embeddings.words import phrase, words
+from changegraph.language.cues import positions
+from changegraph.ontology import versions
+
+_NUMBER = r"v?(?P<number>\d{1,4}(?:\.\d{1,4}){0,3})(?:\.[x*])?(?![\w-]|\.\d)"
+# What may stand between a name and its version.
+_BOUND = re.compile(
+    r"(?:\s+(?:optional|minimum|dependency|requirement|support|versions?|is|now|to|of|at least))*"
+    r"(?:\s+from\s+\S+\s+to)?\s*(?P<below>(?:before|below|older than|prior to)\s)?"
+    rf"[\s@:(]*(?P<sign>[<>=~^≥]{{0,2}})\s*{_NUMBER}(?P<plus>\+| (?:or|and) (?:newer|later|higher|above|up))?"
+)
+_MORE = re.compile(rf"(?:,? and |,? or |, | & |/)(?:Python )?{_NUMBER}")
+_NODE = r"node(?:\.?js)?"
+
+
+class Floor(NamedTuple):
+    statement: Statement
+    number: str
+    is_dropped: bool = False  # the number is the highest that no longer works
+    is_pin: bool = False  # the entry only moves to it, and states no bound
+
+
+def minimum(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
+    is_bound = len(query.subject) == 2 and is_version(query.subject[1])
+    if is_bound and not query.version:
+        return _first_needing(finder, query, timeline)
+    name = (query.subject[0].text if is_bound else query.text) or (
+        "Rust" if "msrv" in reading.question.lower() else ""
+    )
+    if not name or " " in name or not (released := finals(timeline.releases)):
+        return None
+    version = query.version or number_of(released[-1].key)
+    if not timeline.spans(version):
+        return unrecorded(missing_note(timeline.project, [version]))
+    if not (floor := _floor_at(finder, timeline, name, version)):
+        return None
+    assert floor.statement.release
+    opening = f"{timeline.project} {version} {_need(name, floor)}, since {number_of(floor.statement.release)}"
+    return quoting(finder.catalog, opening, floor.statement)
+
+
+def supports(finder: Finder, query: Query, timeline: Timeline, version: str) -> Fact | None:
+    """Whether a release runs on some version of a runtime, where its minimum settles that."""
+    if len(query.subject) != 2 or not is_version(query.subject[1]):
+        return None
+    name, asked = query.subject[0].text, versions.order(query.subject[1].word)
+    floor = _floor_at(finder, timeline, name, version)
+    if not floor or floor.is_pin or not floor.statement.release:
+        return None
+    need = f"{timeline.project} {version} {_need(name, floor)}, since {number_of(floor.statement.release)}"
+    if asked < versions.order(floor.number) or (floor.is_dropped and asked == versions.order(floor.number)):
+        is_series = not floor.is_dropped and floor.number.startswith(f"{query.subject[1].word}.")
+        return None if is_series else quoting(finder.catalog, f"No, {need}", floor.statement)
+    # A newer runtime than the minimum may not have existed yet.
+    if (lowest := _lowest(name, floor)) and asked == versions.order(lowest):
+        return quoting(finder.catalog, f"Yes, {need}", floor.statement)
+    return None
+
+
+def _first_needing(finder: Finder, query: Query, timeline: Timeline) -> Fact | None:
+    name, asked = query.subject[0].text, query.subject[1].word.lstrip("v")
+    for floor in _floors_of(finder, timeline, name):
+        if floor.statement.release and f"{_lowest(name, floor)}.".startswith(f"{asked}."):
+            opening = f"{timeline.told(floor.statement.release)} is the first that {_need(name, floor)}"
+            return quoting(finder.catalog, opening, floor.statement)
+    return None
+
+
+def _need(name: str, floor: Floor) -> str:
+    if floor.is_pin:
+        return f"uses {name} {floor.number}"
+    lowest = _lowest(name, floor)
+    return f"needs {name} {lowest} or newer" if lowest else f"needs a {name} newer than {floor.number}"
+
+
+def _lowest(name: str, floor: Floor) -> str | None:
+    """Python 3 has every minor version, so the one after a dropped one is known."""
+    if not floor.is_dropped:
+        return floor.number
+    major, minor, _ = versions.numbers(floor.number)
+    return f"3.{minor + 1}" if name.lower() == "python" and major == 3 else None
+
+
+def _floors_of(finder: Finder, timeline: Timeline, name: str) -> list[Floor]:
+    """Oldest first."""
+    is_node = bool(re.fullmatch(_NODE, name, re.IGNORECASE))
+    spelt = re.compile(
+        rf"(?<![\w.-])(?:c(?=python))?(?:{_NODE if is_node else re.escape(name)})\d?(?![\w-])", re.IGNORECASE
+    )
+    terms = ["node", "nodej"] if is_node else [phrase(name), phrase(f"{name}2"), phrase(f"c{name.lower()}")]
+    if not words(name) or not all(terms):
+        return []
+    return [
+        floor
+        for entry in holding(finder, timeline.project, [terms])
+        for sentence in sentences_with(entry.excerpt, "node" if is_node else words(name)[0])
+        for floor in _floors(entry, sentence, spelt, is_runtime=name.lower() in RUNTIMES)
+    ]
+
+
+def _floor_at(finder: Finder, timeline: Timeline, name: str, version: str) -> Floor | None:
+    stated = _floors_of(finder, timeline, name)
+    floors = [
+        each for each in stated if each.statement.release and timeline.holds(version, each.statement.release)
+    ]
+    # Of one release's entries, a stated minimum says more than a dropped version.
+    last = [floor for floor in floors if floor.statement.release == floors[-1].statement.release]
+    return max(
+        last, key=lambda f: (versions.order(_lowest(name, f) or f.number), not f.is_dropped), default=None
+    )
+
+
+def _floors(
+    entry: Statement, sentence: Wording, name: re.Pattern[str], *, is_runtime: bool
+) -> Iterator[Floor]:
+    statement = Statement(entry.excerpt, sentence.text, entry.release)
+    for named in name.finditer(sentence.text):
+        if not (bound := _BOUND.match(sentence.text, named.end())):
+            continue
+        listed = [bound["number"], *_listed(sentence.text, bound.end())]
+        places = [
+            at for at, t in enumerate(sentence.tokens) if named.start() <= t.start < bound.end("number")
+        ]
+        if not places:
+            continue
+        is_below = bool(bound["below"]) or bound["sign"] == "<"
+        is_open = bool(bound["plus"]) or bound["sign"] in (">=", "≥", ">")
+        if deed_to(sentence, places, is_name=True) is Deed.REMOVED:
+            yield Floor(statement, max(listed, key=versions.order), is_dropped=not is_below)
+        elif not is_below and _states_a_need(entry, sentence, places, is_runtime=is_runtime):
+            said = {token.word for token in sentence.tokens}
+            is_bound = is_open or bool(said & {"minimum", "requires", "require", "required", "msrv"})
+            if is_bound or not is_runtime:
+                yield Floor(statement, listed[0], is_pin=not is_bound)
+
+
+def _listed(text: str, position: int) -> Iterator[str]:
+    while more := _MORE.match(text, position):
+        position = more.end()
+        yield more["number"]
+
+
+def _states_a_need(entry: Statement, sentence: Wording, places: Sequence[int], *, is_runtime: bool) -> bool:
+    """Not "on Python 3.8+, the hopper is faster", nor "`soak` requires Python 3.8"."""
+    before = sentence.tokens[: places[0]]
+    if before and before[-1].word in ("on", "in", "for", "with", "under", "using"):
+        return False
+    if not is_runtime:
+        is_bare = not before and len(sentence.tokens) == len(places)
+        opens_entry = entry.words.startswith(sentence.text[:20])
+        return bool(sentence.cues["requirement"]) or is_bare or (not opens_entry and ">" in sentence.text)
+    cued = positions(sentence.cues["requirement"])
+    others = [t for at, t in enumerate(before[: min(cued, default=0)]) if at not in sentence.filler]
+    return bool(cued) and all(token.word in (entry.excerpt.project, "node.js") for token in others)

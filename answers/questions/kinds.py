@@ -1,0 +1,106 @@
+"""Which fact a question asks for, by a linear classifier that training/questions fits."""
+
+import json
+import math
+import re
+from collections.abc import Collection, Mapping
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+from itertools import groupby, pairwise
+from pathlib import Path
+
+from changegraph.answers.questions.names import is_distinctive
+from changegraph.answers.questions.wording import Token, tokens_of
+from changegraph.embeddings.words import stem
+from changegraph.language.lexicon import read_table
+
+WEIGHTS_FILE = "questions.json"
+LIKELY = 0.5  # below this chance, a question is searched for
+ADVISORY = re.compile(r"\b(?:(?:CVE|PYSEC|RUSTSEC)-\d{4}-\d{1,7}|GHSA(?:-[a-z0-9]{4}){3})\b", re.IGNORECASE)
+
+RUNTIMES = frozenset({"python", "node", "node.js", "nodejs", "rust", "java", "ruby", "php", "pypy", "cuda"})
+_IDLE = ("idle", "thing")
+
+Weights = Mapping[str, Mapping[str, float]]  # for a feature, what it adds to each kind
+
+
+class Asked(StrEnum):
+    SEARCH = "search"  # no single fact
+    DATE = "date"
+    LATEST = "latest"
+    RELEASES = "releases"  # how many
+    ADDED = "added"
+    DEPRECATED = "deprecated"
+    REMOVED = "removed"
+    REPLACEMENT = "replacement"
+    HAS = "has"
+    LAST_WITH = "last-with"
+    MINIMUM = "minimum"
+    FIXED = "fixed"
+    AFFECTED = "affected"
+    BROKE = "broke"
+    CHANGED = "changed"
+    AUTHOR = "author"
+    UPGRADE = "upgrade"
+
+
+def kind_of(question: str, projects: Collection[str]) -> Asked:
+    """`projects` holds the words, in lower case, by which the question names any."""
+    return decide(_weights(), features(question, projects))
+
+
+def decide(weights: Weights, found: Collection[str]) -> Asked:
+    scores = dict.fromkeys(map(str, Asked), 0.0)
+    for feature in found:
+        for kind, weight in weights.get(feature, {}).items():
+            scores[kind] += weight
+    best = max(scores, key=scores.__getitem__)
+    chance = 1 / sum(math.exp(score - scores[best]) for score in scores.values())
+    return Asked(best) if chance >= LIKELY else Asked.SEARCH
+
+
+def features(question: str, projects: Collection[str]) -> list[str]:
+    """Of its frame alone: names, versions and the words of the subject are masked, so none can be learnt."""
+    tokens = tokens_of(ADVISORY.sub("ADVISORY", question))
+    masks = [_mask(token, projects) for token in tokens]
+    classes = [mask for mask, _ in groupby(mask for mask in masks if mask not in _IDLE)]
+    found = ["", *classes, *map(" ".join, pairwise(["^", *classes, "$"]))]
+    found += (f"={stem(token.word)}" for token in tokens if class_of(token))
+    # The opening and the verb are often far apart: "when was ... removed".
+    found += (f"{classes[0]} … {mask}" for mask in classes[1:])
+    has_subject = not {"NAME", "WORD", "RUNTIME", "NUMBER", "ADVISORY"}.isdisjoint(classes)
+    found += (f"{mask}, {'with' if has_subject else 'no'} subject" for mask in ("", *classes))
+    found.append(f"versions: {min(masks.count('VERSION'), 2)}")
+    return list(dict.fromkeys(found))
+
+
+def class_of(token: Token) -> str | None:
+    """The row of frame.toml that has this word. A word without one says what the question is about."""
+    return _classes().get(token.word) if token.shape == "word" else None
+
+
+def _mask(token: Token, projects: Collection[str]) -> str:
+    if token.text == "ADVISORY":
+        return token.text
+    if token.word.removesuffix("'s") in projects:
+        return "PROJECT"
+    if token.word in RUNTIMES:
+        return "RUNTIME"
+    if token.shape == "version" or (token.word.isdecimal() and len(token.word) <= 2):
+        return "VERSION"
+    if token.shape in ("url", "reference", "date") or token.word.isdecimal():
+        return "NUMBER"
+    return "NAME" if token.shape != "word" or is_distinctive(token.text) else class_of(token) or "WORD"
+
+
+@cache
+def _classes() -> dict[str, str]:
+    rows = read_table(Path(__file__).with_name("frame.toml"))
+    return {word: name for name, words in rows.items() for word in words.split()}
+
+
+@cache
+def _weights() -> Weights:
+    weights: Weights = json.loads(files("changegraph.data").joinpath(WEIGHTS_FILE).read_bytes())
+    return weights

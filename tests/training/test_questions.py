@@ -1,0 +1,15 @@
+"""The classifier of questions."""
+
+from changegraph.answers.questions.kinds import features, kind_of
+from training.questions.examples import PROJECT, examples
+
+
+def test_the_shipped_weights_belong_to_the_questions_and_the_frame():
+    some = list(examples())[::10]
+    assert sum(kind_of(each.question, [PROJECT]) is each.kind for each in some) / len(some) > 0.9
+
+
+def test_no_name_or_version_can_be_learnt():
+    assert features("does mill 2.1 have mill.soak?", ["mill"]) == features(
+        "does oven 9 have --bake?", ["oven"]
+    )

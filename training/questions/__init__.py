@@ -1,0 +1,1 @@
+"""Fitting the classifier that tells which fact a question asks for."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.matches import Finder, as_candidates
 from changegraph.answers.finding.membership import scope_of_set, spellings
-from changegraph.answers.finding.silence import reason_for_silence
+from changegraph.answers.finding.silence import missing_brands, reason_for_silence
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
 from changegraph.graph.chains import chronology
-from changegraph.language.phrases import NO_ANSWER, some
+from changegraph.language.phrases import NO_ANSWER, some, verb
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.vocabulary import Relation, Role, Status
 
@@ -30,10 +30,20 @@ class Members:
 
 
 def find_members(finder: Finder, reading: Reading) -> Members:
+    if unknown := missing_brands(finder, reading):
+        return Members(notes=(f"No source mentions {' or '.join(unknown)}.",))
     narrowed = replace(finder, scope=scope_of_set(finder, reading))
     members = _about(narrowed, reading) if reading.keywords else Members(_everything(narrowed, reading))
     if not members.candidates:
-        return replace(members, notes=members.notes or (NO_ANSWER,))
+        asked = [
+            c for c in reading.conditions if c.relation and not c.negated and len(reading.conditions) == 1
+        ]
+        lacking = [
+            f"No source says that a change {verb(c.relation)} {' or '.join(c.values)}."
+            for c in asked
+            if c.relation
+        ]
+        return replace(members, notes=members.notes or tuple(lacking) or (NO_ANSWER,))
     members = _in_order(finder, reading, members)
     return _issues(finder, members) if "issue" in reading.hops and not reading.of(Field.STATUS) else members
 

@@ -1,5 +1,6 @@
 """When the sources hold no answer, and why."""
 
+import re
 from collections.abc import Sequence
 
 from changegraph.answers.finding.candidates import Candidate
@@ -11,6 +12,8 @@ from changegraph.embeddings.scoring import Keyword
 from changegraph.language.phrases import NO_ANSWER
 
 JUDGED = 5  # matches
+MOST_CHECKED = 2_000  # passages that are read for a name's own spelling
+_BRAND = re.compile(r"[A-Za-z]*[a-z][A-Z][A-Za-z]*")
 
 # A passage's support is its cosine, raised by the words that it shares with the question.
 PER_WORD = 0.08
@@ -36,7 +39,8 @@ def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candi
     count = max(len(telling), 1)
     strange = sum(not _is_known(finder, word) for word in telling) / count
     needed = ENOUGH + UNKNOWN_WORDS * strange * min(finder.index.keywords.size / RICH_VOCABULARY, 1)
-    if unknown and support < needed + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1):
+    is_the_subject = count <= WORDS_OF_A_SUBJECT // 2 and any(map(_is_spelt_as_a_name, unknown))
+    if is_the_subject or (unknown and support < needed + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1)):
         return f"No source mentions {' or '.join(unknown)}."
     return None if support >= needed else NO_ANSWER
 
@@ -51,6 +55,11 @@ def unknown_names(finder: Finder, reading: Reading) -> list[str]:
     ]
 
 
+def missing_brands(finder: Finder, reading: Reading) -> list[str]:
+    """Of the unknown names, those that can be no ordinary word."""
+    return [name for name in unknown_names(finder, reading) if _BRAND.fullmatch(name)]
+
+
 def _support(match: Candidate) -> float:
     if not (hit := match.hit):
         return 0.0
@@ -61,6 +70,16 @@ def _support(match: Candidate) -> float:
 
 
 def _is_known(finder: Finder, keyword: Keyword) -> bool:
-    return any(
-        fit > PART_FIT and finder.index.keywords.frequency(form) for form, fit in keyword.forms.items()
-    )
+    index = finder.index.keywords
+    held = [form for form, fit in keyword.forms.items() if fit > PART_FIT and index.frequency(form)]
+    if not (held and _BRAND.fullmatch(keyword.text)) or any(keyword.forms[form] < 1 for form in held):
+        return bool(held)
+    # A stem is not the name: "iOS" and "io" have the same.
+    excerpts = finder.catalog.excerpts(index.holding_any(held, MOST_CHECKED)).values()
+    texts = (" ".join((each.text, *each.headings, *(code.text for code in each.code))) for each in excerpts)
+    spelt = re.compile(rf"(?<![a-z]){re.escape(keyword.text.removesuffix('s'))}", re.IGNORECASE)
+    return len(excerpts) == MOST_CHECKED or any(map(spelt.search, texts))
+
+
+def _is_spelt_as_a_name(word: str) -> bool:
+    return bool(_BRAND.fullmatch(word)) or not word.isalnum()

@@ -17,6 +17,9 @@ from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import Catalog
 from changegraph.language.cues import Cue, positions
 from changegraph.ontology import keys
+from changegraph.ontology.taxonomy import Taxonomy
+from changegraph.ontology.taxonomy_concepts import Concept
+from changegraph.ontology.vocabulary import NodeType
 
 CUE_WEIGHT = 0.3
 _LOOSE = (Field.PROJECT, Field.TARGET)  # an answer in other words may fail these
@@ -130,8 +133,10 @@ def with_conditions(catalog: Catalog, index: KeywordIndex, glossary: Glossary, r
     is_explicit = intent.asks_for_all(wording, parse.hops)
     only_conditions = not wanted.topic and any(c.field is not Field.PROJECT for c in wanted.conditions)
     is_narrow = not wanted.topic or any(c.field not in _LOOSE for c in wanted.conditions)
+    asks_for_a_relation = only_conditions and any(condition.relation for condition in wanted.conditions)
     if is_explicit or only_conditions:
-        return replace(reading, wanted=replace(wanted, is_firm=is_explicit and is_narrow))
+        is_firm = (is_explicit and is_narrow) or asks_for_a_relation
+        return replace(reading, wanted=replace(wanted, is_firm=is_firm))
     return reading
 
 
@@ -173,6 +178,12 @@ def _without(question: str, tokens: Sequence[Token], dropped: set[int]) -> str:
     return " ".join("".join([*pieces, question[start:]]).split())
 
 
+def _standing_for(taxonomy: Taxonomy, concept: Concept) -> tuple[str, ...]:
+    """What is said of a card's family holds for the card. A backend goes by its own name alone."""
+    is_card = concept.type is NodeType.HARDWARE
+    return (concept.key, *concept.backends, *taxonomy.ancestors(concept.key)) if is_card else (concept.key,)
+
+
 def _with_backends(
     keywords: Sequence[Keyword], catalog: Catalog, tokens: Sequence[Token], conditions: Sequence[Condition]
 ) -> tuple[Keyword, ...]:
@@ -181,7 +192,7 @@ def _with_backends(
     implied: dict[str, dict[str, float]] = {}
     for condition in (condition for condition in conditions if condition.field is Field.TARGET):
         concepts = filter(None, map(taxonomy.concept, condition.values))
-        related = {key for c in concepts for key in (c.key, *c.backends, *taxonomy.ancestors(c.key))}
+        related = {key for concept in concepts for key in _standing_for(taxonomy, concept)}
         related |= {
             backend for value in condition.values for backend in limits.vendor_backends(taxonomy, value)
         }

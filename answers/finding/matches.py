@@ -22,6 +22,7 @@ from changegraph.ontology.vocabulary import API_RELATIONS, Relation
 DEPTH = 60  # excerpts that are ranked
 NAMED_SCORE = 3.0  # of a change whose number is given; no search score comes near
 NAME_BONUS = 0.5
+ELSEWHERE = 0.1  # of that bonus, where the other words of the question point away from the name
 FOREIGN = -0.05  # for a passage of another project that only names the one asked about
 SECOND_EXCERPT = 0.1  # the share of its score that another excerpt on the same change adds
 SHORTEST_PASTE = 4  # words
@@ -65,13 +66,16 @@ def find_matches(finder: Finder, reading: Reading) -> list[Candidate]:
     holders = {name.text: _holders(finder, name, DEPTH if others > 0 else EVERY) for name in reading.names}
     pasted = _pasted(finder, reading)
     exact = pasted.union(*holders.values())
-    is_lookup = bool(pasted) or (bool(exact) and all(holders.values()) and others <= WORDS_BESIDE_A_NAME)
+    is_elsewhere = not pasted and _has_its_words_elsewhere(finder, reading, exact)
+    is_short = others <= WORDS_BESIDE_A_NAME and not is_elsewhere
+    is_lookup = bool(pasted) or (bool(exact) and all(holders.values()) and is_short)
     hits = [] if is_lookup else _search(finder, reading)
     sure = exact | _other_spellings(finder, reading) if is_lookup else exact
     hits += _search_among(finder, reading, sure - {hit.id for hit in hits}, dense=not is_lookup)
 
     # A name decides a look-up, but is one clue among many in a long description.
     name_bonus = NAME_BONUS / max(len(reading.names) + max(others - WORDS_BESIDE_A_NAME, 0) / 2, 1)
+    name_bonus *= ELSEWHERE if is_elsewhere else 1
     candidates = []
     for candidate in _of_projects(reading, as_candidates(finder, hits)):
         assert candidate.hit
@@ -95,6 +99,7 @@ def as_candidates(finder: Finder, hits: Sequence[Hit]) -> list[Candidate]:
 def _of_projects(reading: Reading, candidates: list[Candidate]) -> list[Candidate]:
     """Those that belong to a project which the question names, or that name it themselves."""
     named = [project for condition in reading.of(Field.PROJECT) for project in condition.values]
+    is_firm = any(condition.is_firm for condition in reading.of(Field.PROJECT))
 
     def is_about(excerpt: Excerpt | None) -> bool:
         return excerpt is None or any(
@@ -106,7 +111,7 @@ def _of_projects(reading: Reading, candidates: list[Candidate]) -> list[Candidat
         if not named or (c.excerpt and c.excerpt.project in named)
         else _raised(c, [(FOREIGN, "another project")])
         for c in candidates
-        if not named or is_about(c.excerpt)
+        if not is_firm or is_about(c.excerpt)
     ]
 
 
@@ -143,6 +148,18 @@ def _holders(finder: Finder, name: Name, limit: int) -> set[int]:
     if not ids and len(acting) <= DEPTH:
         ids = finder.catalog.excerpt_ids(acting)
     return ids if finder.scope is None else ids & finder.scope.excerpts
+
+
+def _has_its_words_elsewhere(finder: Finder, reading: Reading, holders: set[int]) -> bool:
+    """Whether all of its words stand together, but only where a name is spelt in short."""
+    names = {name.text for name in reading.names}
+    words = [word for word in reading.keywords if word.weight == 1 and word.text not in names]
+    if not (holders and words) or reading.hops:
+        return False
+    groups = [[form for form, fit in word.forms.items() if fit >= SPELLING_FIT] for word in words]
+    groups += ([leaf] for name in names if (leaf := phrase(api_path(name)[-1])))
+    together = finder.index.keywords.holding_all(groups, DEPTH, finder.allowed)
+    return bool(together) and holders.isdisjoint(together)
 
 
 def _other_spellings(finder: Finder, reading: Reading) -> set[int]:

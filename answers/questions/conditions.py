@@ -38,7 +38,7 @@ class Condition:
     span: range  # of tokens
     negated: bool = False
     relation: Relation | None = None  # how a change must stand to the hardware
-    is_firm: bool = False  # "in 2.12": no other release will do
+    is_firm: bool = False  # "in 2.12": no other release will do; likewise for a project
 
     def __str__(self) -> str:
         values = ("..".join if self.field is Field.DATE else " or ".join)(self.values)

@@ -19,6 +19,10 @@ def opens_as_question(wording: Wording) -> bool:
     return 0 in positions(wording.cues["asking"])
 
 
+def is_plainly_asked(wording: Wording) -> bool:
+    return _asks(wording) or opens_as_question(wording) or bool(wording.cues["set.whole"])
+
+
 def is_request(wording: Wording) -> bool:
     if wording.text.rstrip().endswith(".") and not opens_as_question(wording):
         return len(wording.tokens) <= LONGEST_SENTENCE

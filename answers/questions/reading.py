@@ -24,6 +24,8 @@ from changegraph.ontology.vocabulary import NodeType
 CUE_WEIGHT = 0.3
 _LOOSE = (Field.PROJECT, Field.TARGET)  # an answer in other words may fail these
 _IDLE = ("set", "hardware", "negation", "release")  # tables of cues that are no part of a topic
+_BEFORE_A_PROJECT = ("in", "of", "for", "from", "does", "did", "has", "is")
+_SAMPLED = 200  # passages that hold a project's name
 _SETTLED = (Field.PROJECT, Field.RELEASE, Field.DATE)  # their words say nothing of the subject
 
 
@@ -88,7 +90,7 @@ class Reading:
 def read_question(catalog: Catalog, index: KeywordIndex, glossary: Glossary, wording: Wording) -> Reading:
     """All but its conditions, which `with_conditions` adds."""
     tokens = wording.tokens
-    projects = limits.find_projects(catalog, wording)
+    projects = [_weighed(catalog, index, wording, each) for each in limits.find_projects(catalog, wording)]
     references = find_references(catalog, wording, [project.values[0] for project in projects])
     is_request = intent.is_request(wording)
     hops = intent.find_hops(wording, has_reference=bool(references)) if is_request else []
@@ -96,7 +98,7 @@ def read_question(catalog: Catalog, index: KeywordIndex, glossary: Glossary, wor
     found += _apart(limits.find_targets(catalog, wording), projects)
 
     settled = {reference.position for reference in references} | _spans(
-        c for c in found if c.field in _SETTLED
+        c for c in found if c.field in _SETTLED and (c.is_firm or c.field is not Field.PROJECT)
     )
     names = find_names(catalog, wording, settled | _spans(found))
     spelt = {tokens[name.position].text for name in names}
@@ -135,7 +137,9 @@ def with_conditions(catalog: Catalog, index: KeywordIndex, glossary: Glossary, r
     is_narrow = not wanted.topic or any(c.field not in _LOOSE for c in wanted.conditions)
     asks_for_a_relation = only_conditions and any(condition.relation for condition in wanted.conditions)
     if is_explicit or only_conditions:
-        is_firm = (is_explicit and is_narrow) or asks_for_a_relation
+        # "2.1 changes the order of hooks" may as well report a fault as ask for a list.
+        is_report = len(wanted.topic) > 1 and not intent.is_plainly_asked(wording)
+        is_firm = (is_explicit and is_narrow and not is_report) or asks_for_a_relation
         return replace(reading, wanted=replace(wanted, is_firm=is_firm))
     return reading
 
@@ -159,6 +163,20 @@ def _wanted(catalog: Catalog, index: KeywordIndex, glossary: Glossary, parse: Pa
         for words in (left - denied, left & denied)
     )
     return Wanted(limits.combined(found, tokens, denied), topic, excluded)
+
+
+def _weighed(catalog: Catalog, index: KeywordIndex, wording: Wording, project: Condition) -> Condition:
+    """A project's name may be a plain word, as in "my sacks split". Then it excludes no other project."""
+    tokens, span = wording.tokens, project.span
+    word = tokens[span.start].text
+    before = tokens[span.start - 1].word if span.start else ""
+    has_version = any(token.text.lstrip("v")[:1].isdigit() for token in tokens[span.stop :][:1])
+    is_plain = len(span) == 1 and word.isalpha() and word.islower() and len(catalog.projects) > 1
+    if not is_plain or has_version or before in _BEFORE_A_PROJECT:
+        return replace(project, is_firm=True)
+    holders = catalog.excerpts(index.holding_any([phrase(word)], _SAMPLED)).values()
+    is_common = any(each.project not in project.values for each in holders)
+    return replace(project, is_firm=not is_common)
 
 
 def _spans(conditions: Iterable[Condition]) -> set[int]:

@@ -33,7 +33,7 @@ def find_releases(catalog: Catalog, wording: Wording, projects: Sequence[Conditi
     wanted = {versions.order(tokens[position].word) for position in own}
     owners = {keys.parts_of(key).project or "" for key in known if release_order(key) in wanted}
     if len(owners) == 1 and len(named) > 1 and not projects:
-        found.append(Condition(Field.PROJECT, tuple(owners), range(0)))
+        found.append(Condition(Field.PROJECT, tuple(owners), range(0), is_firm=True))
     return found
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from changegraph.answers.coverage import coverage_notes, missing_note, missing_releases
 from changegraph.answers.presentation import each_entry_once, result_for
+from changegraph.answers.questions.wording import tokens_of
 from changegraph.answers.records.results import Result, Trace
 from changegraph.answers.trace.kin import Kin, kin_of, likely_sequels
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
@@ -32,7 +33,7 @@ def trace(
         raise InputError(f"Give a key, or a topic of a few words (at most {_LONGEST_TOPIC:,} characters).")
     notes: list[str] = []
     found: dict[str, Kin] = {}
-    start = _named_changes(catalog, topic)
+    start = _named_changes(catalog, topic) or _keys_among_words(catalog, topic)
     if not start:
         from changegraph.answers.trace.topics import changes_on, is_absent_name
 
@@ -51,7 +52,7 @@ def trace(
         inferred = kin_of(catalog, stated.paths.keys()) | inferred
     chain = walk(catalog, [*start, *inferred], depth) if inferred else stated
     nodes = catalog.nodes(chain.paths)
-    ordered = oldest_first(nodes.values(), chain.edges)
+    ordered = _dates_ascending(oldest_first(nodes.values(), chain.edges))
     steps = each_entry_once(_step(catalog, node, stated, chain, inferred) for node in ordered)
     projects = {node.project or "" for node in nodes.values()} & set(catalog.projects)
     releases = {release for node in nodes.values() for release in node.releases}
@@ -83,6 +84,24 @@ def _named_changes(catalog: Catalog, typed: str) -> list[str]:
     lineage = {*spellings, *(end for edge in renamed for end in (edge.subject, edge.object))}
     acting = catalog.edges_to(lineage, _ACTING_ON_API) + catalog.edges_to(spellings, [Relation.MENTIONS])
     return list(dict.fromkeys(edge.subject for edge in acting))
+
+
+def _keys_among_words(catalog: Catalog, topic: str) -> list[str]:
+    """As in "mill#415 regression"."""
+    tokens = tokens_of(topic)
+    typed = [token.text for token in tokens if token.shape in ("reference", "url")] if len(tokens) > 1 else []
+    return [key for text in typed for key in _named_changes(catalog, text)]
+
+
+def _dates_ascending(ordered: list[Node]) -> list[Node]:
+    """A wrong edge must not turn time back. What is open comes last: its date is only its last commit's."""
+    done = [node for node in ordered if node.status is not Status.OPEN or node.type is NodeType.ISSUE]
+    dated = iter(sorted((node for node in done if node.date), key=lambda node: node.date or ""))
+    finished = {node.key for node in done}
+    return [
+        *(next(dated) if node.date else node for node in done),
+        *(n for n in ordered if n.key not in finished),
+    ]
 
 
 def _step(catalog: Catalog, node: Node, stated: Chain, chain: Chain, inferred: dict[str, Kin]) -> Result:

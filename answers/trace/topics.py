@@ -20,6 +20,8 @@ _WEAKEST_MATCH = 0.35  # below this fused score, the sources do not speak of the
 _EQUAL = 0.75  # shares of the best match's score
 _CLOSE = 0.6
 _NAMED = 0.5
+_COMMON = 0.04  # of all passages
+_COMMONER = 5  # times as many passages
 _NEIGHBOURING = 4  # lines between two paragraphs
 _OWN_THREAD = 3  # with this many matches the words define the thread, and not a component
 
@@ -43,7 +45,13 @@ def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Ki
         return {}
     best = matches[0]
     matches = [match for match in matches if match.node.project == best.node.project]
-    equals = [match for match in matches if _is_equal(match.hit, best.hit)]
+    said = f" {phrase(topic)} "
+    equals = [
+        match
+        for match in matches
+        if (_is_equal(match.hit, best.hit) and _shares_a_telling_word(index, match.hit, best.hit))
+        or (len(topic.split()) > 1 and said in f" {phrase(match.node.title)} ")
+    ]
     found: dict[str, Kin] = {}
     for match in equals:
         found.setdefault(
@@ -56,6 +64,8 @@ def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Ki
     # What is unfinished is worth knowing even where the words alone give a thread.
     statuses = (Status.OPEN,) if len(found) >= _OWN_THREAD else (Status.OPEN, Status.MERGED, None)
     for name, members in _named_components(catalog, topic, best):
+        if _is_commonplace(index, name, best.hit):
+            continue
         for key in (node.key for node in members if node.status in statuses):
             found.setdefault(key, Kin(0.6, f"in {name}"))
         for key in _speaking_of(name, matches):
@@ -76,6 +86,17 @@ def _is_equal(hit: Hit, best: Hit) -> bool:
         return True
     names = {word for word in best.matched if not word.isalpha()}  # such as `io_uring` or `http3`
     return bool(names) and names <= set(hit.matched) and hit.score >= _NAMED * best.score
+
+
+def _shares_a_telling_word(index: SearchIndex, hit: Hit, best: Hit) -> bool:
+    return not hit.matched or not all(_is_commonplace(index, word, best) for word in hit.matched)
+
+
+def _is_commonplace(index: SearchIndex, word: str, best: Hit) -> bool:
+    """Beside the rarest word of the topic, as "backend" is in "oven backend"."""
+    counts = [count for each in best.matched if (count := index.keywords.frequency(phrase(each)))]
+    own = index.keywords.frequency(phrase(word))
+    return own > _COMMON * index.keywords.size and own > _COMMONER * min(counts, default=own)
 
 
 def _is_beside(excerpt: Excerpt, members: list[_Match]) -> bool:

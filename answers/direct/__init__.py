@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from changegraph.answers.direct import fixes, lives, releases, requirements
-from changegraph.answers.direct.query import Fact, Query, is_version, read_query, unrecorded
+from changegraph.answers.direct.query import Fact, Query, is_package_of, is_version, read_query, unrecorded
 from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import Asked
@@ -62,8 +62,11 @@ def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[st
 
 
 def _likely_projects(finder: Finder, query: Query) -> list[str]:
-    """Those whose entries hold the subject's rarest word."""
+    """Those whose package the subject names, or else whose entries hold the subject's rarest word."""
     catalog, index = finder.catalog, finder.index.keywords
+    roots = [api_path(token.text)[0] for token in query.subject if token.shape == "path"]
+    if owners := [name for name in catalog.projects if any(is_package_of(name, root) for root in roots)]:
+        return owners
     terms = [phrase(api_path(token.text)[-1]) for token in query.subject]
     known = [term for term in terms if term and index.frequency(term)]
     if len(catalog.projects) == 1 or not known or query.advisory:

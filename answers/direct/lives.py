@@ -164,10 +164,19 @@ def _never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact 
     known = [*life.events, *life.mentions]
     if not known or not all(map(is_name, subject_of(query))):
         return None
-    if any(map(_hints_at_retiring, life.mentions)) or life.of(Deed.REMOVED, Deed.RENAMED):
+    is_doubtful = any(map(_hints_at_retiring, life.mentions)) and not _is_a_successor(finder, query)
+    if is_doubtful or life.of(Deed.REMOVED, Deed.RENAMED):
         return None
     note = f"No source says that {query.text} was {deed or 'replaced, deprecated or removed'}."
     return unrecorded(note, results_of(finder.catalog, known))
+
+
+def _is_a_successor(finder: Finder, query: Query) -> bool:
+    """Then the removals beside its name are those of what it replaced."""
+    own = find_apis(finder.catalog, query.text)
+    retiring = finder.catalog.edges_to(own, [Relation.SUPERSEDES, Relation.REMOVES, Relation.DEPRECATES])
+    succeeding = finder.catalog.edges_from(own, [Relation.SUPERSEDES])
+    return bool(succeeding) and all(edge.basis is Basis.INFERRED for edge in retiring)
 
 
 def _hints_at_retiring(mention: Statement) -> bool:

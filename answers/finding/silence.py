@@ -7,13 +7,13 @@ from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.gaps import unknown_release
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.keywords import PART_FIT
+from changegraph.answers.questions.names import INNER_CAPITAL
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.scoring import Keyword
 from changegraph.language.phrases import NO_ANSWER
 
 JUDGED = 5  # matches
 MOST_CHECKED = 2_000  # passages that are read for a name's own spelling
-_BRAND = re.compile(r"[A-Za-z]*[a-z][A-Z][A-Za-z]*")
 
 # A passage's support is its cosine, raised by the words that it shares with the question.
 PER_WORD = 0.08
@@ -57,7 +57,7 @@ def unknown_names(finder: Finder, reading: Reading) -> list[str]:
 
 def missing_brands(finder: Finder, reading: Reading) -> list[str]:
     """Of the unknown names, those that can be no ordinary word."""
-    return [name for name in unknown_names(finder, reading) if _BRAND.fullmatch(name)]
+    return [name for name in unknown_names(finder, reading) if INNER_CAPITAL.fullmatch(name)]
 
 
 def _support(match: Candidate) -> float:
@@ -72,7 +72,7 @@ def _support(match: Candidate) -> float:
 def _is_known(finder: Finder, keyword: Keyword) -> bool:
     index = finder.index.keywords
     held = [form for form, fit in keyword.forms.items() if fit > PART_FIT and index.frequency(form)]
-    if not (held and _BRAND.fullmatch(keyword.text)) or any(keyword.forms[form] < 1 for form in held):
+    if not (held and INNER_CAPITAL.fullmatch(keyword.text)) or any(keyword.forms[form] < 1 for form in held):
         return bool(held)
     # A stem is not the name: "iOS" and "io" have the same.
     excerpts = finder.catalog.excerpts(index.holding_any(held, MOST_CHECKED)).values()
@@ -82,4 +82,4 @@ def _is_known(finder: Finder, keyword: Keyword) -> bool:
 
 
 def _is_spelt_as_a_name(word: str) -> bool:
-    return bool(_BRAND.fullmatch(word)) or not word.isalnum()
+    return bool(INNER_CAPITAL.fullmatch(word)) or not word.isalnum()

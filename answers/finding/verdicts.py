@@ -58,6 +58,9 @@ def unrecorded_relation(reading: Reading, ranked: Sequence[Candidate]) -> str | 
 
 def _is_asked(reading: Reading, found: Candidate) -> bool:
     asked = {route.relation for hop in reading.hops for route in ROUTES.get(hop, ())}
+    named = {api for name in reading.names for api in name.apis}
+    if "replacement" in reading.hops and found.via[-1].subject in named:
+        return False  # what was asked about is itself the replacement
     return "pivot" in reading.hops or found.via[-1].relation in asked
 
 

@@ -15,6 +15,7 @@ from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType
 
 _HASH = re.compile(r"(?=[a-f]{0,63}\d)[0-9a-f]{7,64}")
 _HUMPS = re.compile(r"[a-z]{2}[A-Z][a-z]|[A-Z]{2}[a-z]{3}|[A-Z][a-z]+[A-Z]{2}")
+INNER_CAPITAL = re.compile(r"[A-Za-z]{0,40}[a-z][A-Z][A-Za-z]{0,40}")  # as in "iOS": no ordinary word
 _ERROR_CODE = re.compile(r"[A-Z]{1,3}\d{4,5}")
 _ENGLISH_ENDINGS = ("ing", "ed", "ly", "s", "ion", "al", "ive")
 _SHORTEST_FAMILY = 4  # letters of a project's name, for "millkit" to be taken as a relative of "mill"
@@ -97,6 +98,8 @@ def proper_names(
     families = tuple(name for name in spellings if len(name) >= _SHORTEST_FAMILY)
     is_shouted = len(tokens) > 2 and all(token.text[0].isupper() for token in tokens)
     for position, token in enumerate(tokens):
+        if INNER_CAPITAL.fullmatch(token.text):
+            yield token.text
         is_brand = position + 1 in known and token.text.isupper() and len(token.text) <= _LONGEST_BRAND
         if position in known or is_brand or not token.text[0].isalpha() or _ERROR_CODE.fullmatch(token.text):
             continue

@@ -88,7 +88,11 @@ def test_prose_leads_to_the_paragraph_after_it(graph_of):
 @pytest.mark.parametrize(
     ("question", "line"),
     [
-        ("what replaced mill.soak?", "`mill.soak` was removed in 3.3.0 by mill#440; use `mill.rinse`."),
+        (
+            "what replaced mill.soak?",
+            "`mill.soak` was deprecated in mill 3.1.0 (2026-03-09), and removed in mill 3.3.0 (2026-05-04); "
+            "use `mill.rinse`: “Remove mill.soak; use mill.rinse instead (#440)”",
+        ),
         ("is #460 merged?", "mill#460 is still open."),
         ("#444", "mill#444 was closed without being merged; superseded by mill#450."),
         ("#398", "mill#398 was released in 3.0.0; a regression of it was fixed by mill#415."),
@@ -226,3 +230,45 @@ def test_the_total_ignores_the_limit(mill):
     one, every = (mill.ask("ledger pages", limit=limit) for limit in (1, 0))
     assert one.total == every.total == len(every.results) > 1
     assert f"Showing 1 of {every.total}." in one.notes
+
+
+PLAIN = """# mill changelog
+
+## 1.1.0 - 2026-02-01
+
+- Fix an io error in the hopper (#1)
+- Duplicated labels in the weigh marker (#2)
+- Document `mill.mark.weigh` (#3)
+- Ovens no longer hang in the cooling queue (#4)
+
+## 1.0.0 - 2026-01-01
+
+- Read the settings file before the order of sacks is fixed (#5)
+"""
+
+
+@pytest.fixture
+def two_projects(graph_of):
+    graph_of({"mill.md": PLAIN}, project="mill", rules_only=True)
+    return graph_of(
+        {"ovens.md": "# Changelog\n\n## 5.0\n\n- Bake rye (#1)\n"}, project="ovens", rules_only=True
+    )
+
+
+def test_a_stem_is_not_the_name(two_projects):
+    answer = two_projects.ask("iOS bug fixes")
+    assert not answer.results
+    assert "No source mentions iOS." in answer.notes
+
+
+def test_a_reading_does_not_hide_the_answer(two_projects):
+    assert shown(two_projects.ask("Duplicated labels in mill.mark.weigh"))[0] == "mill#2"
+    assert shown(two_projects.ask("my ovens hang in the cooling queue"))[0] == "mill#4"
+    assert shown(two_projects.ask("mill 1.1 changes the order of sacks and the settings file"))[0] == "mill#5"
+    assert not two_projects.ask("is there an io error in the hopper in ovens 5.0?").results
+
+
+def test_a_relation_that_no_source_states_is_said_to_be_missing(two_projects):
+    answer = two_projects.ask("what was benchmarked on H100?")
+    assert not answer.results
+    assert "No source says that a change was measured on hw:h100." in answer.notes

@@ -93,3 +93,13 @@ def test_the_key_of_a_release_is_not_searched_as_a_topic(mill):
 def test_a_thread_names_the_missing_releases_in_which_it_may_go_on(mill):
     assert "No notes for mill 3.2." in mill.trace("415").notes
     assert "No notes for mill 3.2." not in mill.trace("436").notes
+
+
+def test_a_key_among_words_starts_the_thread_and_dates_ascend(graph_of):
+    notes = (
+        "# mill changelog\n\n## 1.2.0 - 2026-03-01\n\n- Oil the wheel (#3)\n"
+        "- Mend a regression in the roof (#4)\n\n"
+        "## 1.1.0 - 2026-02-01\n\n- Revert #3 (#2)\n"
+    )
+    thread = graph_of({"CHANGELOG.md": notes}, rules_only=True).trace("mill#3 regression")
+    assert [step.keys[0] for step in thread.steps] == ["mill#2", "mill#3"]

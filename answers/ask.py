@@ -13,6 +13,7 @@ from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.sets import find_members
 from changegraph.answers.finding.silence import reason_for_silence, unknown_names
 from changegraph.answers.finding.verdicts import count_line, direct_line, unrecorded_relation
+from changegraph.answers.packages import Stored
 from changegraph.answers.presentation import each_entry_once, result_for, result_for_prose
 from changegraph.answers.questions import glossary
 from changegraph.answers.questions.kinds import Asked
@@ -61,6 +62,7 @@ def ask(
     limit: int | None = None,
     rerank: bool = False,
     without: Collection[str] = (),
+    stored: Stored = lambda _: None,
 ) -> Answer:
     """Without `limit`: ten results at most, but all members of a set. A limit of 0 shows all.
 
@@ -75,7 +77,7 @@ def ask(
     if limit is not None and limit < 0:
         raise InputError("The limit cannot be negative. Give 0 for all results.")
     question = question.encode(errors="replace").decode()  # undecodable bytes from a shell
-    finder = Finder(catalog, index, None if filters == NO_FILTERS else scope_of(catalog, filters))
+    finder = Finder(catalog, index, None if filters == NO_FILTERS else scope_of(catalog, filters), stored)
     if unknown := set(without) - STAGES.keys():
         raise ValueError(f"no stage {min(unknown)}; use one of: {', '.join(STAGES)}")
     inquiry = Inquiry(

@@ -143,7 +143,13 @@ class KnowledgeBase:
         generation = self._generation(vectors=True).as_of(as_of)
         chosen = filters or Filters()
         answer = ask(
-            generation.catalog, generation.index, question, filters=chosen, limit=limit, rerank=rerank
+            generation.catalog,
+            generation.index,
+            question,
+            filters=chosen,
+            limit=limit,
+            rerank=rerank,
+            stored=lambda name: generation.sources.get(name),
         )
         return _dated(generation, answer)
 

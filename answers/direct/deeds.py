@@ -30,6 +30,10 @@ def read_sentence(text: str) -> Wording:
 def deed_to(sentence: Wording, places: Sequence[int], *, is_name: bool) -> Deed | None:
     """`places` are the tokens of the subject. None unless the sentence leaves no doubt."""
     start, end = min(places), max(places)
+    # In "support for sacks made for rye is removed", all of the phrase is what goes.
+    supports = (cue.span.stop for cue in sentence.cues["transparent"] if 0 < start - cue.span.stop <= _REACH)
+    if start and sentence.tokens[start - 1].word == "for" and not is_name:
+        start = next(supports, start)
     if is_advice(sentence, start) or not _is_head(sentence, end, is_name=is_name):
         return None
     for cue in sentence.cues["passive"]:

@@ -15,6 +15,7 @@ from changegraph.answers.questions.wording import read_wording
 from changegraph.embeddings.words import terms
 from changegraph.graph.records import Filters
 from changegraph.language.phrases import squeezed
+from changegraph.ontology.vocabulary import Basis, Relation
 
 ENOUGH_WORDS = 0.6  # of the subject's, for an entry to be the one
 ALIKE = 0.55  # the cosine from which half as many will do
@@ -36,7 +37,11 @@ def best_described(
     if not matches or reason_for_silence(finder, reading, matches):
         return None
     if reading.references:
-        named = [excerpt for key in matches[0].keys[:1] for excerpt in catalog.describing(key)]
+        closing = catalog.edges_to(matches[0].keys, [Relation.CLOSES])
+        changes = [edge.subject for edge in closing if edge.basis is not Basis.INFERRED] or matches[0].keys[
+            :1
+        ]
+        named = [excerpt for key in changes for excerpt in catalog.describing(key)]
         return next(iter(shipped(finder, project, named)), None) if reading.references[0].keys else None
     close = [match for match in matches if match.score >= CLOSE * matches[0].score and match.excerpt]
     fitting = {

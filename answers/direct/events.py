@@ -90,16 +90,18 @@ def _read(
             if deed is Deed.RENAMED and position and _opening(texts) is Deed.REMOVED:
                 deed = Deed.REMOVED
             # The next sentence often says what to use.
-            words = " ".join(texts[position : position + 1 + _advises(texts[position + 1 :])])
+            both = " ".join(texts[position : position + 2])
+            goes_on = deed is not Deed.ADDED and both in excerpt.text and _is_aside(texts[position + 1 :])
+            words = both if goes_on else text
             found.append(replace(entry, words=words, deed=deed if excerpt.role is Role.ENTRY else None))
     if found and all(each.deed in (None, Deed.RENAMED) for each in found):
         yield from (replace(found[0], deed=deed) for deed in _stated(finder, entry, subject))
     yield from dict.fromkeys(found)
 
 
-def _advises(following: Sequence[str]) -> bool:
-    cues = deeds.read_sentence(following[0] if following else "").cues
-    return bool(cues["advice"]) and not cues["passive"]
+def _is_aside(following: Sequence[str]) -> bool:
+    """Whether the next sentence tells no deed of its own."""
+    return bool(following) and not deeds.opening_deed(deeds.read_sentence(following[0]))
 
 
 def _opening(texts: Sequence[str]) -> Deed | None:

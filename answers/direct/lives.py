@@ -1,5 +1,6 @@
 """When something came or went, what to use instead, and whether a release has it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import tokens_of
 from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import release_order
+from changegraph.graph.catalog.rows import api_path
 from changegraph.graph.lookup import find_apis
 from changegraph.ontology import keys, versions
 from changegraph.ontology.vocabulary import Basis, Kind, Relation
@@ -32,11 +34,10 @@ def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
     deed = _ASKED[query.kind]
     life = _life(finder, query, timeline, deed)
     if not (events := life.of(deed)):
-        return (
-            _first_named(finder, query, timeline, life)
-            if deed is Deed.ADDED
-            else _never(finder, query, life, deed)
-        )
+        if deed is not Deed.ADDED:
+            return _never(finder, query, life, deed)
+        first = None if query.is_polar else _first_named(query, life)
+        return quoting(finder.catalog, f"First named {_where(timeline, first)}", first) if first else None
     # What is removed twice came back in between.
     event = _released(events)[-1] if deed is Deed.REMOVED and _came_back(life) else events[0]
     later = [each for each in life.of(Deed.REMOVED) if deed is not Deed.REMOVED and _follows(each, event)]
@@ -81,6 +82,8 @@ def has(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> F
     if by_floor := supports(finder, query, timeline, version):
         return by_floor
     life = _life(finder, query, timeline, Deed.ADDED, Deed.REMOVED)
+    if first := _first_named(query, life):
+        life = Life([replace(first, deed=Deed.ADDED), *life.events], life.mentions[1:])
     return _at(finder, timeline, life, version)
 
 
@@ -139,24 +142,19 @@ def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Li
     return life
 
 
-def _first_named(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact | None:
-    """Where the oldest entry that has it announces a feature."""
-    if query.is_polar or not (first := next(iter(life.mentions), None)):
-        return None
-    if any(_follows(first, event) for event in life.events):
+def _first_named(query: Query, life: Life) -> Statement | None:
+    """The oldest entry that has it, if that announces a feature and it is not where the feature went."""
+    first = next(iter(life.mentions), None)
+    if not first or life.of(Deed.ADDED) or any(_follows(first, event) for event in life.events):
         return None
     sentence = deeds.read_sentence(first.words)
     adds = any(cue.name == Deed.ADDED for cue in sentence.cues["active"])
-    is_changed = f"{query.text} now" in first.words or f"{query.text}() now" in first.words
-    is_plain_word = len(query.subject) == 1 and not is_name(query.subject[0]) and not adds
-    if (
-        is_changed
-        or is_plain_word
-        or sentence.cues["fixing"]
-        or not (adds or Kind.FEATURE in first.excerpt.kinds)
-    ):
-        return None
-    return quoting(finder.catalog, f"First named {_where(timeline, first)}", first)
+    name = re.escape(api_path(query.text)[-1])
+    is_older = re.search(
+        rf"\b(?:to|in|on|of|from) (?:the )?[\w.]{{0,80}}{name}|{name}(?:\(\))? now", first.words
+    )
+    is_feature = Kind.FEATURE in first.excerpt.kinds and (len(query.subject) > 1 or is_name(query.subject[0]))
+    return first if (adds or is_feature) and not is_older and not sentence.cues["fixing"] else None
 
 
 def _never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact | None:

@@ -15,6 +15,7 @@ from changegraph.graph.catalog import release_order
 from changegraph.language.phrases import counted
 from changegraph.ontology import versions
 from changegraph.ontology.records import Node
+from changegraph.ontology.vocabulary import Basis
 
 _SECTIONS = {
     Impact.BREAKING: "breaking change",
@@ -86,7 +87,7 @@ def how_many(finder: Finder, reading: Reading, query: Query, timeline: Timeline)
 
 def step(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
     """The upgrade report in one line. It never says "safe"."""
-    from changegraph.answers.upgrade import upgrade
+    from changegraph.answers.upgrade import survey
 
     ends = sorted((version.removesuffix(".x") for version in query.versions), key=versions.order)
     if len({versions.order(end) for end in ends}) != 2 or len(ends) != 2 or finder.scope is not None:
@@ -95,9 +96,11 @@ def step(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
         timeline.holds(ends[1], n.key) and not timeline.holds(ends[0], n.key) for n in timeline.releases
     ):
         return unrecorded(missing_note(timeline.project, ends[1:]))
-    report = upgrade(finder.catalog, timeline.project, *ends)
-    counts = Counter(change.section for change in report.changes)
+    report = survey(finder.catalog, finder.stored, timeline.project, ends[0], ends[1])
+    counts = Counter(change.section for change in report.changes if change.basis is not Basis.INFERRED)
     found = [counted(counts[section], noun) for section, noun in _SECTIONS.items() if counts[section]]
+    if guesses := sum(change.basis is Basis.INFERRED for change in report.changes):
+        found.append(f"{counted(guesses)} that may matter")
     summary = ", ".join(found) or "no breaking change, deprecation or new requirement"
     asks_if_safe = query.is_polar and "safe" in query.classes
     opening = "No, not without a check: from" if asks_if_safe and counts[Impact.BREAKING] else "From"

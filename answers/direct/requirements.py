@@ -17,7 +17,9 @@ from changegraph.embeddings.words import phrase, words
 from changegraph.language.cues import positions
 from changegraph.ontology import versions
 
-_NUMBER = r"v?(?P<number>\d{1,4}(?:\.\d{1,4}){0,3})(?:\.[x*])?(?![\w-]|\.\d)"
+_NUMBER = (
+    r"v?(?P<number>\d{1,4}(?:\.\d{1,4}){0,3}(?:-?(?:alpha|beta|rc)\.?\d{1,3})?)(?:\.[x*])?(?![\w-]|\.\d)"
+)
 # What may stand between a name and its version.
 _BOUND = re.compile(
     r"(?:\s+(?:optional|minimum|dependency|requirement|support|versions?|is|now|to|of|at least))*"
@@ -25,6 +27,7 @@ _BOUND = re.compile(
     rf"[\s@:(]*(?P<sign>[<>=~^≥]{{0,2}})\s*{_NUMBER}(?P<plus>\+| (?:or|and) (?:newer|later|higher|above|up))?"
 )
 _MORE = re.compile(rf"(?:,? and |,? or |, | & |/)(?:Python )?{_NUMBER}")
+_UPDATE = re.compile(r"deps: [\w./-]{1,80}@")
 _NODE = r"node(?:\.?js)?"
 
 
@@ -163,6 +166,8 @@ def _states_a_need(entry: Statement, sentence: Wording, places: Sequence[int], *
     if not is_runtime:
         is_bare = not before and len(sentence.tokens) == len(places)
         opens_entry = entry.words.startswith(sentence.text[:20])
+        if not opens_entry and _UPDATE.match(entry.words):
+            return False  # it tells what changed inside another dependency
         return bool(sentence.cues["requirement"]) or is_bare or (not opens_entry and ">" in sentence.text)
     cued = positions(sentence.cues["requirement"])
     others = [t for at, t in enumerate(before[: min(cued, default=0)]) if at not in sentence.filler]

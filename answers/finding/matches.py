@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.scope import Scope, scope_of
+from changegraph.answers.packages import Stored
 from changegraph.answers.questions.conditions import Field, imported_name
 from changegraph.answers.questions.glossary import SPELLING_FIT
 from changegraph.answers.questions.names import Name, is_distinctive
@@ -37,6 +38,7 @@ class Finder:
     catalog: Catalog
     index: SearchIndex
     scope: Scope | None = None  # from the options; unlike a question's conditions, never relaxed
+    stored: Stored = lambda _: None  # the text of a source, by its name
 
     @property
     def allowed(self) -> Collection[int] | None:

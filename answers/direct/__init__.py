@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from changegraph.answers.direct import fixes, lives, releases, requirements
+from changegraph.answers.direct.absence import absence
+from changegraph.answers.direct.events import is_name
+from changegraph.answers.direct.narrowing import leaf_term, readings
 from changegraph.answers.direct.query import Fact, Query, is_package_of, is_version, read_query, unrecorded
 from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading
-from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog.rows import api_path
 from changegraph.language.phrases import some
 
@@ -42,14 +44,10 @@ def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[st
     projects = query.projects[:1] or chosen or _likely_projects(finder, query)
     if query.advisory and not any(fixes.citing(finder, name, query.advisory) for name in catalog.projects):
         return unrecorded(f"No source mentions {query.advisory}.")
-    is_on_a_need = "need" in query.classes and query.kind is Asked.CHANGED
-    has_bound = len(query.subject) == 2 and is_version(query.subject[1]) and not query.version
-    answer = _ANSWERERS[Asked.MINIMUM if is_on_a_need and has_bound else query.kind]
     found = {
         project: fact
         for project in projects[:MOST_PROJECTS]
-        if (not chosen or project in chosen)
-        and (fact := answer(finder, reading, query, Timeline(catalog, project)))
+        if (not chosen or project in chosen) and (fact := _within(finder, reading, query, project))
     }
     answered = [project for project, fact in found.items() if fact.line]
     if len(answered) > 1 or (answered and len(projects) > MOST_PROJECTS):
@@ -58,7 +56,24 @@ def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[st
         )
     if answered:
         return found[answered[0]]
-    return next(iter(found.values())) if found and len(found) == len(projects) else None
+    agreed = next(iter(found.values())) if found and len(found) == len(projects) else None
+    return absence(finder, reading, query) or agreed
+
+
+def _within(finder: Finder, reading: Reading, query: Query, project: str) -> Fact | None:
+    """By the first reading that gives a line; failing that, what the whole question gave."""
+    has_bound = len(query.subject) == 2 and is_version(query.subject[1]) and not query.version
+    is_a_need = has_bound and "need" in query.classes and query.kind is Asked.CHANGED
+    answer, timeline = (
+        _ANSWERERS[Asked.MINIMUM if is_a_need else query.kind],
+        Timeline(finder.catalog, project),
+    )
+    facts = []
+    for each in readings(finder.index.keywords, query):
+        facts.append(fact := answer(finder, reading, each, timeline))
+        if fact and fact.line:
+            return fact
+    return facts[0]
 
 
 def _likely_projects(finder: Finder, query: Query) -> list[str]:
@@ -67,7 +82,7 @@ def _likely_projects(finder: Finder, query: Query) -> list[str]:
     roots = [api_path(token.text)[0] for token in query.subject if token.shape == "path"]
     if owners := [name for name in catalog.projects if any(is_package_of(name, root) for root in roots)]:
         return owners
-    terms = [phrase(api_path(token.text)[-1]) for token in query.subject]
+    terms = [leaf_term(token) for token in list(filter(is_name, query.subject)) or query.subject]
     known = [term for term in terms if term and index.frequency(term)]
     if len(catalog.projects) == 1 or not known or query.advisory:
         return catalog.projects

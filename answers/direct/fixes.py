@@ -91,6 +91,7 @@ def _fixes(finder: Finder, query: Query, timeline: Timeline) -> list[Statement]:
     catalog, project = finder.catalog, timeline.project
     if query.advisory:
         cited = [each for each in citing(finder, project, query.advisory) if each.release]
+        cited = [each for each in cited if Kind.DEPRECATION not in each.excerpt.kinds]
         # A later entry may only refer to it.
         return [each for each in cited if each is cited[0] or _is_backport(each, cited[0])]
 

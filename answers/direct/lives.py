@@ -9,12 +9,12 @@ from changegraph.answers.direct import deeds
 from changegraph.answers.direct.deeds import Deed
 from changegraph.answers.direct.described import best_described
 from changegraph.answers.direct.events import Life, is_name, life_of, subject_of
-from changegraph.answers.direct.query import Fact, Query, unrecorded
+from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
 from changegraph.answers.direct.requirements import supports
 from changegraph.answers.direct.statements import Statement, holding, quoting, results_of
 from changegraph.answers.direct.timeline import Timeline, finals, number_of
 from changegraph.answers.finding.matches import Finder
-from changegraph.answers.questions.kinds import Asked
+from changegraph.answers.questions.kinds import RUNTIMES, Asked
 from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import tokens_of
 from changegraph.embeddings.words import phrase
@@ -37,6 +37,16 @@ def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
         if deed is not Deed.ADDED:
             return _never(finder, query, life, deed)
         first = None if query.is_polar else _first_named(query, life)
+        if (
+            not (first or query.is_polar or life.events or any(map(is_name, query.subject)))
+            and len(query.subject) > 1
+        ):
+            described = best_described(finder, query, timeline.project)
+            if described and not (
+                deeds.opening_deed(deeds.read_sentence(described.words))
+                or Kind.FIX in described.excerpt.kinds
+            ):
+                return quoting(finder.catalog, f"It came {_where(timeline, described)}", described)
         return quoting(finder.catalog, f"First named {_where(timeline, first)}", first) if first else None
     # What is removed twice came back in between.
     event = _released(events)[-1] if deed is Deed.REMOVED and _came_back(life) else events[0]
@@ -61,6 +71,8 @@ def replacement(finder: Finder, reading: Reading, query: Query, timeline: Timeli
         return None if query.is_pasted else _never(finder, query, life, None)
     advising = [each for each in events if each.deed is Deed.RENAMED or _has_advice(each)]
     successors = _successors(finder, events, query)
+    if not (advising or successors or query.is_pasted or "happen" in query.classes):
+        return Fact(None, notes=("No replacement is recorded.",))
     notes = () if advising or successors else ("No replacement is recorded.",)
     first = {each.deed: each for each in reversed(events)}
     told = [first[deed] for deed in reversed(_RETIRING) if deed in first]
@@ -68,8 +80,9 @@ def replacement(finder: Finder, reading: Reading, query: Query, timeline: Timeli
     steps = ", and ".join(
         f"{'replaced' if e.deed is Deed.RENAMED else e.deed} {_where(timeline, e)}" for e in told
     )
+    name = next((token.text for token in query.subject if is_name(token)), query.text)
     use = f"; use {' or '.join(successors[:MOST_SUCCESSORS])}" if successors else ""
-    fact = quoting(finder.catalog, f"`{query.text}` was {steps}{use}", (advising or events)[-1], *events)
+    fact = quoting(finder.catalog, f"`{name}` was {steps}{use}", (advising or events)[-1], *events)
     return replace(fact, notes=notes)
 
 
@@ -79,12 +92,15 @@ def has(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> F
     version = query.version or number_of(released[-1].key)
     if not timeline.spans(version):
         return unrecorded(missing_note(timeline.project, [version]))
-    if by_floor := supports(finder, query, timeline, version):
+    if by_floor := supports(finder, query, timeline, version, exactly=True):
         return by_floor
     life = _life(finder, query, timeline, Deed.ADDED, Deed.REMOVED)
     if first := _first_named(query, life):
         life = Life([replace(first, deed=Deed.ADDED), *life.events], life.mentions[1:])
-    return _at(finder, timeline, life, version)
+    fact = _at(finder, timeline, life, version)
+    if fact or any(map(_hints_at_retiring, life.mentions)):
+        return fact
+    return supports(finder, query, timeline, version, exactly=False)
 
 
 def _at(finder: Finder, timeline: Timeline, life: Life, version: str) -> Fact | None:
@@ -160,7 +176,10 @@ def _first_named(query: Query, life: Life) -> Statement | None:
 def _never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact | None:
     """That no source says so, if they know the name and nothing beside it hints otherwise."""
     known = [*life.events, *life.mentions]
-    if not known or not all(map(is_name, subject_of(query))):
+    is_runtime = (
+        len(query.subject) == 2 and query.subject[0].word in RUNTIMES and is_version(query.subject[1])
+    )
+    if not is_runtime and not (known and all(map(is_name, subject_of(query)))):
         return None
     is_doubtful = any(map(_hints_at_retiring, life.mentions)) and not _is_a_successor(finder, query)
     if is_doubtful or life.of(Deed.REMOVED, Deed.RENAMED):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from changegraph.answers.questions.conditions import Field, imported_name
-from changegraph.answers.questions.intent import LONGEST_QUESTION
+from changegraph.answers.questions.intent import LONGEST_QUESTION, asks_for_all
 from changegraph.answers.questions.kinds import ADVISORY, RUNTIMES, Asked, class_of, kind_of
 from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import Token
@@ -25,6 +25,8 @@ _MISSING_NAMES = [
     )
 ]
 _OPENINGS = ("be", "do", "can", "have")  # classes of the word that opens a question for a yes or a no
+_OF_RELEASES = frozenset({"when", "release", "releases", "date", "minimum", "latest", "first"})
+_ASKING = _OF_RELEASES | {"which", "how", "who", "replace", "many", "deprecate", "need"}
 _CLAUSE = re.compile(r"[,;.]")
 _LONGEST_MAJOR = 2  # digits
 
@@ -78,6 +80,14 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
     subject = [t for at, t in enumerate(tokens) if at not in own and at not in versions and not class_of(t)]
     advisory = ADVISORY.search(reading.question)
     classes = [class_of(token) for token in tokens]
+    is_polar = _is_polar(reading.question, tokens)
+    is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
+    # "Which fixes ..." asks for all of them, and not for a release.
+    has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
+    is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
+    is_set = is_plural and _OF_RELEASES.isdisjoint(classes)
+    if kind is not Asked.UPGRADE and (is_set or not is_asked):
+        return None
     return Query(
         kind,
         tuple(dict.fromkeys(limit.values[0] for limit in named)),
@@ -85,7 +95,7 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         reading.question[subject[0].start : subject[-1].end].replace("`", "") if subject else "",
         tuple(tokens[at].word.lstrip("v") for at in versions),
         frozenset(filter(None, classes)),
-        is_polar=_is_polar(reading.question, tokens),
+        is_polar=is_polar,
         advisory=advisory[0] if advisory else None,
     )
 

@@ -57,8 +57,8 @@ def minimum(finder: Finder, reading: Reading, query: Query, timeline: Timeline) 
     return quoting(finder.catalog, opening, floor.statement)
 
 
-def supports(finder: Finder, query: Query, timeline: Timeline, version: str) -> Fact | None:
-    """Whether a release runs on some version of a runtime, where its minimum settles that."""
+def supports(finder: Finder, query: Query, timeline: Timeline, version: str, *, exactly: bool) -> Fact | None:
+    """Whether a release runs on some version of a runtime. `exactly`: only where its minimum settles that."""
     if len(query.subject) != 2 or not is_version(query.subject[1]):
         return None
     name, asked = query.subject[0].text, versions.order(query.subject[1].word)
@@ -72,7 +72,11 @@ def supports(finder: Finder, query: Query, timeline: Timeline, version: str) -> 
     # A newer runtime than the minimum may not have existed yet.
     if (lowest := _lowest(name, floor)) and asked == versions.order(lowest):
         return quoting(finder.catalog, f"Yes, {need}", floor.statement)
-    return None
+    return (
+        None
+        if exactly
+        else quoting(finder.catalog, f"Yes, as far as its minimum goes: {need}", floor.statement)
+    )
 
 
 def _first_needing(finder: Finder, query: Query, timeline: Timeline) -> Fact | None:

@@ -16,7 +16,8 @@ from changegraph.embeddings.words import stem
 from changegraph.language.lexicon import read_table
 
 WEIGHTS_FILE = "questions.json"
-LIKELY = 0.5  # below this chance, a question is searched for
+LIKELY = 0.25  # below this chance, a question is only searched for; above it, the sources must bear it out
+_SUREST = 50.0  # keeps exp() finite
 ADVISORY = re.compile(r"\b(?:(?:CVE|PYSEC|RUSTSEC)-\d{4}-\d{1,7}|GHSA(?:-[a-z0-9]{4}){3})\b", re.IGNORECASE)
 
 RUNTIMES = frozenset({"python", "node", "node.js", "nodejs", "rust", "java", "ruby", "php", "pypy", "cuda"})
@@ -55,8 +56,8 @@ def decide(weights: Weights, found: Collection[str]) -> Asked:
     for feature in found:
         for kind, weight in weights.get(feature, {}).items():
             scores[kind] += weight
-    best = max(scores, key=scores.__getitem__)
-    chance = 1 / sum(math.exp(score - scores[best]) for score in scores.values())
+    best = max((kind for kind in scores if kind != Asked.SEARCH), key=scores.__getitem__)
+    chance = 1 / sum(math.exp(min(score - scores[best], _SUREST)) for score in scores.values())
     return Asked(best) if chance >= LIKELY else Asked.SEARCH
 
 
@@ -66,6 +67,7 @@ def features(question: str, projects: Collection[str]) -> list[str]:
     masks = [_mask(token, projects) for token in tokens]
     classes = [mask for mask, _ in groupby(mask for mask in masks if mask not in _IDLE)]
     found = ["", *classes, *map(" ".join, pairwise(["^", *classes, "$"]))]
+    found += map(" ~ ".join, pairwise(mask for mask in classes if mask != "WORD"))
     found += (f"={stem(token.word)}" for token in tokens if class_of(token))
     # The opening and the verb are often far apart: "when was ... removed".
     found += (f"{classes[0]} … {mask}" for mask in classes[1:])

@@ -24,7 +24,7 @@ from changegraph.ontology.vocabulary import NodeType
 CUE_WEIGHT = 0.3
 _LOOSE = (Field.PROJECT, Field.TARGET)  # an answer in other words may fail these
 _IDLE = ("set", "hardware", "negation", "release")  # tables of cues that are no part of a topic
-_BEFORE_A_PROJECT = ("in", "of", "for", "from", "does", "did", "has", "is")
+_BEFORE_A_NOUN = ("my", "our", "a", "some", "all", "these", "those", "many", "two", "when", "if", "the", "")
 _SAMPLED = 200  # passages that hold a project's name
 _SETTLED = (Field.PROJECT, Field.RELEASE, Field.DATE)  # their words say nothing of the subject
 
@@ -172,7 +172,7 @@ def _weighed(catalog: Catalog, index: KeywordIndex, wording: Wording, project: C
     before = tokens[span.start - 1].word if span.start else ""
     has_version = any(token.text.lstrip("v")[:1].isdigit() for token in tokens[span.stop :][:1])
     is_plain = len(span) == 1 and word.isalpha() and word.islower() and len(catalog.projects) > 1
-    if not is_plain or has_version or before in _BEFORE_A_PROJECT:
+    if not is_plain or has_version or before not in _BEFORE_A_NOUN:
         return replace(project, is_firm=True)
     holders = catalog.excerpts(index.holding_any([phrase(word)], _SAMPLED)).values()
     is_common = any(each.project not in project.values for each in holders)

@@ -86,6 +86,8 @@ def bakery(tmp_path_factory):
             "which release broke the hopper on wet grain?",
             "Broken in mill 3.0.0 (2026-03-02), and fixed in 3.1.0",
         ),
+        ("does mill 3.1 support Python 3.14?", "Yes, as far as its minimum goes"),
+        ("when was my beloved mill.soak removed?", "Removed in mill 3.0.0rc1"),
         ("who added mill.weigh_sack?", "The entry credits millwright"),
         ("what is the difference between mill 2.1.1 and 3.1?", "From mill 2.1.1 to 3.1 the sources record"),
     ],
@@ -113,7 +115,6 @@ def test_a_pasted_error_gets_the_removal_and_the_replacement(bakery):
         "does mill 3.1 still have mill.bolt?",  # it may have gone unannounced
         "when was 2.0.0 released?",  # both projects have one
         "what is the minimum Python for mill 2.0?",
-        "does mill 3.1 support Python 3.14?",
         "who added mill.grind?",
         "ImportError: cannot import name 'soak' from 'laundry'",
     ],
@@ -127,6 +128,8 @@ def test_a_doubt_gives_no_line(bakery, question):
     [
         ("when was mill 9.0 released?", "The sources hold no release 9.0 of mill."),
         ("does mill 9.0 have mill.grind?", "No notes for mill 9.0."),
+        ("what is the latest version of laundry?", "The sources hold no releases of laundry."),
+        ("when did oven drop Python 3.7?", "No source on oven mentions Python."),
         ("which release fixed CVE-2026-123?", "No source mentions CVE-2026-123."),
         ("what replaced oven.bake?", "No source says that oven.bake was replaced, deprecated or removed."),
     ],

@@ -11,6 +11,7 @@ from changegraph.answers.questions.kinds import Asked
 PROJECT = "mill"
 DRAWS = 12  # from each line
 
+_STRAY = 0.25  # the share of questions that get a word which is in no frame
 _CHOICE = re.compile(r"\{(?P<options>[^{}]*)\}")
 _SLOT = re.compile(r"\$(?P<name>[A-Z])")
 
@@ -36,7 +37,10 @@ def examples() -> Iterator[Example]:
         while _SLOT.search(line) or _CHOICE.search(line):
             line = _CHOICE.sub(lambda match: chance.choice(match["options"].split("|")), line)
             line = _SLOT.sub(lambda match: chance.choice(slots[match["name"]]), line)
-        return " ".join(line.split())
+        words = line.split()
+        if chance.random() < _STRAY:
+            words.insert(chance.randint(0, len(words)), "somehow")
+        return " ".join(words)
 
     for kind in Asked:
         for number, line in sections[kind]:

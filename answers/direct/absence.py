@@ -1,0 +1,44 @@
+"""Why a question for a fact has no answer, where the sources plainly lack what it names."""
+
+from collections.abc import Iterator
+
+from changegraph.answers.direct.events import is_name
+from changegraph.answers.direct.narrowing import OF_A_LIFE, leaf_term
+from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
+from changegraph.answers.finding.matches import Finder
+from changegraph.answers.finding.scope import scope_of
+from changegraph.answers.questions.conditions import Field
+from changegraph.answers.questions.kinds import RUNTIMES, Asked
+from changegraph.answers.questions.reading import Reading
+from changegraph.embeddings.words import phrase
+from changegraph.graph.records import Filters
+
+_OF_A_PROJECT = (Asked.DATE, Asked.LATEST, Asked.RELEASES)
+
+
+def absence(finder: Finder, reading: Reading, query: Query) -> Fact | None:
+    words = [token for token in query.subject if not is_version(token)]
+    if query.kind in _OF_A_PROJECT and not query.projects and len(words) == 1 and words[0].word.isalpha():
+        return unrecorded(f"The sources hold no releases of {words[0].text}.")
+    # Notes have other names for a card or a backend, which only the search knows.
+    if query.kind not in (*OF_A_LIFE, Asked.MINIMUM) or query.is_pasted or reading.of(Field.TARGET):
+        return None
+    project = query.projects[:1]
+    among = scope_of(finder.catalog, Filters(projects=project)).excerpts if project else None
+    for text, term in _names(query):
+        if term and not finder.index.keywords.holding_any([term], 1, among):
+            return unrecorded(f"No source {''.join(f'on {name} ' for name in project)}mentions {text}.")
+    return None
+
+
+def _names(query: Query) -> Iterator[tuple[str, str]]:
+    """The words of the subject that no other word could stand for, each with its term in the index."""
+    for token in query.subject:
+        is_proper = token.start > 0 and token.shape == "word" and not token.text.islower()
+        if is_name(token) and " " not in token.text:
+            yield token.text, leaf_term(token)
+        elif token.text.isalpha() and (is_proper or token.word in RUNTIMES):
+            yield token.text, phrase(token.word)
+    for word in query.text.split():
+        if "/" in word and word[-1].isdigit():  # as in "HTTP/3"
+            yield word, phrase(word)

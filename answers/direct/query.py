@@ -27,6 +27,12 @@ _MISSING_NAMES = [
 _OPENINGS = ("be", "do", "can", "have")  # classes of the word that opens a question for a yes or a no
 _OF_RELEASES = frozenset({"when", "release", "releases", "date", "minimum", "latest", "first"})
 _ASKING = _OF_RELEASES | {"which", "how", "who", "replace", "many", "deprecate", "need"}
+# No entry has to bear out these answers, so the question must have a word that asks for them.
+_NEEDED = {
+    Asked.DATE: {"when", "date", "how", "released"},
+    Asked.LATEST: {"latest", "still", "how"},
+    Asked.RELEASES: {"many"},
+}
 _CLAUSE = re.compile(r"[,;.]")
 _LONGEST_MAJOR = 2  # digits
 
@@ -86,7 +92,10 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
     has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
     is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
     is_set = is_plural and _OF_RELEASES.isdisjoint(classes)
-    if kind is not Asked.UPGRADE and (is_set or not is_asked):
+    if kind in _NEEDED and _NEEDED[kind].isdisjoint(classes):
+        return None
+    is_a_step = kind is Asked.UPGRADE and (is_polar or "fixes" not in classes)
+    if not is_a_step and (is_set or not is_asked or kind is Asked.UPGRADE):
         return None
     return Query(
         kind,

@@ -140,6 +140,10 @@ def test_what_is_not_recorded_is_said_to_be(bakery, question, note):
     assert note in answer.notes
 
 
+def test_a_question_for_a_set_stays_one(bakery):
+    assert bakery.ask("which mill command line options are being phased out?").answer.startswith("2 matches")
+
+
 def test_an_option_chooses_the_project(bakery):
     answer = bakery.ask("when was 2.0.0 released?", filters=Filters(projects=("oven",)))
     assert answer.answer == "oven 2.0.0 was released on 2024-04-04."

@@ -37,6 +37,9 @@ def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candi
     support = max(map(_support, matches[:JUDGED]), default=0.0)
     telling = [word for word in reading.keywords if word.weight == 1]
     count = max(len(telling), 1)
+    is_one_word = len(reading.parse.wording.tokens) == 1 and not unknown
+    if is_one_word and any(match.hit and match.hit.matched for match in matches[:1]):
+        return None  # grep would find it
     strange = sum(not _is_known(finder, word) for word in telling) / count
     needed = ENOUGH + UNKNOWN_WORDS * strange * min(finder.index.keywords.size / RICH_VOCABULARY, 1)
     is_the_subject = count <= WORDS_OF_A_SUBJECT // 2 and any(map(_is_spelt_as_a_name, unknown))

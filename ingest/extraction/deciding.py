@@ -18,8 +18,8 @@ from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Basis, Relation
 
 # Chosen on the dev split by `python -m training.reader`.
-STATED = 0.7
-AGREEMENT = 1.5  # what a cue adds to a logit
+STATED = 0.8
+AGREEMENT = 2.0  # what a cue adds to a logit
 
 DOUBTFUL = 0.4  # below this, a reading is not even inferred
 RULE = "reader"

@@ -89,7 +89,8 @@ def _with_path(
 ) -> Candidate:
     """A fix often repeats the words of what it fixes, and so is found before the edge leads to it."""
     for step in reached:
-        if len(step.via) == 1 and step.keys[0] in match.keys and step.score >= CORROBORATING * match.score:
+        leads_to_it = len(step.via) == 1 and any(key in match.keys for key in step.keys[:1])
+        if leads_to_it and step.score >= CORROBORATING * match.score:
             edge = step.via[0]
             if fits.get((edge.relation, edge.object in match.keys), 0.0) >= 1:
                 score = max(match.score * AGREEMENT, step.score)

@@ -12,6 +12,7 @@ from itertools import product
 from changegraph.ingest.extraction.discourse import Discourse, Keys, Statement
 from changegraph.ingest.extraction.linking import LONGEST_QUOTE, RETIRING, Known, Link, bound_of
 from changegraph.ingest.extraction.readings import READ_RELATIONS, End, Read, Reading, probability
+from changegraph.ingest.extraction.rulebook import OWN_NAME
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.sources import Passage
@@ -78,10 +79,12 @@ def decide(discourse: Discourse, links: Sequence[Link], known: Known) -> list[Ve
         for each in (*settled, *read)
         if each.basis is Basis.STATED and each.relation not in _VAGUE
     }
+    own_names = {key for link in links if link.cue.rule.trait == OWN_NAME for key in link.subjects}
     return [
         each
         for each in (*read, *settled)
-        if each.relation not in _VAGUE or frozenset((each.subject, each.object)) not in told
+        if each.object not in own_names
+        and (each.relation not in _VAGUE or frozenset((each.subject, each.object)) not in told)
     ]
 
 

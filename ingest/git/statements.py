@@ -22,7 +22,11 @@ def claims(commit: Commit, passage: Passage, found: Sequence[Claim]) -> Iterator
     key, project = passage.credits[-1], passage.project
     citing = {claim.evidence.quote for claim in found if claim.relation in _CITING}
     drafts = {cited.hash[:LONGEST_HASH] for cited in commit.cited.values() if not cited.landed}
+    copied = conventions.quotation(passage.title or "") and conventions.squash_number(passage.title or "")
     for claim in found:
+        # A number after the quoted subject is that of this same revert, on another branch.
+        if copied and claim.relation is Relation.REVERTS and claim.object.endswith(f"#{copied['number']}"):
+            continue
         if _is_foreign(claim.subject, commit, passage) or _is_untagged(claim.object, commit):
             continue
         # A squashed pull request also lists the reverts of its own drafts.

@@ -38,7 +38,8 @@ _YAML_NOTE = re.compile(
     r"---\n(?:features|fixes|upgrade|deprecations|security|critical|issues|other|prelude|bugfixes):"
     r"(?: *[|>]-?)?\n"
 )
-_TIGHT_ATX = re.compile(r"^(?P<signs>#{1,6})(?P<title>[^#\s!].*)", re.MULTILINE)
+# A line that starts with "#12" starts with a change's number.
+_TIGHT_ATX = re.compile(r"^(?!#\d+\b(?![.-]\d))(?P<signs>#{1,6})(?P<title>[^#\s!].*)", re.MULTILINE)
 _HTML_DOCUMENT = re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _HTML_BLOCK = re.compile(r"<(?:h[1-6]|p|li|tr)\b", re.IGNORECASE)
 _FENCED = re.compile(r"[ \t]*```")

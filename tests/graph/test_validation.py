@@ -17,7 +17,7 @@ def test_each_fault_is_named(tmp_path, mill_graph, write_store):
         "backend:cuda: it is used as an API": replace(
             sound, relation=Relation.REMOVES, object="backend:cuda"
         ),
-        "a stated claim has evidence": Edge("mill#415", Relation.REVERTS, "mill#410"),
+        "a stated or observed claim has evidence": Edge("mill#415", Relation.REVERTS, "mill#410"),
         "a confidence is one number from 0 to 1 (found 1.5)": replace(
             sound, basis=Basis.INFERRED, confidence=1.5
         ),

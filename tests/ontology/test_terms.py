@@ -46,6 +46,7 @@ def test_the_shapes_allow_exactly_the_enumerations(path, values):
     (allowed,) = (
         members
         for shape in shapes.subjects(SH.path, URIRef(terms.expand(path)))
+        if (shape, SH.message, None) in shapes  # the others are branches of a choice
         for members in shapes.objects(shape, SH["in"])
     )
     assert {str(member) for member in shapes.items(allowed)} == set(values)

@@ -6,8 +6,8 @@ scores highest answers for the label; that is also the pair whose sentences beco
 
 import random
 import sys
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,7 +17,7 @@ from training.reader.examples import UNKNOWN, Example
 from training.reader.network import Inputs, Network
 
 BATCH_PIECES = 1000
-RATE, FACTOR_RATE = 1.5e-3, 2e-3
+RATE, FACTOR_RATE, GENTLE_RATE = 1.5e-3, 2e-3, 3e-4
 WARM_UP = 0.06  # of all steps
 _TYPICAL_BATCH = 20  # examples
 _HARD = 0.5  # the loss from which an example is always seen again
@@ -37,11 +37,16 @@ class _Batch(NamedTuple):
     example_of_name: Tensor
 
 
-def fit(examples: Sequence[Example], epochs: int, seed: int = 0) -> Network:
+def fit(
+    examples: Sequence[Example], epochs: int, start: Mapping[str, Any] | None = None, seed: int = 0
+) -> Network:
+    """From the hub's encoder, or gently on from the weights `start`."""
     torch.manual_seed(seed)
     network, shuffler = Network().train(), random.Random(seed)
     trained = [values for values in network.parameters() if values.requires_grad]
-    optimisers = _optimisers(network)
+    if start:
+        network.restore(start)
+    optimisers = [_adam(trained, GENTLE_RATE)] if start else _optimisers(network)
     losses: dict[int, float] = {}  # of each example, when it was last seen
     for epoch in range(epochs):
         batches = _batches(_drawn(examples, losses, shuffler), shuffler)
@@ -71,8 +76,12 @@ def _optimisers(network: Network) -> list[torch.optim.Optimizer]:
     factors = [trained.pop(name) for name in list(trained) if name.endswith((".left", ".right"))]
     return [
         torch.optim.Muon(factors, FACTOR_RATE, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(trained.values(), RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
+        _adam(trained.values(), RATE),
     ]
+
+
+def _adam(trained: Iterable[Tensor], rate: float) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(trained, rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
 def _drawn(

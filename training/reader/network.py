@@ -1,7 +1,7 @@
 """The reader in torch, for fitting. `reader/model.py` computes the same from what this exports."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -18,6 +18,9 @@ from changegraph.ontology.vocabulary import Demand
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"  # the same weights as the ONNX file
 RANK = 48
 WIDTH, HIDDEN = 384, 256
+# A processor without instructions for bfloat16 is many times slower with it than without.
+_IS_HALVED = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+_PRECISION = torch.bfloat16 if _IS_HALVED else torch.float32
 
 
 class Inputs(NamedTuple):
@@ -37,13 +40,13 @@ class _LowRank(nn.Module):
     def __init__(self, base: nn.Linear) -> None:
         super().__init__()
         self.original = base.weight.detach().clone()
-        self.frozen = self.original.bfloat16()
+        self.frozen = self.original.to(_PRECISION)
         self.bias = base.bias
         self.left = nn.Parameter(torch.randn(base.in_features, RANK) / base.in_features**0.5)
         self.right = nn.Parameter(torch.zeros(RANK, base.out_features))
 
     def forward(self, values: Tensor) -> Tensor:
-        flat = values.flatten(0, 1).bfloat16()
+        flat = values.flatten(0, 1).to(_PRECISION)
         base = nn.functional.linear(flat, self.frozen, self.bias)
         return torch.addmm(base, flat @ self.left, self.right).unflatten(0, values.shape[:2])
 
@@ -81,7 +84,7 @@ class Network(nn.Module):
         is_marker = (ids > 0) & (ids <= len(MARKERS))
         marked = nn.functional.embedding((ids - 1).clamp(0, len(MARKERS) - 1), self.markers)
         embedded = torch.where(is_marker[..., None], marked, self._words[ids])
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=_IS_HALVED):
             states = self.encoder(inputs_embeds=embedded, attention_mask=ids > 0).last_hidden_state.float()
         subjects, objects = (states.flatten(0, 1)[at] for at in (inputs.subjects, inputs.objects))
         hidden = (
@@ -94,21 +97,30 @@ class Network(nn.Module):
 
     def exported(self) -> dict[str, NDArray[np.float16]]:
         """Only what we trained: the head, and the changes to the ONNX file's tensors by their offsets."""
+        return {name: (values - start).detach().half().numpy() for name, values, start in self._trained()}
+
+    def restore(self, weights: Mapping[str, NDArray[np.float16]]) -> None:
+        """The reverse of `exported`."""
+        with torch.no_grad():
+            for name, values, start in self._trained():
+                values.copy_(torch.from_numpy(weights[name]).float() + start)
+
+    def _trained(self) -> Iterator[tuple[str, Tensor, Tensor | int]]:
+        """Each trained tensor, with its name in the weights' file and what it is stored as a change from."""
         content = obtain(minilm.WEIGHTS, verify=True).read_bytes()
 
         def offset(original: Tensor) -> int:
             return content.index(original.detach().contiguous().numpy().tobytes())
 
+        yield from ((f"head.{name}", values, 0) for name, values in self.head.named_parameters())
         rows = self._words[1 : len(MARKERS) + 1]
-        weights: dict[str, Any] = {f"head.{name}": values for name, values in self.head.state_dict().items()}
-        weights[f"whole.{offset(rows)}"] = self.markers - rows
+        yield f"whole.{offset(rows)}", self.markers, rows
         for name, vector in self._vectors():
-            weights[f"whole.{offset(self._originals[name])}"] = vector - self._originals[name]
+            yield f"whole.{offset(self._originals[name])}", vector, self._originals[name]
         for module in self.encoder.modules():
             if isinstance(module, _LowRank):
                 at = offset(module.original.T)
-                weights |= {f"left.{at}": module.left, f"right.{at}": module.right}
-        return {name: values.detach().half().numpy() for name, values in weights.items()}
+                yield from ((f"left.{at}", module.left, 0), (f"right.{at}", module.right, 0))
 
     def _vectors(self) -> Iterator[tuple[str, Tensor]]:
         """The encoder's biases and norms, which are trained whole."""

@@ -181,6 +181,15 @@ def _platform(catalog: Catalog, node: Node) -> Overview:
     return Overview(node, tuple(edges), sections=(Section("Needs it", results_for_edges(catalog, edges)),))
 
 
+def _advisory(catalog: Catalog, node: Node) -> Overview:
+    edges = catalog.edges_to([node.key])
+    sections = tuple(
+        Section(title, results_for_edges(catalog, (edge for edge in edges if edge.relation is relation)))
+        for title, relation in (("Fixed by", Relation.CLOSES), ("Cited by", Relation.REFERENCES))
+    )
+    return Overview(node, tuple(edges), sections=sections)
+
+
 def _release(catalog: Catalog, node: Node) -> Overview:
     project, members = node.project or "", catalog.having("release", node.key)
     regressions = catalog.edges_to([node.key, *members], [Relation.FIXES_REGRESSION_OF, Relation.REVERTS])
@@ -235,6 +244,7 @@ _VIEWS: dict[NodeType, Callable[[Catalog, Node], Overview]] = {
     NodeType.HARDWARE: _hardware,
     NodeType.BACKEND: _backend,
     NodeType.PLATFORM: _platform,
+    NodeType.ADVISORY: _advisory,
     NodeType.RELEASE: _release,
     NodeType.COMPONENT: _component_or_file,
     NodeType.FILE: _component_or_file,

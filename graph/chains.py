@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 __all__ = ["Chain", "as_networkx", "chronology", "oldest_first", "walk"]
 
 THREAD = LINEAGE | {Relation.CLOSES}
+_ENDS = (NodeType.RELEASE, NodeType.ADVISORY)
 HUB = 12  # a node with more lineage edges than this joins unrelated work
 
 
@@ -28,7 +29,7 @@ class Chain:
 
 
 def walk(catalog: Catalog, start: Collection[str], depth: int | None = None, most: int = 200) -> Chain:
-    """Follow the lineage both ways, breadth first. Releases and hubs end a path unless it starts there."""
+    """Follow the lineage both ways, breadth first. Releases, advisories and hubs end a path."""
     chain = Chain(start)
     frontier = list(chain.paths)
     for key in frontier:
@@ -39,7 +40,7 @@ def walk(catalog: Catalog, start: Collection[str], depth: int | None = None, mos
             continue
         for edge in edges:
             other = edge.object if edge.subject == key else edge.subject
-            if other in chain.paths or keys.parts_of(other).type is NodeType.RELEASE:
+            if other in chain.paths or keys.parts_of(other).type in _ENDS:
                 chain.edges[edge] = None
             elif (depth is not None and len(path) >= depth) or len(chain.paths) >= most:
                 chain.cut_short = True

@@ -8,7 +8,7 @@ from itertools import groupby
 from changegraph.errors import AmbiguousKeyError, UnknownKeyError
 from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.catalog.rows import acronym, api_path
-from changegraph.ontology import keys, versions
+from changegraph.ontology import advisories, keys, versions
 from changegraph.ontology.records import Node
 from changegraph.ontology.vocabulary import NodeType
 
@@ -177,6 +177,11 @@ def _by_version(catalog: Catalog, typed: str) -> list[str]:
     return _within(found, match["project"])
 
 
+def _by_advisory(catalog: Catalog, typed: str) -> list[str]:
+    match = advisories.ID.fullmatch(typed)
+    return _by_key(catalog, keys.advisory(advisories.spelling(match))) if match else []
+
+
 def _by_project(catalog: Catalog, typed: str) -> list[str]:
     return _within(catalog.keys_of_type(NodeType.PROJECT), typed) if typed else []
 
@@ -210,6 +215,7 @@ _READINGS: tuple[Callable[[Catalog, str], list[str]], ...] = (
     _by_number,
     _by_hash,
     _by_version,
+    _by_advisory,
     _by_project,
     _by_concept,
     find_apis,

@@ -20,6 +20,7 @@ _PREFIXES = {
     "component": NodeType.COMPONENT,
     "file": NodeType.FILE,
     "source": NodeType.SOURCE,
+    "advisory": NodeType.ADVISORY,
 }
 _WITHIN_PROJECT = {NodeType.ENTRY, NodeType.API, NodeType.COMPONENT, NodeType.FILE}
 _NUMBERED = re.compile(r"(?P<project>[^\s#@:]+)#(?P<name>\d{1,18})")
@@ -116,3 +117,7 @@ def project(name: str) -> str:
 
 def source(name: str) -> str:
     return f"source:{name}"
+
+
+def advisory(name: str) -> str:
+    return f"advisory:{name}"

@@ -48,6 +48,7 @@ class Class(StrEnum):
     COMPONENT = f"{CG}Component"
     FILE = f"{CG}File"
     SOURCE = f"{CG}Source"
+    ADVISORY = f"{CG}Advisory"
     CLAIM = f"{CG}Claim"
     EVIDENCE = f"{CG}Evidence"
 

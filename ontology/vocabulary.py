@@ -30,6 +30,7 @@ class NodeType(Term):
     COMPONENT = "component"
     FILE = "file"
     SOURCE = "source"
+    ADVISORY = "advisory"
 
 
 class Relation(Term):
@@ -123,8 +124,8 @@ _OBJECT_TYPES: dict[Relation, frozenset[NodeType]] = {
     **dict.fromkeys(API_RELATIONS, frozenset({NodeType.API})),
     **dict.fromkeys(HARDWARE_RELATIONS, frozenset({NodeType.HARDWARE})),
     Relation.FIXES_REGRESSION_OF: CHANGE_TYPES | {NodeType.RELEASE},
-    Relation.CLOSES: _TRACKED,
-    Relation.REFERENCES: _TRACKED,
+    Relation.CLOSES: _TRACKED | {NodeType.ADVISORY},
+    Relation.REFERENCES: _TRACKED | {NodeType.ADVISORY},
     Relation.REQUIRES_PLATFORM: frozenset({NodeType.PLATFORM}),
     Relation.TARGETS_BACKEND: frozenset({NodeType.BACKEND}),
 }
@@ -135,5 +136,5 @@ def can_relate(subject: NodeType, relation: Relation, target: NodeType) -> bool:
     if subject is NodeType.API:
         return relation is Relation.SUPERSEDES and target is NodeType.API
     if subject is NodeType.ISSUE:
-        return relation is Relation.REFERENCES and target in _TRACKED
+        return relation is Relation.REFERENCES and target in _OBJECT_TYPES[relation]
     return subject in CHANGE_TYPES and target in _OBJECT_TYPES[relation]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from changegraph.answers.questions.conditions import Field, imported_name
 from changegraph.answers.questions.intent import LONGEST_QUESTION, asks_for_all
-from changegraph.answers.questions.kinds import ADVISORY, RUNTIMES, Asked, class_of, kind_of
+from changegraph.answers.questions.kinds import RUNTIMES, Asked, class_of, kind_of
 from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import Token
 from changegraph.answers.records.results import Result
+from changegraph.ontology import advisories
 
 # What interpreters print when a name is gone.
 _MISSING_NAMES = [
@@ -84,7 +85,7 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         return None
     versions = list(_own_versions(tokens, own))
     subject = [t for at, t in enumerate(tokens) if at not in own and at not in versions and not class_of(t)]
-    advisory = ADVISORY.search(reading.question)
+    advisory = next(iter(advisories.named_in(reading.question)), None)
     classes = [class_of(token) for token in tokens]
     is_polar = _is_polar(reading.question, tokens)
     is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
@@ -105,7 +106,7 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         tuple(tokens[at].word.lstrip("v") for at in versions),
         frozenset(filter(None, classes)),
         is_polar=is_polar,
-        advisory=advisory[0] if advisory else None,
+        advisory=advisory,
     )
 
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Collection, Mapping
 from enum import StrEnum
 from functools import cache
@@ -14,11 +13,11 @@ from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Token, tokens_of
 from changegraph.embeddings.words import stem
 from changegraph.language.lexicon import read_table
+from changegraph.ontology import advisories
 
 WEIGHTS_FILE = "questions.json"
 LIKELY = 0.25  # below this chance, a question is only searched for; above it, the sources must bear it out
 _SUREST = 50.0  # keeps exp() finite
-ADVISORY = re.compile(r"\b(?:(?:CVE|PYSEC|RUSTSEC)-\d{4}-\d{1,7}|GHSA(?:-[a-z0-9]{4}){3})\b", re.IGNORECASE)
 
 RUNTIMES = frozenset({"python", "node", "node.js", "nodejs", "rust", "java", "ruby", "php", "pypy", "cuda"})
 _IDLE = ("idle", "thing")
@@ -63,7 +62,7 @@ def decide(weights: Weights, found: Collection[str]) -> Asked:
 
 def features(question: str, projects: Collection[str]) -> list[str]:
     """Of its frame alone: names, versions and the words of the subject are masked, so none can be learnt."""
-    tokens = tokens_of(ADVISORY.sub("ADVISORY", question))
+    tokens = tokens_of(advisories.ID.sub("ADVISORY", question))
     masks = [_mask(token, projects) for token in tokens]
     classes = [mask for mask, _ in groupby(mask for mask in masks if mask not in _IDLE)]
     found = ["", *classes, *map(" ".join, pairwise(["^", *classes, "$"]))]

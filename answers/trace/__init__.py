@@ -66,12 +66,14 @@ def trace(
 
 
 def _named_changes(catalog: Catalog, typed: str) -> list[str]:
-    """The change that a key names, or those that acted on a named API. None, for a topic."""
+    """The change that a key names, or those that acted on a named API or advisory. None, for a topic."""
     found = [] if typed.isalpha() and typed.islower() else find(catalog, typed)
     if not found and is_identifier(typed):
         raise UnknownKeyError(typed, suggestions(catalog, typed))
     nodes = catalog.nodes(found).values()
     changes = [node.key for node in nodes if node.type in (*CHANGE_TYPES, NodeType.ISSUE)]
+    if advised := [node.key for node in nodes if node.type is NodeType.ADVISORY]:
+        return list(dict.fromkeys(edge.subject for edge in catalog.edges_to(advised)))
     apis = [node.key for node in nodes if node.type is NodeType.API]
     if not (changes or apis) and is_identifier(typed):
         raise InputError(f"'{typed}' is no change and no API, so it has no thread. Use `changegraph show`.")

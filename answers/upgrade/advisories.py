@@ -1,17 +1,12 @@
 """The security advisories that the changes of a span close."""
 
-import re
-
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.span import Span
-
-_ADVISORY = re.compile(
-    r"(?P<scheme>CVE|GHSA|PYSEC|RUSTSEC)(?:-|:`)(?P<id>\d{4}-\d{1,8}(?![\w-])|\w{4}-\w{4}-\w{4})",
-    re.IGNORECASE,
-)
+from changegraph.ontology import keys
+from changegraph.ontology.vocabulary import NodeType, Relation
 
 
 def advisories(span: Span, history: History) -> tuple[str, ...]:
-    excerpts = span.catalog.excerpts(span.catalog.excerpt_ids(filter(history.in_effect, span.members)))
-    found = (match for excerpt in excerpts.values() for match in _ADVISORY.finditer(excerpt.evidence.quote))
-    return tuple(sorted({f"{match['scheme'].upper()}-{match['id'].lower()}" for match in found}))
+    closing = span.catalog.edges_from(set(filter(history.in_effect, span.members)), [Relation.CLOSES])
+    closed = (keys.parts_of(edge.object) for edge in closing)
+    return tuple(sorted({parts.name for parts in closed if parts.type is NodeType.ADVISORY}))

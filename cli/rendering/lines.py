@@ -27,6 +27,14 @@ _PASSIVE = {
     Relation.CLOSES: "closed by",
     Relation.REFERENCES: "cited by",
 }
+_NAMED = (
+    NodeType.API,
+    NodeType.HARDWARE,
+    NodeType.BACKEND,
+    NodeType.PLATFORM,
+    NodeType.COMPONENT,
+    NodeType.ADVISORY,
+)
 _SAFE_URL = re.compile(r"https?://[!-~]+")
 _NO_WORDS = re.compile(r"#\d+|[\W_]")
 _LONGEST_QUOTE = 320
@@ -57,8 +65,7 @@ def short(key: str) -> str:
     parts = keys.parse(key)
     if parts and parts.type is NodeType.SOURCE:
         return keys.source(_near(parts.name))
-    named = (NodeType.API, NodeType.HARDWARE, NodeType.BACKEND, NodeType.PLATFORM, NodeType.COMPONENT)
-    return parts.name if parts and parts.type in named else key
+    return parts.name if parts and parts.type in _NAMED else key
 
 
 def _near(source: str) -> str:

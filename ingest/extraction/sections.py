@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from changegraph.ingest.extraction import deciding, entries, inheritance, tense
+from changegraph.ingest.extraction import advisories, deciding, entries, inheritance, tense
 from changegraph.ingest.extraction.analysis import Analysis, analyse
 from changegraph.ingest.extraction.deciding import Verdict
 from changegraph.ingest.extraction.discourse import Discourse
@@ -60,6 +60,7 @@ def read(
         if entry:
             stated = [claim for claim in claims if claim.basis is Basis.STATED]
             claims += inheritance.claims(group[0], entry, stated, taxonomy)
+            claims += advisories.claims(group[0].passage, entry)
         passage = group[0].passage
         placed = tuple(replace(claim, release=passage.release, date=passage.date) for claim in claims)
         sections.append(Section(discourse, links, verdicts, placed))

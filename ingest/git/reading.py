@@ -8,7 +8,7 @@ from changegraph.ingest.git import descriptions, shortcuts, statements
 from changegraph.ingest.git.message import Part, Use, body_parts
 from changegraph.ingest.git.records import REPOSITORY, Commit, State
 from changegraph.ingest.git.wording import Wording
-from changegraph.ontology import keys
+from changegraph.ontology import advisories, keys
 from changegraph.ontology.claims import Authority, Extraction, Facts
 from changegraph.ontology.records import HISTORY, Coverage
 from changegraph.ontology.sources import Document, Passage, ReleaseHeading, Source
@@ -60,7 +60,8 @@ def divide(
             formulas.append(stated)
         else:
             worded.append(part)
-    is_telling = bool(worded) or shortcuts.subject_may_state(message[slice(*title)], taxonomy)
+    is_telling = bool(worded or advisories.ID.search(message))
+    is_telling = is_telling or shortcuts.subject_may_state(message[slice(*title)], taxonomy)
     return _document(source, commit, title, worded, with_subject=is_telling), formulas, is_telling
 
 

@@ -1,6 +1,5 @@
 """An outline's blocks become passages, each with what its place says of it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,12 +14,11 @@ from changegraph.ingest.readers.releases import ReleaseTitle, is_date_line
 from changegraph.ingest.readers.summaries import Summary
 from changegraph.ingest.readers.tables import RowFacts, read_rows
 from changegraph.ingest.readers.words import join
-from changegraph.ontology import keys
+from changegraph.ontology import advisories, keys
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Kind, Role, Status
 
 _MOST_KINDS = 2
-_ADVISORY = re.compile(r"\b(?:(?:CVE|PYSEC|RUSTSEC)-\d{4}-\d|GHSA(?:-\w{4}){3})")
 _NO_COMPONENT = frozenset({"general", "common", "all", "introduction", "details", "commits", "about"})
 
 
@@ -82,7 +80,7 @@ class PassageMaker:
         is_major = self._sorts_by_semver and "major changes" in map(str.lower, inner)
         is_change = is_change and not any(map(sections.lists_no_changes, inner))
         kinds = (Kind.BREAKING,) if is_major else _kinds(inner)
-        if is_change and Kind.SECURITY not in kinds and _ADVISORY.search(words.text):
+        if is_change and Kind.SECURITY not in kinds and advisories.ID.search(words.text):
             kinds = (*kinds, Kind.SECURITY)
         return Passage(
             source=self._name,

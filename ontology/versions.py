@@ -87,11 +87,11 @@ def _is_semver(suffix: str) -> bool:
 
 
 def _pep_440(suffix: str) -> list[str] | None:
-    from packaging.version import InvalidVersion, Version
+    from packaging.version import Version
 
     try:
         read = Version(f"0{suffix}")
-    except InvalidVersion:
+    except ValueError:  # also for a number too long to convert
         return None
     letter, count = read.pre or ("", None)
     stages = ((_SPELLED_OUT.get(letter, letter), count), ("post", read.post), ("dev", read.dev))

@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 
 from changegraph import KnowledgeBase, as_json
+from changegraph.language import minilm
+from changegraph.language.hub import obtain
 
 MILL = Path(__file__).parent / "mill"
 
@@ -25,6 +27,8 @@ def private_cache(tmp_path_factory):
         patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(hub)))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("CHANGEGRAPH_WORKSPACE", raising=False)
+        for file in (minilm.TOKENIZER, minilm.WEIGHTS):  # an ingest without vectors downloads no reader
+            obtain(file, verify=False)
         yield
 
 

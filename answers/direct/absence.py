@@ -14,11 +14,14 @@ from changegraph.embeddings.words import phrase
 from changegraph.graph.records import Filters
 
 _OF_A_PROJECT = (Asked.DATE, Asked.LATEST, Asked.RELEASES)
+_RELEASE_WORDS = frozenset({"release", "releases", "released"})
 
 
 def absence(finder: Finder, reading: Reading, query: Query) -> Fact | None:
     words = [token for token in query.subject if not is_version(token)]
-    if query.kind in _OF_A_PROJECT and not query.projects and len(words) == 1 and words[0].word.isalpha():
+    # "The last page was lost" has the frame of "the last Mill release".
+    is_of_releases = query.kind in _OF_A_PROJECT and (query.versions or query.classes & _RELEASE_WORDS)
+    if is_of_releases and not query.projects and len(words) == 1 and words[0].word.isalpha():
         return unrecorded(f"The sources hold no releases of {words[0].text}.")
     # Notes have other names for a card or a backend, which only the search knows.
     if query.kind not in (*OF_A_LIFE, Asked.MINIMUM) or query.is_pasted or reading.of(Field.TARGET):

@@ -148,6 +148,9 @@ def _deprecation(account: Account) -> Verdict | None:
 
 
 def _read_as_breaking(account: Account) -> Verdict | None:
+    # What it removes is not public, or `_breaking` would have taken it.
+    if account.having(Relation.REMOVES) and not account.is_only_a_commit:
+        return None
     for sentence in account.telling:
         if sentence.says(Sign.BREAKS):
             return Verdict(

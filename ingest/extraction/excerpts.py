@@ -12,7 +12,7 @@ from changegraph.ingest.extraction.sections import Section
 from changegraph.language.lexicon import Lexicon
 from changegraph.ontology.records import Excerpt
 from changegraph.ontology.sources import Passage
-from changegraph.ontology.vocabulary import Basis, Relation, Role
+from changegraph.ontology.vocabulary import Basis, Demand, Kind, Relation, Role
 
 _TELLING = (
     Relation.INTRODUCES,
@@ -29,6 +29,9 @@ def of_section(section: Section, lexicon: Lexicon) -> Iterator[Excerpt]:
         passage, demands = analysis.passage, {}
         for demand, number, logit in (analysis.read or Read()).asked:
             sentence = analysis.sentences[number]
+            # What only a new feature needs takes nothing from those who upgrade.
+            if demand is Demand.REQUIREMENT and logit > 0 and entry.manner == {Kind.FEATURE} and not number:
+                continue
             demands[demand] = passage.evidence(sentence.start, sentence.end, "").quote, logit
         yield impacts.annotated(_excerpt(passage, 0, len(passage.text), Role.ENTRY, (entry.key,)), demands)
         return

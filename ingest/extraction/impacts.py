@@ -46,9 +46,14 @@ def annotated(excerpt: Excerpt, demands: Mapping[Demand, tuple[str, float]] | No
     remarks = list(_remarks(excerpt))
     for demand, (sentence, logit) in (demands or {}).items():
         is_headed = demand is Demand.BEHAVIOUR and any(map(_BEHAVIOUR_HEADING.fullmatch, excerpt.headings))
-        if remarks and demand in _SIGNS and not is_headed:
+        is_excused = logit > 0 and demand is Demand.BEHAVIOUR and _is_harmless(sentence)
+        if remarks and demand in _SIGNS and not (is_headed or is_excused):
             remarks = _weighed(remarks, demand, max(0, excerpt.evidence.quote.find(sentence)), logit)
     return replace(excerpt, remarks=tuple(remarks))
+
+
+def _is_harmless(sentence: str) -> bool:
+    return any("harmless" in _cues_in(sentence, 0, each.end, each.tokens) for each in split_plain(sentence))
 
 
 def _weighed(remarks: list[Remark], demand: Demand, offset: int, logit: float) -> list[Remark]:

@@ -32,7 +32,7 @@ import pytest
 def test_an_error_is_one_line_with_its_remedy(command, arguments, code, remedy):
     done = command(*arguments)
     assert (done.returncode, done.stdout) == (code, "")
-    (line,) = done.stderr.splitlines()
+    (line,) = (line for line in done.stderr.splitlines() if not line.endswith("…"))  # progress aside
     assert remedy in line
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from changegraph import KnowledgeBase
 from changegraph.errors import InputError, WorkspaceError
+from changegraph.workspace import gathering, sample
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import Layout
 
@@ -144,10 +145,14 @@ def test_a_newer_format_is_refused_and_left_alone(folder):
 @pytest.mark.parametrize("pattern", ["catalog.sqlite", "*.*"])
 def test_a_damaged_sample_mends_itself(tmp_path, monkeypatch, pattern):
     monkeypatch.chdir(tmp_path)
-    title = KnowledgeBase().show("torch.cholesky").node.title
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    shortest = dict([min(gathering.sample_files().items(), key=lambda named: len(named[1].read_bytes()))])
+    for module in (gathering, sample):  # the whole takes long to read
+        monkeypatch.setattr(module, "sample_files", lambda: shortest)
+    listed = KnowledgeBase().list().nodes
     for path in (KnowledgeBase().location / "generations").rglob(pattern):
         cut(path)
-    assert KnowledgeBase().show("torch.cholesky").node.title == title
+    assert KnowledgeBase().list().nodes == listed != ()
 
 
 def test_damaged_corrections_are_named_and_not_written_over(folder):

@@ -69,7 +69,8 @@ def test_a_download_that_breaks_off_or_is_killed_is_made_good(hub, folder, comma
     hub.fault = "break"
     done = command("ingest", "news.md", cwd=folder, env=hub.env)
     assert (done.returncode, "keywords alone" in done.stderr) == (0, True), done.stderr
-    assert snapshot(knowledge) == after
+    assert "The rules alone read the sources" in done.stderr
+    assert knowledge.show("470").node.title == "Fix the hopper door, broken since #431"
 
     hub.fault, hub.gone = "stall", False
     process = start("-m", "changegraph", "ingest", "news.md", cwd=folder, env=hub.env)
@@ -81,3 +82,4 @@ def test_a_download_that_breaks_off_or_is_killed_is_made_good(hub, folder, comma
     hub.fault = None
     assert command("ingest", "news.md", cwd=folder, env=hub.env).returncode == 0
     assert knowledge.stats().pending == 0
+    assert snapshot(knowledge) == after

@@ -19,7 +19,7 @@ def test_the_commands(command, tmp_path):
     assert "2.0.0-next.1" in command("ingest", *DIALECTS, "--no-embed", "--rules-only", cwd=tmp_path).stdout
     assert "ingest" in command("--help").stdout
     assert command("show").returncode == 2
-    assert "mill.steep" in command("ask", "what replaced mill.soak?").stdout
+    assert "mill.rinse" in command("ask", "what replaced mill.soak?").stdout
     assert "mill#415" in command("export", "415", "--format", "graphml").stdout
     assert command("validate").returncode == 0
 

@@ -102,3 +102,12 @@ def test_the_graph_comes_as_rdflib_and_networkx_objects(mill):
     asked = "ASK { ?a <urn:changegraph:term:fixesRegressionOf> ?b }"
     assert mill.to_rdflib().query(asked).askAnswer
     assert mill.to_networkx().has_edge("mill#415", "mill#398", "fixes-regression-of")
+
+
+def test_rebuild_completes_what_the_rules_read_alone(graph_of, snapshot):
+    text = "# mill 1.0.0\n\n### Removed\n- `Bin::FULL` and `Bin::EMPTY` constants\n"
+    knowledge = graph_of({"a.md": text}, rules_only=True)
+    assert knowledge.stats().rules_only
+    assert {edge.confidence for edge in knowledge.edges().edges} <= {None}
+    assert not knowledge.rebuild().stats.rules_only
+    assert snapshot(knowledge) == snapshot(graph_of({"a.md": text}, "fresh"))

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,8 +48,9 @@ def labelled(clones: Path) -> Iterator[Labelled]:
         print(f"{len(found)} labelled passages are no longer read as such, and are left out", file=sys.stderr)
 
 
-def written() -> Iterator[Written]:
-    for path in sorted(WRITTEN.glob("*.txt")):
+def written(paths: Iterable[Path] = ()) -> Iterator[Written]:
+    """Those of these files, or of all."""
+    for path in sorted(paths or WRITTEN.glob("*.txt")):
         for sample in _SAMPLE.finditer(path.read_text(encoding="utf-8")):
             heading = f"## {sample['heading']}\n\n" if sample["heading"].strip() else ""
             body = (

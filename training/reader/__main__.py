@@ -17,6 +17,7 @@ from training.reader import labelled_sets, reporting, truths
 from training.reader.examples import Example
 
 EPOCHS = 4
+_TAUGHT_WEIGHT = 2
 _SETS = ("reference", "changelogs", "prose")
 
 
@@ -30,9 +31,15 @@ def main() -> None:
         "--share", type=float, default=1.0, help="fit on this share of the labels, for the curve"
     )
     parser.add_argument("--weights", type=Path, default=Path(str(WEIGHTS)))
+    parser.add_argument(
+        "--teach",
+        type=Path,
+        nargs="+",
+        help="go on from --weights, with these written files and --share of the other labels",
+    )
     parser.add_argument("--no-fit", action="store_true", help="only report on the weights")
     options = parser.parse_args()
-    if options.share < 1 and not options.no_fit and options.weights == Path(str(WEIGHTS)):
+    if options.share < 1 and not (options.no_fit or options.teach) and options.weights == Path(str(WEIGHTS)):
         parser.error("--share would overwrite the shipped weights; name another file with --weights")
 
     labelled = list(loading.labelled(options.clones))
@@ -44,7 +51,13 @@ def main() -> None:
 
         examples = _examples(splits[TRAIN], options.sets)
         share = random.Random(0).sample(examples, round(len(examples) * options.share))
-        np.savez_compressed(options.weights, allow_pickle=False, **fit(share, EPOCHS).exported())
+        if options.teach:
+            taught = (each for sample in loading.written(options.teach) for each in truths.of_written(sample))
+            share += (example.weighted(_TAUGHT_WEIGHT) for example in taught)
+            network = fit(share, 1, dict(np.load(options.weights)))
+        else:
+            network = fit(share, EPOCHS)
+        np.savez_compressed(options.weights, allow_pickle=False, **network.exported())
     with np.load(options.weights) as weights:
         model = Model(dict(weights))
     fitted = partial(reader.read, lambda: model)

@@ -33,7 +33,7 @@ MILL = """# mill changelog
 ## 2.1.1 - 2025-11-03
 
 - Require sieve >= 1.4 (#41)
-- `mill.bolt` is deprecated and will be removed in 3.0 (#42)
+- `mill.bolt` is deprecated, and will be removed for good in 3.0 (#42)
 
 ## 2.1.0 - 2025-10-01
 

@@ -8,6 +8,15 @@ from changegraph.ontology.vocabulary import Kind, Status
 
 
 @dataclass(frozen=True, slots=True)
+class Tie:
+    """What the taxonomy, and no source, says of two pieces of hardware."""
+
+    subject: str
+    relation: Literal["belongs-to", "meets"]
+    object: str
+
+
+@dataclass(frozen=True, slots=True)
 class Neighbourhood:
     """A piece of the graph. Both ends of each edge are among its nodes."""
 
@@ -16,6 +25,7 @@ class Neighbourhood:
     edges: tuple[Edge, ...] = ()
     hidden: dict[str, int] = field(default_factory=dict)  # by key: how many of its edges are not here
     notes: tuple[str, ...] = ()
+    ties: tuple[Tie, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +51,7 @@ class QueryResult:
     format: str
     media_type: str
     text: str
+    warnings: tuple[str, ...] = ()  # misspelt terms, and selected variables that nothing binds
 
 
 @dataclass(frozen=True, slots=True)

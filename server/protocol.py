@@ -1,6 +1,7 @@
 """The query operation of the SPARQL 1.1 Protocol."""
 
 import asyncio
+import json
 from collections.abc import Awaitable
 from http import HTTPStatus
 from typing import Any
@@ -21,6 +22,7 @@ router = APIRouter()
 _FORM = "application/x-www-form-urlencoded"
 _DIRECT = "application/sparql-query"
 _UPDATE = "application/sparql-update"
+_WARNINGS = "Changegraph-Warnings"
 _DATASET = ("default-graph-uri", "named-graph-uri")
 
 _TEXT = {"type": "string"}
@@ -71,7 +73,9 @@ async def _answer(request: Request, service: Served, fields: dict[str, list[str]
             "No accepted type fits this query. Accept application/sparql-results+json for SELECT and ASK, "
             "and text/turtle for CONSTRUCT and DESCRIBE.",
         ) from error
-    return Response(result.text, media_type=result.media_type, headers={"Vary": "Accept"})
+    # The W3C formats have no place for a warning.
+    warned = {_WARNINGS: json.dumps(result.warnings)} if result.warnings else {}
+    return Response(result.text, media_type=result.media_type, headers={"Vary": "Accept", **warned})
 
 
 async def _while_connected(request: Request, query: Awaitable[QueryResult]) -> QueryResult:

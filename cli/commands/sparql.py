@@ -10,7 +10,7 @@ import typer
 from changegraph.cli import options
 from changegraph.cli.batch import STANDARD_INPUT, read_text
 from changegraph.cli.options import opened
-from changegraph.cli.terminal import harmless, print_json
+from changegraph.cli.terminal import harmless, print_json, tell
 from changegraph.errors import InputError
 from changegraph.knowledge_base import PUBLISHED_GRAPH, KnowledgeBase
 
@@ -63,6 +63,9 @@ def sparql(
         print(harmless(result.text.replace("\r\n", "\n")).rstrip("\n"))
     else:
         sys.stdout.buffer.write(result.text.encode())
+    sys.stdout.flush()
+    for warning in result.warnings:
+        tell(warning, "warning", "yellow")
 
 
 def _print_examples(*, as_json: bool) -> None:

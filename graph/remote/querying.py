@@ -16,7 +16,8 @@ from changegraph.graph.remote.connection import (
     require_success,
     shown,
 )
-from changegraph.graph.sparql import check_query, formats
+from changegraph.graph.sparql import formats
+from changegraph.graph.sparql.guard import review_query
 from changegraph.ontology.terms import PREFIXES
 
 _PROLOGUE = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in PREFIXES.items())
@@ -33,7 +34,7 @@ def query_endpoint(
     timeout: float,
     most_bytes: int,
 ) -> QueryResult:
-    endpoint, form = address(url), check_query(query)
+    endpoint, (form, warnings) = address(url), review_query(query)
     name, media_type = formats.choose(form, format)
     fields = {"query": _PROLOGUE + query}
     if checked_graph(graph) != DEFAULT_GRAPH:
@@ -52,7 +53,7 @@ def query_endpoint(
             text = formats.write(parse_query_results(body, QueryResultsFormat.JSON), media_type, most_bytes)
     except (SyntaxError, ValueError, KeyError):
         raise RemoteStoreError(f"{shown(endpoint)} sent no SPARQL results. Check the URL's path.") from None
-    return QueryResult(form, name, media_type, text)
+    return QueryResult(form, name, media_type, text, warnings)
 
 
 def _standard(results: bytes) -> bytes:

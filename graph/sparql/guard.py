@@ -6,10 +6,11 @@ must be understood by rdflib's parser, whose tree can be inspected, before Oxigr
 
 import re
 import threading
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from changegraph.errors import QueryError
+from changegraph.graph.sparql.slips import slips_in
+from changegraph.graph.sparql.tree import parts_of
 from changegraph.ontology.terms import PREFIXES
 
 if TYPE_CHECKING:
@@ -42,6 +43,11 @@ _PARSER = threading.Lock()  # pyparsing is not safe in threads
 
 def check_query(query: str) -> Form:
     """The query's form. Raises `QueryError` for an update, SERVICE, FROM or anything unparsable."""
+    return review_query(query)[0]
+
+
+def review_query(query: str) -> tuple[Form, tuple[str, ...]]:
+    """As `check_query`, with warnings of what is valid but probably not meant."""
     if len(query) > LONGEST_QUERY:
         raise QueryError(f"The query is longer than {LONGEST_QUERY:,} characters. Split it.")
     query = normalised(query)
@@ -50,7 +56,7 @@ def check_query(query: str) -> Form:
     if escape := _ASCII_ESCAPE.search(query):
         # The two parsers expand escapes at different stages, so this could hide text from one of them.
         raise _error(query, escape.start(), f"{escape[0]} is not allowed. Write the character itself")
-    parts = list(_parse(query))
+    parts = _parse(query)
     for part in parts:
         if part.name in _REFUSED:
             keyword, reason = _REFUSED[part.name]
@@ -58,7 +64,7 @@ def check_query(query: str) -> Form:
     _check_prefixes(query, parts)
     if _SERVICE.search(query) and (complaint := _engine_complaint(query)):
         raise complaint
-    return next(_FORMS[part.name] for part in parts if part.name in _FORMS)
+    return next(_FORMS[part.name] for part in parts if part.name in _FORMS), slips_in(parts)
 
 
 def normalised(query: str) -> str:
@@ -80,7 +86,7 @@ def syntax_error(query: str, error: SyntaxError) -> QueryError:
     return _unexpected(query, offset)
 
 
-def _parse(query: str) -> "Iterator[CompValue]":
+def _parse(query: str) -> "list[CompValue]":
     from pyparsing import ParseBaseException
     from rdflib.plugins.sparql.parser import QueryUnit
 
@@ -88,7 +94,7 @@ def _parse(query: str) -> "Iterator[CompValue]":
     text = _ESCAPE.sub(lambda escape: "u" * len(escape[0]), query).replace("\t", " ")
     try:
         with _PARSER:
-            return _parts(QueryUnit.parse_string(text, parse_all=True))
+            return parts_of(QueryUnit.parse_string(text, parse_all=True))
     except RecursionError:
         raise QueryError("The query is too long or too deeply nested to be checked. Simplify it.") from None
     except ParseBaseException as error:
@@ -99,20 +105,6 @@ def _parse(query: str) -> "Iterator[CompValue]":
         raise _engine_complaint(query) or _unexpected(query, error.loc) from None
     except ValueError as error:  # a literal that Python refuses, such as an integer of 5,000 digits
         raise QueryError(f"The query cannot be checked ({str(error)[:80]}). Simplify it.") from None
-
-
-def _parts(tree: object) -> "Iterator[CompValue]":
-    from pyparsing import ParseResults
-    from rdflib.plugins.sparql.parserutils import CompValue
-
-    pending = [tree]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, CompValue):
-            yield item
-            pending.extend(item.values())
-        elif isinstance(item, list | ParseResults):
-            pending.extend(item)
 
 
 def _check_prefixes(query: str, parts: "list[CompValue]") -> None:

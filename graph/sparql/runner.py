@@ -55,7 +55,8 @@ def run_query(
     header, text = reply
     if "error" in header:
         raise _ERRORS[header["error"]](header["message"])
-    return QueryResult(**header, text=text.decode())
+    warnings = tuple(header.pop("warnings"))
+    return QueryResult(**header, text=text.decode(), warnings=warnings)
 
 
 def _crash(complaints: str) -> ChangegraphError:

@@ -13,7 +13,7 @@ from changegraph.errors import QueryError, WorkspaceError
 from changegraph.graph.records import QueryResult
 from changegraph.graph.sparql import formats
 from changegraph.graph.sparql.children import IDLE_SECONDS
-from changegraph.graph.sparql.guard import check_query, normalised, syntax_error
+from changegraph.graph.sparql.guard import check_query, normalised, review_query, syntax_error
 from changegraph.graph.store import damaged, open_store
 from changegraph.ontology.terms import PREFIXES
 
@@ -23,7 +23,7 @@ _PARSER_DEPTH = 20_000  # rdflib's parser takes a dozen frames for each triple p
 
 def answer(folder: Path, query: str, format: str | list[str | None] | None, most_bytes: int) -> QueryResult:
     query = normalised(query)
-    form = check_query(query)
+    form, warnings = review_query(query)
     name, media_type = formats.choose(form, format)
     store = open_store(folder)
     try:
@@ -34,7 +34,7 @@ def answer(folder: Path, query: str, format: str | list[str | None] | None, most
         if isinstance(error, OSError) or "corruption" in str(error).lower():
             raise damaged(error) from error
         raise QueryError(f"The query cannot be run: {' '.join(str(error).split())}. Mend it.") from error
-    return QueryResult(form, name, media_type, text)
+    return QueryResult(form, name, media_type, text, warnings)
 
 
 def _limit_memory(most_memory: int | None) -> None:
@@ -53,12 +53,14 @@ def _reply_to(request: dict[str, Any]) -> None:
     # For a parent that hangs. The watchdog is a C thread, so it needs no GIL.
     faulthandler.dump_traceback_later(request["timeout"] + _GRACE_SECONDS, exit=True)
     _limit_memory(request["most_memory"])
+    header: dict[str, object]
     try:
         result = answer(Path(request["folder"]), request["query"], request["format"], request["most_bytes"])
     except (QueryError, WorkspaceError) as error:
         header, text = {"error": type(error).__name__, "message": str(error)}, b""
     else:
         header = {"form": result.form, "format": result.format, "media_type": result.media_type}
+        header["warnings"] = result.warnings
         text = result.text.encode()
     sys.stdout.buffer.writelines((json.dumps(header | {"bytes": len(text)}).encode(), b"\n", text))
     sys.stdout.buffer.flush()

@@ -201,7 +201,7 @@ class Tools:
         Example: SELECT ?k ?api { ?c cg:removes/rdfs:label ?api ; cg:key ?k }
         """
         result = await self._service.query(query, ("tsv", "tsv"))
-        return self._text([_SPARQL_NOTE], replies.rows(result, limit))
+        return self._text([*result.warnings, _SPARQL_NOTE], replies.rows(result, limit))
 
     async def sources(self, limit: Limit = 50) -> str:
         """List which projects, releases and dates the graph covers."""

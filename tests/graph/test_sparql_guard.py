@@ -3,7 +3,8 @@ import socket
 import pytest
 
 from changegraph.errors import QueryError
-from changegraph.graph.sparql import check_query, run_query
+from changegraph.graph.sparql import check_query, examples, run_query
+from changegraph.graph.sparql.guard import review_query
 
 
 @pytest.fixture
@@ -69,3 +70,39 @@ def test_a_refusal_is_one_line_with_the_place(query, complaint):
 )
 def test_harmless_look_alikes_pass(query, form):
     assert check_query(query) == form
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("ASK { ?a cg:fixesRegresionOf+ ?b }", "Did you mean cg:fixesRegressionOf?"),
+        ("ASK { ?a a <urn:changegraph:term:change> }", "Did you mean cg:Change?"),
+        ("PREFIX x: <urn:changegraph:term:> ASK { ?a x:kee ?b }", "Did you mean cg:key?"),
+        ("ASK { FILTER NOT EXISTS { ?a rdfs:lable ?b } }", "Did you mean rdfs:label?"),
+        (
+            "SELECT ?titel { ?a rdfs:label ?title }",
+            "?titel is selected, but nothing binds it. Did you mean ?title?",
+        ),
+        ("SELECT (COUNT(?b) AS ?n) { ?a ?p ?o FILTER(?b) MINUS { ?a ?p ?b } }", "?b is selected"),
+        ("SELECT ?o { { SELECT ?s { ?s ?p ?o } } }", "?o is selected"),
+    ],
+)
+def test_a_slip_is_warned_of(query, words):
+    (warning,) = review_query(query)[1]
+    assert words in warning
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT ?a ?b ?c ?g { BIND(1 AS ?a) VALUES ?b { 1 } GRAPH ?g { OPTIONAL { [] ?p [ ?q ?c ] } } }",
+        "SELECT ?n ?o { { SELECT (COUNT(*) AS ?n) { ?s ?p [] } } { SELECT * { ?s ?p ?o } } }",
+        "SELECT ?k (SUM(?o) AS ?n) (?n + 1 AS ?m) { ?s ?p ?o } GROUP BY (STR(?s) AS ?k)",
+        "SELECT ?v (EXISTS { ?x ?y ?z } AS ?e) {} VALUES ?v { 1 }",
+        "CONSTRUCT { ?s cg:madeUp ?o } WHERE { ?s a ?o ; ?p 'cg:quoted' FILTER(?p > STR(cg:)) }",
+        "PREFIX cg: <urn:other:> ASK { ?s cg:theirs ?o }",
+        *(example.query for example in examples().values()),
+    ],
+)
+def test_a_sound_query_gets_no_warning(query):
+    assert review_query(query)[1] == ()

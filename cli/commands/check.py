@@ -30,6 +30,7 @@ def check(
     everything: Annotated[bool, typer.Option("--all", help="Shorten nothing.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")] = False,
     sarif: Annotated[bool, typer.Option("--sarif", help="Print SARIF 2.1.0, for code scanning.")] = False,
+    html: Annotated[bool, typer.Option("--html", help="Print one HTML page, to keep or share.")] = False,
     as_json: options.Json = False,
     workspace: options.Workspace = None,
 ) -> None:
@@ -37,8 +38,8 @@ def check(
 
     changegraph check --base origin/main
     """
-    if markdown + sarif + as_json > 1:
-        raise InputError("Give only one of --markdown, --sarif and --json.")
+    if markdown + sarif + html + as_json > 1:
+        raise InputError("Give only one of --markdown, --sarif, --html and --json.")
     with opened(context, reading=False) as knowledge:
         result = knowledge.check(path, base=base, to=to or ())
     if as_json:
@@ -47,6 +48,10 @@ def check(
         from changegraph.cli.rendering.sarif import as_sarif
 
         print_json(as_sarif(result))
+    elif html:
+        from changegraph.cli.rendering.check_page import check_page
+
+        sys.stdout.write(check_page(result, whole=everything))
     else:
         from changegraph.cli.rendering import checks
 

@@ -25,10 +25,10 @@ def print_check(result: Check, *, whole: bool) -> None:
     width = max((len(move_of(package)) for package in result.packages), default=0)
     for package in result.packages:
         verdict = text(f"{package.verdict:9}", _STYLES[package.verdict])
-        say(verdict, text(f"{move_of(package):{width}}  ", "bold"), _outcome(package), hanging=" " * 9)
-    say(text(_totals(result), FAINT))
+        say(verdict, text(f"{move_of(package):{width}}  ", "bold"), outcome(package), hanging=" " * 9)
+    say(text(totals(result), FAINT))
     for package in result.packages:
-        facts, report = list(_facts(package, whole=whole)), _details(package, whole=whole)
+        facts, report = list(facts_of(package, whole=whole)), details_of(package, whole=whole)
         if facts or report:
             say()
             say(text(f"== {move_of(package)}: {package.verdict}", _STYLES[package.verdict]))
@@ -40,16 +40,16 @@ def print_check(result: Check, *, whole: bool) -> None:
 
 
 def as_markdown(result: Check, *, whole: bool) -> str:
-    lines = ["# Dependency check", "", _totals(result)]
+    lines = ["# Dependency check", "", totals(result)]
     if result.packages:
         lines += ["", "| Verdict | Package | Why |", "|---|---|---|"]
     for package in result.packages:
-        cells = (f"**{package.verdict}**", escaped(move_of(package)), escaped(_outcome(package)))
+        cells = (f"**{package.verdict}**", escaped(move_of(package)), escaped(outcome(package)))
         lines.append(
             "| " + " | ".join(cell.replace("\\|", "|").replace("|", "&#124;") for cell in cells) + " |"
         )
     for package in result.packages:
-        facts, report = list(_facts(package, whole=whole)), _details(package, whole=whole)
+        facts, report = list(facts_of(package, whole=whole)), details_of(package, whole=whole)
         if facts or report:
             lines += ["", f"## {escaped(move_of(package))}: {package.verdict}", ""]
             lines += [f"- {escaped(fact)}" for fact in facts]
@@ -64,13 +64,13 @@ def move_of(package: PackageCheck) -> str:
     return f"{package.name} {package.from_ or '?'} → {package.to or '?'}"
 
 
-def _totals(result: Check) -> str:
+def totals(result: Check) -> str:
     counts = Counter(package.verdict for package in result.packages)
     verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
     return f"{counted(len(result.packages), 'package')} moved{f': {verdicts}' if verdicts else ''}."
 
 
-def _outcome(package: PackageCheck) -> str:
+def outcome(package: PackageCheck) -> str:
     is_held_back = package.verdict is Verdict.BREAKS and package.highest_safe
     extras = [f"nothing fails up to {package.highest_safe}"] if is_held_back else []
     extras += [f"closes {some(package.advisories, 2)}"] if package.advisories else []
@@ -78,7 +78,7 @@ def _outcome(package: PackageCheck) -> str:
     return "; ".join([*(reason.removesuffix(".") for reason in package.reasons), *extras])
 
 
-def _facts(package: PackageCheck, *, whole: bool) -> Iterator[str]:
+def facts_of(package: PackageCheck, *, whole: bool) -> Iterator[str]:
     shown = package.regressions if whole else package.regressions[:_MOST_REGRESSIONS]
     for fix in shown:
         basis, place = (
@@ -94,7 +94,7 @@ def _facts(package: PackageCheck, *, whole: bool) -> Iterator[str]:
         yield f"Ignored{f' at {parts.place_of(each.use)}' if each.use else ''}: {each.reason}"
 
 
-def _details(package: PackageCheck, *, whole: bool) -> Upgrade | None:
+def details_of(package: PackageCheck, *, whole: bool) -> Upgrade | None:
     """Unless `whole`, only for a package whose changes the reader must look at."""
     report = package.report
     if not report or whole:

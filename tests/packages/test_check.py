@@ -178,3 +178,12 @@ def test_the_assistant_s_tool(project, monkeypatch):
     reply = asyncio.run(call())
     assert reply.startswith("BREAKS mill 1.0.0 to 2.0.0")
     assert 'FAILS app.py:3 "mill.soak(1)"' in reply
+
+
+def test_the_html_report_shows_the_failing_line_as_text(project, command):
+    write(project, {"app.py": "import mill\n\nmill.soak('<script>')\n"})
+    done = command("check", "--to", "mill==2.0.0", "--html", cwd=project.path)
+    assert done.returncode == 1, done.stderr
+    assert "Fails</strong> at <code>app.py:3</code><pre>mill.soak(&#x27;&lt;script&gt;" in done.stdout
+    assert "nothing fails up to 1.1.0" in done.stdout
+    assert "<script" not in done.stdout

@@ -88,3 +88,4 @@ class Upgrade:
     confirmed: int = 0  # how many of the names that the code uses are seen to be there in the target
     unconfirmed: tuple[str, ...] = ()  # those that neither version's code shows, nor rules out
     advisories: tuple[str, ...] = ()  # the ids of those that the range closes
+    left_out: tuple[UpgradeChange, ...] = ()  # as being for other backends or hardware

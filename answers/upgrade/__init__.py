@@ -61,7 +61,8 @@ def survey(
     observations = Observations(span, ingested.listing.package, library.comparison) if ingested else None
     found = list(_with_uses(found, searched, observations, retirements))
     changes = [item.change for item in found if _concerns(item, machines)]
-    filtered = len(found) - len(changes)
+    left_out = tuple(item.change for item in found if not _concerns(item, machines))
+    filtered = len(left_out)
     if observations:
         changes += [observations.of_fault(*each) for each in (searched.faults.items() if searched else ())]
         changes += observations.rest()
@@ -85,6 +86,7 @@ def survey(
         ),
         code_compared=bool(library.comparison),
         advisories=advisories(span, history),
+        left_out=left_out,
     )
     if not searched:
         return report

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
+from typing import Any
 
 from changegraph.answers.presentation import result_for
 from changegraph.answers.records.results import Result
@@ -12,6 +13,7 @@ from changegraph.answers.upgrade.entries import matters
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.replacements import removed_in, replacements
 from changegraph.answers.upgrade.sections import Account, Verdict, classify, says_regression
+from changegraph.answers.upgrade.sequels import explains
 from changegraph.answers.upgrade.span import Span, firm
 from changegraph.answers.upgrade.stages import stages
 from changegraph.answers.upgrade.targets import is_conclusive, targets
@@ -69,7 +71,7 @@ def findings(span: Span, history: History, packages: frozenset[str], *, for_code
             node = account.node
             result = replace(result, title=node.title, releases=node.releases, date=node.date)
         found.append(_finding(span, history, account, verdict, result, packages))
-    return _joined(found)
+    return _with_sequels(_joined(found))
 
 
 def _part(account: Account) -> Excerpt | None:
@@ -92,6 +94,36 @@ def _joined(found: list[Finding]) -> list[Finding]:
             identity = own
         distinct[identity] = finding
     return list(distinct.values())
+
+
+def _with_sequels(found: list[Finding]) -> list[Finding]:
+    """A bullet that only explains the one above it adds its words and names to that one."""
+    by_end = {
+        (place.source, place.end_line, each.change.section, each.needs): index
+        for index, each in enumerate(found)
+        for place in each.account.node.passages
+    }
+    kept = dict(enumerate(found))
+    for index, sequel in enumerate(found):
+        for place in sequel.account.node.passages[:1]:
+            above = by_end.get((place.source, place.line - 1, sequel.change.section, sequel.needs))
+            if above is not None and explains(sequel.account, found[above].account):
+                kept[above] = _merged(kept[above], kept.pop(index))
+    return list(kept.values())
+
+
+def _merged(first: Finding, sequel: Finding) -> Finding:
+    listed = ("keys", "evidence", "via", "replacements", "apis", "code")
+    both: dict[str, Any] = {
+        name: tuple(dict.fromkeys((*getattr(first.change, name), *getattr(sequel.change, name))))
+        for name in listed
+    }
+    return replace(
+        first,
+        change=replace(first.change, **both, deadline=first.change.deadline or sequel.change.deadline),
+        account=replace(first.account, edges=(*first.account.edges, *sequel.account.edges)),
+        targets=(*first.targets, *(target for target in sequel.targets if target not in first.targets)),
+    )
 
 
 def _account(span: Span, key: str) -> Account:

@@ -65,8 +65,19 @@ class History:
                     is_undone = relation is not Relation.REVERTS and not self.in_effect(edge.subject)
                     if is_undone or not span.has(span.up_to, edge.subject):
                         found[edge.subject].append(edge)
-        copies = {edge.subject for edge in firm(span.catalog.edges_to(found, [Relation.BACKPORTS]))}
-        return {fix: edges for fix, edges in found.items() if fix not in copies}
+        return self._without_copies(found)
+
+    def repairs(self) -> dict[str, list[Edge]]:
+        """By fix or revert: all that it repairs. A backport goes with its original."""
+        found: dict[str, list[Edge]] = defaultdict(list)
+        for (_, relation), edges in self._incoming.items():
+            for edge in self._worth_naming(edges) if relation is not Relation.RELANDS else ():
+                found[edge.subject].append(edge)
+        return self._without_copies(found)
+
+    def _without_copies(self, fixes: dict[str, list[Edge]]) -> dict[str, list[Edge]]:
+        copies = {edge.subject for edge in firm(self._span.catalog.edges_to(fixes, [Relation.BACKPORTS]))}
+        return {fix: edges for fix, edges in fixes.items() if fix not in copies}
 
     def _worth_naming(self, fixes: Iterable[Edge]) -> list[Edge]:
         """An abandoned fix speaks for a regression only while there is no other."""

@@ -14,7 +14,7 @@ from changegraph.answers.presentation import (
 from changegraph.answers.records.results import Overview, Result, Section
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import acronym, api_path
-from changegraph.graph.chains import chronology
+from changegraph.graph.chains import chronology, later_repairs
 from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
 from changegraph.graph.records import Filters
 from changegraph.graph.selection import hardware_edges, select
@@ -141,7 +141,13 @@ def _in_other_words(catalog: Catalog, node: Node, known: Iterable[Result]) -> tu
 
 def _hardware(catalog: Catalog, node: Node) -> Overview:
     edges = hardware_edges(catalog, node.key)
-    sections = tuple(_by_hardware_relation(catalog, edges, _HARDWARE_SECTIONS))
+    # What was tuned for "NVIDIA GPUs" may never have run on this one.
+    makers = {key for key in catalog.taxonomy.ancestors(node.key) if not catalog.taxonomy.is_placed(key)}
+    vague = [edge for edge in edges if edge.relation is Relation.AFFECTS_HARDWARE and edge.object in makers]
+    sections = (
+        *_by_hardware_relation(catalog, [edge for edge in edges if edge not in vague], _HARDWARE_SECTIONS),
+        Section("For its maker's hardware in general", results_for_edges(catalog, vague)),
+    )
     notes = () if edges else (f"No source names {node.title} or a class that it belongs to.",)
     unknown = () if catalog.taxonomy.knows(node.key) else (UNKNOWN_CARD.format(node.title),)
     return Overview(node, tuple(edges), sections=sections, notes=(*unknown, *notes))
@@ -192,9 +198,7 @@ def _advisory(catalog: Catalog, node: Node) -> Overview:
 
 def _release(catalog: Catalog, node: Node) -> Overview:
     project, members = node.project or "", catalog.having("release", node.key)
-    regressions = catalog.edges_to([node.key, *members], [Relation.FIXES_REGRESSION_OF, Relation.REVERTS])
-    held = set(members)
-    later = results_for_edges(catalog, (edge for edge in regressions if edge.subject not in held))
+    later = results_for_edges(catalog, later_repairs(catalog, node.key))
     notes = coverage_notes(catalog, [project], [node.key])
     if node.key not in covered_releases(catalog, project):
         held_of_it = "only some of its changes" if members else "no notes for it"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from changegraph.answers.records.backports import Backport
+from changegraph.answers.records.releases import ReleaseHistory
 from changegraph.answers.records.results import Answer, EdgeList, NodeList, Overview, Result, Trace
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.records import Filters
@@ -14,7 +15,7 @@ from changegraph.ontology.vocabulary import CHANGE_TYPES, NodeType
 _DATABLE = (*CHANGE_TYPES, NodeType.ISSUE, NodeType.RELEASE)
 _MOST_NAMED = 5
 
-Reply = TypeVar("Reply", Answer, Trace, Overview, NodeList, EdgeList, Backport)
+Reply = TypeVar("Reply", Answer, Trace, Overview, NodeList, EdgeList, Backport, ReleaseHistory)
 
 
 def as_of_noted(catalog: Catalog, reply: Reply, day: str) -> Reply:
@@ -41,6 +42,8 @@ def _undated_in(catalog: Catalog, reply: Reply) -> list[str]:
         return undated_results(reply.steps)
     if isinstance(reply, Backport):
         return undated_results((*reply.required, *reply.optional, *reply.prerequisites))
+    if isinstance(reply, ReleaseHistory):
+        return [release.key for release in reply.releases if not release.date]
     if isinstance(reply, NodeList):
         return [node.key for node in reply.nodes if not node.date and node.type in _DATABLE]
     subjects: list[str] = [edge.subject for edge in reply.edges if not edge.date]

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from changegraph.answers.clones import Clones
     from changegraph.answers.records.backports import Backport
     from changegraph.answers.records.checks import Check
+    from changegraph.answers.records.releases import ReleaseHistory
     from changegraph.answers.records.results import Answer, Overview, Trace
     from changegraph.answers.records.suspicions import Suspects
     from changegraph.answers.records.upgrades import Upgrade
@@ -209,6 +210,13 @@ class KnowledgeBase:
         generation = self._generation().as_of(as_of)
         return _dated(generation, show(generation.catalog, key))
 
+    def releases(self, project: str, *, as_of: str | None = None) -> ReleaseHistory:
+        """A project's releases, with their breaking changes, their regressions and what fixed those."""
+        from changegraph.answers.releases import release_history
+
+        generation = self._generation().as_of(as_of)
+        return _dated(generation, release_history(generation.catalog, project))
+
     def suspects(self, key: str, *, limit: int = 5, timeout: float | None = None) -> Suspects:
         """The changes that probably introduced what a fix repairs. It needs the clone; limit 0 gives all."""
         from changegraph.answers.suspects.requests import suspects
@@ -267,11 +275,14 @@ class KnowledgeBase:
         total, edges = generation.catalog.edges(wanted, _checked_limit(limit))
         return _dated(generation, EdgeList(total, tuple(edges)))
 
-    def neighbourhood(self, *keys: str, depth: int = 1, limit: int = 100, fan: int = 25) -> Neighbourhood:
+    def neighbourhood(
+        self, *keys: str, depth: int = 1, limit: int = 100, fan: int = 25, as_of: str | None = None
+    ) -> Neighbourhood:
         """What lies within `depth` edges: at most `limit` nodes, and `fan` around each. 0 lifts a bound."""
         from changegraph.graph.neighbourhoods import neighbourhood
 
-        return neighbourhood(self._generation().catalog, keys, *map(_checked_limit, (depth, limit, fan)))
+        catalog = self._generation().as_of(as_of).catalog
+        return neighbourhood(catalog, keys, *map(_checked_limit, (depth, limit, fan)))
 
     def sparql(
         self,

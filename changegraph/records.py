@@ -5,6 +5,7 @@ from typing import Any
 
 from changegraph.answers.records.backports import Backport, Conflict, Holding, Pick, Sign
 from changegraph.answers.records.checks import Check, Ignored, PackageCheck, Verdict
+from changegraph.answers.records.releases import Regression, ReleaseHistory, ReleaseSummary
 from changegraph.answers.records.results import (
     Answer,
     EdgeList,
@@ -17,7 +18,7 @@ from changegraph.answers.records.results import (
 )
 from changegraph.answers.records.suspicions import Suspect, Suspects
 from changegraph.answers.records.upgrades import Certainty, Impact, Replacement, Upgrade, UpgradeChange, Use
-from changegraph.graph.records import Example, Filters, Neighbourhood, QueryResult
+from changegraph.graph.records import Example, Filters, Neighbourhood, QueryResult, Tie
 from changegraph.workspace.reports import SourceSummary, Stats, Update
 
 __all__ = [
@@ -39,6 +40,9 @@ __all__ = [
     "PackageCheck",
     "Pick",
     "QueryResult",
+    "Regression",
+    "ReleaseHistory",
+    "ReleaseSummary",
     "Replacement",
     "Result",
     "Section",
@@ -47,6 +51,7 @@ __all__ = [
     "Stats",
     "Suspect",
     "Suspects",
+    "Tie",
     "Trace",
     "Update",
     "Upgrade",

@@ -11,7 +11,7 @@ from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation, Status
 if TYPE_CHECKING:
     import networkx
 
-__all__ = ["Chain", "as_networkx", "chronology", "oldest_first", "walk"]
+__all__ = ["Chain", "as_networkx", "chronology", "later_repairs", "oldest_first", "walk"]
 
 THREAD = LINEAGE | {Relation.CLOSES}
 _ENDS = (NodeType.RELEASE, NodeType.ADVISORY)
@@ -49,6 +49,13 @@ def walk(catalog: Catalog, start: Collection[str], depth: int | None = None, mos
                 chain.paths[other] = (*path, edge)
                 frontier.append(other)
     return chain
+
+
+def later_repairs(catalog: Catalog, release: str) -> list[Edge]:
+    """The fixes and reverts of a release or of its changes, less those that it holds itself."""
+    members = set(catalog.having("release", release))
+    edges = catalog.edges_to([release, *members], [Relation.FIXES_REGRESSION_OF, Relation.REVERTS])
+    return [edge for edge in edges if edge.subject not in members]
 
 
 def chronology(node: Node) -> tuple[object, ...]:

@@ -1,12 +1,12 @@
 """The nodes within a few edges of some others, bounded so that a hub does not flood the view."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from changegraph.errors import InputError
 from changegraph.graph.catalog import AMONG, Catalog, listed
 from changegraph.graph.lookup import api_spellings, find_one, node_or_stand_in
-from changegraph.graph.records import Neighbourhood
+from changegraph.graph.records import Neighbourhood, Tie
 from changegraph.graph.selection import hardware_edges
 from changegraph.ontology import keys
 from changegraph.ontology.vocabulary import LINEAGE, NodeType, Relation
@@ -77,7 +77,20 @@ def _described(catalog: Catalog, start: tuple[str, ...], reached: list[str], mis
         edges,
         dict(hidden),
         (note,) if missing else (),
+        tuple(_ties(catalog, start, reached)),
     )
+
+
+def _ties(catalog: Catalog, start: Collection[str], reached: list[str]) -> Iterator[Tie]:
+    """Without these a card would float beside the classes that stand for it."""
+    cards = [key for key in reached if keys.parts_of(key).type is NodeType.HARDWARE]
+    above = {card: catalog.taxonomy.ancestors(card).intersection(cards) for card in cards}
+    for card in cards:
+        nearest = above[card].difference(*(above[other] for other in above[card]))
+        yield from (Tie(card, "belongs-to", other) for other in sorted(nearest))
+        for other in _standing_for(catalog, card) if card in start else ():
+            if other in above and other != card and other not in above[card] and card not in above[other]:
+                yield Tie(card, "meets", other)
 
 
 def _degrees(catalog: Catalog, ends: Iterable[str]) -> Counter[str]:

@@ -64,7 +64,11 @@ class Showing(Dated):
     key: Name = Field(description="A key, number, hash, URL, release, API or card.")
 
 
-class Surrounding(Parameters):
+class ListingReleases(Dated):
+    project: Name = Field(description="A project, or one package of a monorepo.")
+
+
+class Surrounding(Dated):
     key: Names = Field(min_length=1, description="Where to start; anything that `show` takes.")
     depth: int = Field(1, ge=0, le=5, description="Follow at most this many edges.")
     limit: int = Field(100, ge=1, le=MOST_NODES, description="At most this many nodes.")

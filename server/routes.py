@@ -16,6 +16,7 @@ from changegraph.records import (
     Neighbourhood,
     NodeList,
     Overview,
+    ReleaseHistory,
     SourceSummary,
     Stats,
     Suspects,
@@ -85,13 +86,19 @@ async def show(given: Annotated[parameters.Showing, Query()], service: Served) -
     return await _reply(service, lambda: service.knowledge.show(given.key, as_of=given.as_of))
 
 
+@router.get("/releases", response_model=ReleaseHistory)
+async def releases(given: Annotated[parameters.ListingReleases, Query()], service: Served) -> Response:
+    """A project's releases, with their breaking changes, their regressions and what fixed those."""
+    return await _reply(service, lambda: service.knowledge.releases(given.project, as_of=given.as_of))
+
+
 @router.get("/neighbourhood", response_model=Neighbourhood)
 async def neighbourhood(given: Annotated[parameters.Surrounding, Query()], service: Served) -> Response:
     """The nodes around some keys, and the edges among them."""
     return await _reply(
         service,
         lambda: service.knowledge.neighbourhood(
-            *given.key, depth=given.depth, limit=given.limit, fan=given.fan
+            *given.key, depth=given.depth, limit=given.limit, fan=given.fan, as_of=given.as_of
         ),
     )
 

@@ -7,4 +7,4 @@ from pydantic import Field
 MOST_VALUES = 100  # of one repeated argument
 
 Name = Annotated[str, Field(min_length=1, max_length=400)]
-Words = Annotated[str, Field(min_length=1, max_length=4000, pattern=r"\S")]
+Words = Annotated[str, Field(min_length=1, max_length=10_000, pattern=r"\S")]

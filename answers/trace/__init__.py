@@ -9,6 +9,7 @@ from changegraph.answers.presentation import each_entry_once, result_for
 from changegraph.answers.questions.wording import tokens_of
 from changegraph.answers.records.results import Result, Trace
 from changegraph.answers.trace.kin import Kin, kin_of, likely_sequels
+from changegraph.answers.trace.releases import release_named, trace_release
 from changegraph.errors import AmbiguousKeyError, InputError, UnknownKeyError
 from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.chains import Chain, oldest_first, walk
@@ -31,6 +32,8 @@ def trace(
     topic = topic.strip()
     if not topic or len(topic) > _LONGEST_TOPIC:
         raise InputError(f"Give a key, or a topic of a few words (at most {_LONGEST_TOPIC:,} characters).")
+    if release := release_named(catalog, topic):
+        return trace_release(catalog, release)
     notes: list[str] = []
     found: dict[str, Kin] = {}
     start = _named_changes(catalog, topic) or _keys_among_words(catalog, topic)
@@ -76,7 +79,9 @@ def _named_changes(catalog: Catalog, typed: str) -> list[str]:
         return list(dict.fromkeys(edge.subject for edge in catalog.edges_to(advised)))
     apis = [node.key for node in nodes if node.type is NodeType.API]
     if not (changes or apis) and is_identifier(typed):
-        raise InputError(f"'{typed}' is no change and no API, so it has no thread. Use `changegraph show`.")
+        raise InputError(
+            f"'{typed}' is no change, API or release, so it has no thread. Use `changegraph show`."
+        )
     if len(changes or apis) > 1:
         raise AmbiguousKeyError(typed, changes or apis)
     if changes or not apis:

@@ -85,9 +85,9 @@ def test_an_api_that_no_source_names_has_no_thread(mill):
         mill.trace("mill.thresh")
 
 
-def test_the_key_of_a_release_is_not_searched_as_a_topic(mill):
+def test_the_key_of_a_card_is_not_searched_as_a_topic(mill):
     with pytest.raises(InputError, match="changegraph show"):
-        mill.trace("mill@v3.1.0")
+        mill.trace("hw:h100")
 
 
 def test_a_thread_names_the_missing_releases_in_which_it_may_go_on(mill):

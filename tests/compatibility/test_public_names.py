@@ -15,7 +15,7 @@ import typer
 
 import changegraph
 from changegraph import KnowledgeBase, errors
-from changegraph.answers.records import backports, results, suspicions, upgrades
+from changegraph.answers.records import backports, releases, results, suspicions, upgrades
 from changegraph.cli.main import create_app
 from changegraph.graph import records
 from changegraph.ontology import claims
@@ -24,7 +24,7 @@ from changegraph.server.assistant.host import create_server
 from changegraph.workspace import reports
 
 PINNED = Path(__file__).with_name("public_names.txt")
-MODULES = (backports, claims, records, reports, results, suspicions, upgrades)
+MODULES = (backports, claims, records, releases, reports, results, suspicions, upgrades)
 RECORDS = {name: value for module in MODULES for name, value in vars(module).items()}
 
 

@@ -138,3 +138,19 @@ def test_no_reply_names_a_folder_of_this_machine(serving, history, tmp_path):
             shutil.rmtree(folder / doomed)
     assert {reply.status_code for reply in replies} == {200, 400, 500}
     assert [r.text for r in replies if "private" in r.text or tmp_path.name in r.text] == []
+
+
+def test_a_question_may_be_as_long_as_the_command_takes(mill_server):
+    replies = [mill_server.client.get("/api/ask", params={"question": "x" * n}) for n in (10_000, 10_001)]
+    assert [reply.status_code for reply in replies] == [200, 400]
+
+
+def test_a_misspelt_term_is_warned_of_beside_the_result(mill_server, command):
+    query = "ASK { ?a cg:fixesRegresionOf ?b }"
+    reply, done = (
+        mill_server.client.get("/sparql", params={"query": query}),
+        command("sparql", query, "--json"),
+    )
+    assert reply.json() == done.json
+    assert "cg:fixesRegressionOf?" in reply.headers["Changegraph-Warnings"]
+    assert "cg:fixesRegressionOf?" in done.stderr

@@ -6,6 +6,10 @@ import os
 import re
 import shutil
 import subprocess
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlencode
 
 import pytest
@@ -23,6 +27,50 @@ BUSY_AT_ONCE = """navigation.addEventListener("navigate", (event) => {
 })"""
 MARKUP = """<img src=x onerror="window.ran=1"><script>window.ran=1</script>"""
 TOKEN = "flour+water+salt+yeast"
+LAPTOP, PHONE = {"viewport": {"width": 1366, "height": 657}}, {"viewport": {"width": 375, "height": 667}}
+
+KILN_REVIEW = """\
+# kiln review
+
+The repository reviewed is example/kiln.
+
+#20 fixes a regression from #3. #22 supersedes #21, which was closed without merging.
+
+| PR | Merged | Summary |
+|---|---|---|
+| #20 | 2026-03-02 | fix: keep the door shut |
+| #22 | 2026-03-02 | fix: latch the door |
+| #23 | 2026-03-05 | fix: oil the latch |
+| #24 | 2026-03-09 | fix: wipe the oil |
+"""
+KILN_NOTES = """\
+# kiln changelog
+
+## 8.1.0 - 2026-02-02
+
+- Fix a hang of the fan on H100 (#16)
+- Fix the fan's speed on NVIDIA GPUs (#17)
+- Add a blower, which requires Hopper (#18)
+- Heat evenly again, a regression from #10 (#19)
+
+## 8.0.0 - 2026-01-20
+
+### Breaking changes
+
+- Remove `kiln.bake`
+
+### ROCm
+
+- Remove `kiln.warm` (#15)
+
+## 7.1.0 - 2026-01-10
+
+- Heat faster (#10)
+
+## 7.0.0 - 2026-01-01
+
+- Add a door (#9)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +142,46 @@ def odd_server(serving, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="module")
+def kiln_server(serving, tmp_path_factory):
+    """Two projects: undated and abandoned changes, manual edges, and a removal that only the code shows."""
+    folder = tmp_path_factory.mktemp("kiln")
+    (folder / "review.md").write_text(KILN_REVIEW)
+    (folder / "CHANGELOG.md").write_text(KILN_NOTES)
+    (listing := folder / "quern").mkdir()
+    for version, code in (("1.0", "def turn(): ...\ndef crack(): ..."), ("2.0", "def turn(): ...")):
+        with zipfile.ZipFile(listing / f"quern-{version}-py3-none-any.whl", "w") as wheel:
+            wheel.writestr("quern/__init__.py", code)
+            wheel.writestr(f"quern-{version}.dist-info/METADATA", f"Name: quern\nVersion: {version}\n")
+    knowledge = KnowledgeBase(folder / ".changegraph")
+    knowledge.ingest(
+        folder / "review.md", folder / "CHANGELOG.md", project="kiln", embed=False, rules_only=True
+    )
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as index, pytest.MonkeyPatch.context() as patch:
+        threading.Thread(target=index.serve_forever, args=(0.01,), daemon=True).start()
+        for name in [name for name in os.environ if name.upper().startswith("PIP_")]:
+            patch.delenv(name)
+        patch.setenv("PIP_CONFIG_FILE", os.devnull)
+        patch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{index.server_port}")
+        knowledge.ingest("pypi:quern==1.0", "pypi:quern==2.0", embed=False, rules_only=True)
+        index.shutdown()
+    for later, earlier in ((22, 20), (23, 22), (24, 23)):
+        knowledge.link(f"kiln#{later}", "follows-up", f"kiln#{earlier}", reason="One door")
+    with serving(folder / ".changegraph") as running:
+        yield running
+
+
+def is_in_view(page, selector):
+    """Whether all of it is on the screen, with nothing over it."""
+    return page.locator(selector).first.evaluate("""async (element) => {
+        await new Promise(requestAnimationFrame);
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        const corners = [[left + 4, top + 4], [right - 4, bottom - 4]];
+        return corners.every((corner) => element.contains(document.elementFromPoint(...corner)));
+    }""")
+
+
 def settled(page):
     page.wait_for_selector("main[aria-busy=false]:not(:has([aria-busy=true]))", timeout=90_000)
     return page
@@ -125,7 +213,7 @@ def test_an_answer_has_its_quote_later_history_and_coverage(visit):
     page = visit()
     page.keyboard.type("splitting the ledger into pages\n")
     assert "Split the ledger into pages (#398)" in texts(page, ".result > .quote blockquote")
-    assert "its regression was fixed by mill#415 " in texts(page, ".later .phrase")
+    assert texts(page, ".later .phrase")[0].startswith("its regression was fixed by mill#415")
     assert any("3.2" in note for note in texts(page, ".notes li"))
     assert {"mill#398", "mill#415"} <= drawn(page).keys()
 
@@ -245,7 +333,7 @@ def test_an_inferred_edge_looks_different(visit, odd_server):
         ("H100", ".phrase", "requires sm80 or newer"),
         ("3.3.0", ".section h2", "Breaking changes"),
         ("project:mill", ".result", "3.1.0"),
-        ("mill.soek", ".failure a", "api:mill:mill.soak"),
+        ("mill.soek", ".failure a", "mill.soak"),
     ],
 )
 def test_each_type_of_node_has_its_page(visit, key, selector, words):
@@ -320,6 +408,8 @@ def test_no_page_is_wider_than_a_phone(visit, mill_server):
         "show?key=440",
         upgrade,
         "sparql?query=DESCRIBE hw:sm80",
+        "project?name=mill",
+        "backport?key=450",
     ):
         page.goto(f"{mill_server.url}#/{address}")
         assert texts(page, ".failure") == []
@@ -339,3 +429,163 @@ def test_a_token_is_asked_for_and_stays_out_of_links(visit, serving, mill_folder
         assert "flour" not in page.url
     page.get_by_role("link", name="Trace", exact=True).click()
     assert "does not answer" in texts(page, ".failure")[0]
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
+def test_a_trace_has_each_date_once_and_the_first_in_view(visit, kiln_server, screen):
+    page = visit("trace", kiln_server, screen, topic="kiln#20")
+    steps = kiln_server.client.get("/api/trace", params={"topic": "kiln#20"}).json()["steps"]
+    assert texts(page, ".step strong") == [step["keys"][0] for step in steps]
+    assert texts(page, ".moment strong") == ["No date", "2026-03-02", "2026-03-05", "2026-03-09"]
+    assert texts(page, ".step[href$='21'] em") == ["never merged", "no date"]
+    assert is_in_view(page, ".step[href$='20']")
+    page.get_by_role("button", name="kiln#24 follows up kiln#23 manual").click()
+    assert is_in_view(page, ".sentence blockquote")
+    assert "by hand" in texts(page, ".sentence")[0]
+
+
+def test_a_release_is_traced_by_the_fixes_of_its_regressions(visit, kiln_server):
+    page = visit("show", kiln_server, key="kiln@v7.1.0")
+    page.get_by_role("link", name="Trace it").click()
+    assert texts(page, ".step strong") == ["kiln#19"]
+
+
+def test_the_editor_keeps_its_focus_caret_undo_and_draft(visit):
+    page = visit("sparql")
+    editor, query = page.get_by_label("Query"), "\nSELECT ?k { ?a cg:fixesRegresionOf [] ; cg:key ?k }"
+    page.keyboard.insert_text(query)
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Control+Enter")
+    assert "Did you mean cg:fixesRegressionOf?" in texts(page, ".notes")[0]
+    page.keyboard.insert_text("?")
+    page.keyboard.press("Control+Enter")
+    assert texts(page, ".numbers .faulty") == ["2"]
+    assert editor.input_value().endswith("?k ?}")
+    page.keyboard.press("Control+z")
+    assert editor.input_value() == query
+    page.get_by_role("link", name="fix-chains").click()
+    assert settled(page).get_by_label("Query").input_value() != query
+    page.go_back()
+    assert settled(page).get_by_label("Query").input_value() == query
+
+
+def test_back_finds_a_long_list_as_it_was_left(visit, odd_server):
+    page = visit("show", odd_server, key="mill@v1.0.0")
+    page.get_by_role("button", name="Show more").click()
+    page.locator(".result > .standing .key[title='mill#138']").click()
+    settled(page).go_back()
+    assert len(texts(page, ".result")) == 40
+    assert is_in_view(page, ".result > .standing .key[title='mill#138']")
+
+
+def test_an_expansion_can_be_undone(visit):
+    page = visit("show", key="398")
+    before = drawn(page).keys()
+    click_graph(page, "$id('mill#415').renderedPosition()")
+    assert drawn(page).keys() > before
+    page.get_by_role("button", name="Undo").click()
+    assert drawn(page).keys() == before
+    assert "open=" not in page.url
+
+
+def test_a_filter_that_hides_the_answer_says_so(visit):
+    page = visit("ask", question="ledger pages", backend="rocm")
+    assert re.match(r"The filter backend: rocm hides \d results", texts(page, ".verdict")[0])
+    page.locator(".verdict a").click()
+    assert texts(page, ".result")
+    page = visit("ask", question="why does the xylophone hum at night?")
+    assert texts(page, ".body")[0].count("The sources hold no answer") == 1
+
+
+def test_a_card_is_tied_to_its_classes(visit, kiln_server):
+    page = visit("show", kiln_server, LAPTOP, key="H100")
+    assert texts(page, ".section:has(h2:text('Fixed or tuned')) .standing .key") == ["kiln#16"]
+    assert page.evaluate(f"{CYTOSCAPE}.elements().components().length") == 1
+    click_graph(page, "$id('kiln#18').connectedEdges()[0].renderedMidpoint()")
+    assert is_in_view(page, ".inspector blockquote")
+    page = visit("show", kiln_server, PHONE, key="H100")
+    page.get_by_role("button", name="Go to the graph").click()
+    assert is_in_view(page, ".canvas")
+
+
+def test_an_upgrade_opens_what_it_left_out_and_suggests_its_own_versions(visit, kiln_server):
+    page = visit("upgrade", kiln_server, project="kiln", backend="cuda", to="8.1", **{"from": "7.1"})
+    page.get_by_text("that the filter left out").click()
+    assert page.get_by_role("link", name="kiln#15", exact=True).is_visible()
+    (card,) = texts(page, ".result:has-text('kiln.bake')")
+    assert (card.count("Remove kiln.bake"), "entry:" in card) == (1, False)
+    page.get_by_label("From").focus()
+    page.wait_for_selector("#from-suggestions option", state="attached")
+    offered = page.locator("#from-suggestions option").evaluate_all("all => all.map(one => one.value)")
+    assert offered == ["8.1.0", "8.0.0", "7.1.0", "7.0.0"]
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ("show?key=xylophone", "Nothing is known as 'xylophone'.Search for it in words"),
+        ("show?key=mill.soek", "Nothing is known as 'mill.soek'. Did you mean:mill.soak"),
+        ("backport?key=450&onto=old", "No clone of mill was ingested. The server's owner can mend this."),
+        ("upgrade?project=mill&from=3.3&to=3.0", "3.3 is later than 3.0. Give the older first."),
+    ],
+)
+def test_an_error_is_worded_for_the_web(visit, mill_server, address, message):
+    assert texts(visit(f"{mill_server.url}#/{address}"), ".failure") == [message]
+
+
+def test_a_repeated_failure_shows_once(visit):
+    page = visit("sparql", query="SELECT * { ?s ?p ?o } LIMIT 1")
+    page.context.set_offline(True)
+    for form in ("CSV", "JSON"):
+        with page.expect_event("requestfailed"):
+            page.get_by_role("button", name=f"Save as {form}").click()
+        page.wait_for_selector(".failure")
+    assert len(texts(page, ".failure")) == 1
+
+
+def test_a_backport_has_its_fixes_and_its_command(visit, serving, history):
+    with serving(history) as server:
+        page = visit("backport", server)
+        page.get_by_role("link", name="mill#2").click()
+        assert texts(page, ".section:has(h2:text('Do not take')) .result > .standing .key") == ["mill#3"]
+        assert texts(page, ".command pre")[0].startswith("git cherry-pick")
+        page.get_by_label("Onto").fill("stable")
+        page.keyboard.press("Enter")
+        assert "Already on stable1" in texts(page, ".section h2")
+        page.get_by_label("Changes").fill("")
+        page.keyboard.press("Enter")
+        assert texts(page, ".verdict") == ["stable needs 1 change."]
+
+
+def test_the_front_page_leads_to_the_releases_to_avoid(visit, kiln_server):
+    page = visit("", kiln_server)
+    page.locator(".starter").first.click()
+    assert texts(page, ".stop.flawed strong") == ["7.1.0", "8.0.0"]
+    assert texts(page, ".bar") == ["1 fixed in 8.1.0"]
+    page.get_by_role("button", name="8.0.0").click()
+    page.reload()
+    assert texts(page, ".section h2") == [
+        "Regressions that it has, listed by their fixes1",
+        "Breaking changes1",
+    ]
+    assert texts(page, ".remark") == ["Since 7.1.0 · fixed in 8.1.0"]
+
+
+def test_a_chosen_day_holds_from_page_to_page(visit):
+    page = visit("ask", question="when was mill.soak removed?")
+    assert "3.3.0" in texts(page, ".answer .verdict")[0]
+    assert "mill#440" in texts(page, ".result:has(.answering)")[0]
+    page.get_by_text("As of today").click()
+    page.get_by_label("What was known on").fill("2026-04-01")
+    page.get_by_role("button", name="Go to that day").click()
+    assert "mill#440" not in texts(page, ".body")[0]
+    page.get_by_role("link", name="Look up", exact=True).click()
+    settled(page).keyboard.type("mill.soak\n")
+    assert "mill#412" in drawn(page)
+    assert "mill#440" not in drawn(page)
+
+
+def test_an_observed_edge_is_marked(visit, kiln_server):
+    page = visit("show", kiln_server, key="quern.crack")
+    assert "observed" in texts(page, ".phrase .badge")
+    assert "Observed in the code" in texts(page, ".graph .legend li")

@@ -1,22 +1,37 @@
 // All that a page shows follows from its address, `#/page?name=value`, so any view can be shared.
 
+const DATED_PAGES = new Set(["ask", "project", "trace", "show", "backport"]);
+
+/** Whether a page can show the graph as it was on a day. */
+export const isDated = (page) => DATED_PAGES.has(page || "ask");
+
 export function current() {
   const [, page, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
   return { page, params: new URLSearchParams(query) };
 }
 
+const pairsOf = (values) => (Symbol.iterator in values ? [...values] : Object.entries(values));
+
 /** Parameters from pairs, an object or other parameters. A list repeats its name; empty values are left out. */
 export function paramsOf(values = {}) {
   const params = new URLSearchParams();
-  for (const [name, value] of Symbol.iterator in values ? values : Object.entries(values)) {
+  for (const [name, value] of pairsOf(values)) {
     for (const one of [value].flat()) if (one !== "" && one != null) params.append(name, one);
   }
   return params;
 }
 
-export function href(page, values) {
-  const query = String(paramsOf(values));
+/** A link keeps the day that the reader chose, unless `values` has an `as_of` of its own. */
+export function href(page, values = {}) {
+  const pairs = pairsOf(values);
+  const keepsDay = isDated(page) && !pairs.some(([name]) => name === "as_of");
+  const query = String(paramsOf(keepsDay ? [...pairs, ["as_of", chosenDay()]] : pairs));
   return `#/${page}${query && "?"}${query}`;
+}
+
+export function chosenDay() {
+  const { page, params } = current();
+  return isDated(page) ? params.get("as_of") : null;
 }
 
 /** The current address with some parameters replaced. */

@@ -1,8 +1,9 @@
 // Requests to the server that the page came from. Paths are relative, so it also works behind a proxy's prefix.
 
-import { amend, current, paramsOf } from "./address.js";
+import { amend, chosenDay, current, paramsOf } from "./address.js";
 
 const STORED_TOKEN = "changegraph-token";
+const DATED_ROUTES = new Set(["ask", "backport", "edges", "list", "neighbourhood", "releases", "show", "trace"]);
 
 export class ServerError extends Error {
   constructor({ code, message, candidates = [] }) {
@@ -28,7 +29,9 @@ export function takeTokenFromAddress() {
 }
 
 export async function get(command, values, signal) {
-  return (await request(`api/${command}?${paramsOf(values)}`, {}, { signal })).json();
+  const params = paramsOf(values);
+  if (chosenDay() && DATED_ROUTES.has(command)) params.set("as_of", chosenDay());
+  return (await request(`api/${command}?${params}`, {}, { signal })).json();
 }
 
 export function sparql(query, accept, signal) {
@@ -44,7 +47,7 @@ async function request(path, headers, options) {
   }
   const response = await fetch(path, { headers, ...options }).catch((error) => {
     if (error.name === "AbortError") throw error;
-    const message = "The server does not answer. Check that `changegraph serve` is running, and try again.";
+    const message = "The server does not answer. Try again once it is running.";
     throw new ServerError({ code: "unreachable", message });
   });
   if (response.ok) return response;

@@ -29,10 +29,20 @@ export function familyOf(key) {
   return RELEASE.test(key) ? "other" : "change";
 }
 
-/** An API or a card goes by its name alone. */
+export const isEntry = (key) => key.startsWith("entry:");
+
+/** Nothing, for hardware and the like. */
+export function projectOf(key) {
+  const { prefix, rest } = key.match(PREFIXED)?.groups ?? {};
+  if (!prefix) return key.split(/[#@]/)[0];
+  return prefix === "entry" || WITHIN_PROJECT.has(prefix) ? rest.split(":")[0] : undefined;
+}
+
+/** An API or a card goes by its name alone. An entry's digest would tell a reader nothing. */
 export function short(key) {
   const { prefix, rest } = key.match(PREFIXED)?.groups ?? {};
-  if (!prefix || prefix === "entry") return key;
+  if (!prefix) return key;
+  if (prefix === "entry") return `${projectOf(key)} entry`;
   return WITHIN_PROJECT.has(prefix) ? rest.slice(rest.indexOf(":") + 1) : rest;
 }
 

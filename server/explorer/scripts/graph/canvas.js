@@ -1,6 +1,6 @@
 // The drawing of a graph. It knows nothing of the server or the address.
 
-import { edgeId, familyOf, short } from "../keys.js";
+import { edgeId, familyOf, isEntry, short } from "../keys.js";
 import { basisOf, boundOf, brief, clipped, fateOf, isRepair } from "../wording.js";
 import { arrange } from "./arrangement.js";
 import { graphStyle } from "./style.js";
@@ -34,9 +34,10 @@ export class Canvas {
     signal.addEventListener("abort", () => view.destroy());
   }
 
-  /** Adds what is new, starting from around the node `origin`, and lays the graph out again. */
+  /** Drops what is gone, adds what is new around the node `origin`, and lays the graph out again. */
   draw(exploration, origin) {
     const view = this.#view;
+    view.remove(view.elements().filter((one) => !exploration.nodes.has(one.id()) && !exploration.edges.has(one.id())));
     const isNew = (element) => !view.hasElementWithId(element.data.id);
     const centre = origin ? view.getElementById(origin).position() : { x: 0, y: 0 };
     const nodes = [...exploration.nodes.values()].map((node) => nodeElement(node, exploration));
@@ -74,7 +75,7 @@ export class Canvas {
 function nodeElement(node, exploration) {
   const hidden = exploration.hiddenAt(node.key);
   const label = [
-    clipped(short(node.key), LONGEST_LABEL),
+    clipped(isEntry(node.key) ? node.title : short(node.key), LONGEST_LABEL),
     fateOf(node) && `(${node.status})`,
     hidden && `+${hidden}`,
   ];
@@ -88,7 +89,8 @@ function nodeElement(node, exploration) {
 }
 
 function edgeElement(edge) {
-  const label = [brief(edge.relation) + boundOf(edge), basisOf(edge)].filter(Boolean).join(" · ");
+  const basis = ["stated", "taxonomy"].includes(edge.basis) ? "" : basisOf(edge);
+  const label = [brief(edge.relation) + boundOf(edge), basis].filter(Boolean).join(" · ");
   const data = {
     id: edgeId(edge),
     source: edge.subject,

@@ -14,6 +14,7 @@ export class Exploration {
   opened = []; // a hub is listed once for each helping of its neighbours
   #degrees = new Map();
   #signal;
+  #earlier = []; // what was there before each expansion
 
   constructor(signal) {
     this.#signal = signal;
@@ -25,9 +26,18 @@ export class Exploration {
   }
 
   async expand(key) {
-    const fan = Math.min(this.edgesAt(key).length + NEIGHBOURS_A_STEP, MOST_NODES);
+    const drawn = new Set(this.edgesAt(key).map((edge) => (edge.subject === key ? edge.object : edge.subject)));
+    const fan = Math.min(drawn.size + NEIGHBOURS_A_STEP, MOST_NODES);
+    const before = { nodes: new Map(this.nodes), edges: new Map(this.edges) };
     await this.#fetch({ key, fan, limit: MOST_NODES });
+    this.#earlier.push(before);
     this.opened.push(key);
+  }
+
+  /** Takes back the last expansion, and gives the key that was expanded. */
+  undo() {
+    Object.assign(this, this.#earlier.pop());
+    return this.opened.pop();
   }
 
   edgesAt(key) {
@@ -36,17 +46,19 @@ export class Exploration {
 
   /** How many of a node's edges are not drawn. */
   hiddenAt(key) {
-    return Math.max(this.#degrees.get(key) - this.edgesAt(key).length, 0);
+    const drawn = this.edgesAt(key).filter((edge) => edge.basis !== "taxonomy");
+    return Math.max(this.#degrees.get(key) - drawn.length, 0);
   }
 
   async #fetch(values) {
-    const { keys, nodes, edges, hidden } = await get("neighbourhood", values, this.#signal);
+    const { keys, nodes, edges, ties, hidden } = await get("neighbourhood", values, this.#signal);
     for (const node of nodes) {
       const here = edges.filter((edge) => edge.subject === node.key || edge.object === node.key);
       this.nodes.set(node.key, node);
       this.#degrees.set(node.key, here.length + (hidden[node.key] ?? 0));
     }
-    for (const edge of edges) this.edges.set(edgeId(edge), edge);
+    const implied = ties.map((tie) => ({ ...tie, basis: "taxonomy", evidence: [] }));
+    for (const edge of [...edges, ...implied]) this.edges.set(edgeId(edge), edge);
     return keys;
   }
 }

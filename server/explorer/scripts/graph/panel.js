@@ -13,6 +13,7 @@ import { loadCytoscape } from "./library.js";
 
 const ZOOM_STEP = 1.3;
 const MOST_REPLAYED = 50;
+const STROKES = { inferred: "Inferred", observed: "Observed in the code", manual: "Added by hand" };
 const HELP = "Click a node to expand it, or an edge to read its sentence. Keys: arrows and Enter.";
 
 /** `content`, with the graph around `keys` beside it. The text does not wait for the graph. */
@@ -20,7 +21,19 @@ export function besideGraph(content, keys, signal) {
   if (keys.length === 0) return content;
   const panel = new Panel(signal);
   panel.run(() => panel.start(keys));
-  return el("div.split", el("div", content), panel.element);
+  // On a narrow screen the graph stands under all the text.
+  const text = el("div", { tabindex: -1 });
+  fill(text, jump("Go to the graph ↓", panel.element), content);
+  panel.element.append(jump("Back to the text ↑", text));
+  return el("div.split", text, panel.element);
+}
+
+function jump(words, target) {
+  const onclick = () => {
+    target.focus({ preventScroll: true });
+    target.scrollIntoView();
+  };
+  return el("button.plain.jump", { type: "button", onclick }, words);
 }
 
 class Panel {
@@ -28,6 +41,8 @@ class Panel {
   #exploration;
   #canvas;
   #chosen;
+  #undoer;
+  #legend = el("ul.legend");
   #queue = Promise.resolve();
   #size = el("span.faint.size");
   #inspector = el("div.inspector", { tabindex: -1 }, el("p.faint", HELP));
@@ -44,24 +59,23 @@ class Panel {
     this.#exploration = new Exploration(signal);
     const tool = (words, label, onclick) =>
       el("button.button", { type: "button", "aria-label": label, onclick }, words);
+    this.#undoer = tool("Undo", "Undo the last expansion", () => this.#undo());
+    this.#undoer.disabled = true;
     this.element = el(
       "aside.panel.graph",
-      { "aria-label": "Neighbourhood" },
+      { "aria-label": "Neighbourhood", tabindex: -1 },
       el(
         "header",
         el("h2", "Neighbourhood"),
         this.#size,
+        this.#undoer,
         tool("−", "Zoom out", () => this.#canvas?.zoom(1 / ZOOM_STEP)),
         tool("+", "Zoom in", () => this.#canvas?.zoom(ZOOM_STEP)),
         tool("Fit", "Fit the graph", () => this.#canvas?.fit()),
       ),
       this.#surface,
       this.#inspector,
-      el(
-        "ul.legend",
-        Object.entries(FAMILIES).map(([family, name]) => el(`li.swatch.${family}`, name)),
-        el("li.stroke.inferred", "Inferred"),
-      ),
+      this.#legend,
       el("details.outline", el("summary", "The nodes as a list"), this.#outline),
     );
   }
@@ -82,7 +96,10 @@ class Panel {
     this.#canvas = new Canvas(cytoscape, this.#surface, {
       signal: this.#signal,
       onNode: (key) => this.#expand(key),
-      onEdge: (edge) => this.#choose(edgeId(edge)),
+      onEdge: (edge) => {
+        this.#choose(edgeId(edge));
+        this.#inspector.scrollIntoView({ block: "nearest" });
+      },
     });
     this.#draw();
     for (const key of params.getAll("open").slice(0, MOST_REPLAYED)) {
@@ -95,6 +112,13 @@ class Panel {
     const { nodes, edges } = this.#exploration;
     this.#canvas.draw(this.#exploration, origin);
     this.#size.textContent = `${count(nodes.size, "node")}, ${count(edges.size, "edge")}`;
+    this.#undoer.disabled = this.#exploration.opened.length === 0;
+    const bases = new Set([...edges.values()].map((edge) => edge.basis));
+    fill(
+      this.#legend,
+      Object.entries(FAMILIES).map(([family, name]) => el(`li.swatch.${family}`, name)),
+      Object.entries(STROKES).map(([basis, name]) => bases.has(basis) && el(`li.stroke.${basis}`, name)),
+    );
     fill(
       this.#outline,
       nodeList(this.#exploration, (key) => this.#moveTo(key)),
@@ -113,6 +137,17 @@ class Panel {
       await this.#grow(key);
       amend({ open: this.#exploration.opened });
       this.#inspect(this.#chosen);
+    });
+  }
+
+  #undo() {
+    this.#surface.focus({ preventScroll: true }); // the button may be about to be disabled
+    this.run(() => {
+      if (this.#exploration.opened.length === 0) return;
+      const key = this.#exploration.undo();
+      this.#draw(key);
+      amend({ open: this.#exploration.opened });
+      this.#choose(key);
     });
   }
 
@@ -153,6 +188,7 @@ class Panel {
       ArrowUp: previous,
       Enter: expand,
       " ": expand,
+      Backspace: () => this.#undo(),
       "+": () => this.#canvas.zoom(ZOOM_STEP),
       "-": () => this.#canvas.zoom(1 / ZOOM_STEP),
       0: () => this.#canvas.fit(),

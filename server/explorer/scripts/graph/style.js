@@ -57,6 +57,8 @@ export function graphStyle() {
     },
     "edge.labelled, edge.near, edge.chosen": { label: "data(label)" },
     "edge.repair": { ...line("repair"), width: 2 },
+    "edge.observed": { ...line("backend"), width: 2, "target-arrow-shape": "diamond" },
+    "edge.taxonomy": { ...line("hardware"), width: 1, "target-arrow-fill": "hollow" },
     "edge.manual": { "line-style": "dotted", width: 2 },
     "edge.inferred": { ...line("caution"), "line-style": "dashed", "target-arrow-fill": "hollow" },
     "edge.chosen": { width: 3 },

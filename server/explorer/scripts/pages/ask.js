@@ -26,6 +26,7 @@ const FILTERS = [
 const KINDS = "breaking deprecation feature improvement fix performance docs security maintenance".split(" ");
 const STATUSES = ["merged", "open", "closed"];
 const MOST_SEEDS = 10;
+const NO_ANSWER = "The sources hold no answer to this.";
 
 export const title = (params) => params.get("question") || "Ask";
 
@@ -52,10 +53,11 @@ export async function body(params, signal) {
   const answer = await get("ask", only(params, ["question", "limit", ...FILTERS]), signal);
   const { results, near, total } = answer;
   const isCut = total > results.length;
+  const isEmptied = results.length === 0 && only(params, FILTERS).length > 0;
+  const hidden = isEmptied ? (await get("ask", only(params, ["question"]), signal)).total : 0;
   const text = [
-    answer.answer && el("p.verdict", prose(answer.answer)),
-    !answer.answer && results.length === 0 && nothing("The sources hold no answer to this."),
-    notes(answer.notes),
+    hidden > 0 ? hiddenByFilters(hidden, params) : verdict(answer),
+    notes(answer.notes.filter((note) => note !== NO_ANSWER)),
     el(
       "div.summary",
       results.length > 0 && el("h2.tally", isCut && `${results.length} of `, count(total, "result")),
@@ -76,6 +78,19 @@ export async function body(params, signal) {
   ];
   return besideGraph(text, results.flatMap((result) => result.keys).slice(0, MOST_SEEDS), signal);
 }
+
+function verdict({ answer, results }) {
+  if (answer) return el("div.panel.answer", el("p.eyebrow", "Answer"), el("p.verdict", prose(answer)));
+  return results.length === 0 && nothing(NO_ANSWER);
+}
+
+function hiddenByFilters(hidden, params) {
+  const set = only(params, FILTERS).map((pair) => pair.join(": "));
+  const subject = set.length > 1 ? `The filters (${set.join(", ")}) hide` : `The filter ${set[0]} hides`;
+  return nothing([`${subject} ${count(hidden, "result")}. `, clearing(params)]);
+}
+
+const clearing = (params) => el("a", { href: href("ask", only(params, ["question"])) }, "Clear the filters");
 
 function filters(params) {
   const set = only(params, FILTERS).map(([name, value]) => el("span.badge", `${name}: ${value}`));
@@ -101,7 +116,7 @@ function filters(params) {
       el(
         "p.more",
         el("button.button", "Apply"),
-        set.length > 0 && el("a", { href: href("ask", only(params, ["question"])) }, "Clear the filters"),
+        set.length > 0 && clearing(params),
       ),
     ),
   );

@@ -40,7 +40,7 @@ export async function body(params, signal) {
   ];
   const text = [
     notes(overview.notes),
-    evidence.length > 0 && el("div.panel.described", batched(el("div"), evidence, quote)),
+    evidence.length > 0 && el("div.panel.described", batched(el("div"), evidence, (one) => quote(one), { name: "quotes" })),
     disagreements(node),
     sectionIndex(sections),
     codeSamples(overview.code),
@@ -72,6 +72,7 @@ function heading(node) {
   const { key, project } = node;
   const isChange = familyOf(key) === "change";
   const version = versionOf(key);
+  const release = node.type === "release" ? version : null;
   const name = node.type === "release" ? `${key.split("@")[0]} ${version}` : node.title || short(key);
   return el(
     "header.subject",
@@ -81,7 +82,11 @@ function heading(node) {
       "div.standing",
       standing(node),
       node.kinds.map((kind) => el(`span.badge.${kind}`, kind)),
-      (isChange || node.type === "api") && el("a", { href: href("trace", { topic: key }) }, "Trace it"),
+      (isChange || ["api", "release"].includes(node.type)) &&
+        el("a", { href: href("trace", { topic: key }) }, "Trace it"),
+      isChange && el("a", { href: href("backport", { key }) }, "Backport it"),
+      ["project", "release"].includes(node.type) &&
+        el("a", { href: href("project", { name: project, release }) }, "On the time axis"),
       node.type === "release" &&
         el("a", { href: href("upgrade", { project, to: version }) }, "Upgrade to it"),
       webLink(node.url),
@@ -129,7 +134,7 @@ function edgeSections({ node, edges, sections, evidence }) {
           section(
             title,
             chosen.length,
-            batched(el("ul.panel.edges"), items, (item) => item),
+            batched(el("ul.panel.edges"), items, (item) => item, { name: title }),
           ),
         ]
       : [];

@@ -2,52 +2,39 @@
 
 import { href } from "../address.js";
 import { get, sparql } from "../api.js";
-import { el } from "../dom.js";
+import { el, fill } from "../dom.js";
+import { Editor } from "../parts/editor.js";
 import { pageForm } from "../parts/forms.js";
 import { resultTable } from "../parts/table.js";
-import { failure } from "../parts/notices.js";
+import { failure, notes } from "../parts/notices.js";
 import { starters } from "../parts/starters.js";
 
 const TABLE = "application/sparql-results+json";
 const DOWNLOADS = { CSV: "text/csv", JSON: TABLE };
 const PLACEHOLDER =
   "SELECT ?key ?title WHERE {\n  ?change a cg:FollowUpFix ; cg:key ?key ; rdfs:label ?title\n}";
-const [FEWEST_ROWS, MOST_ROWS] = [7, 24];
+const FAULTY_LINE = /^Query line (\d+)/;
+
+let editor;
 
 export const title = () => "SPARQL";
 
+export const refresh = (params) => editor.load(params.get("query") ?? "");
+
 export function head(params) {
-  const query = params.get("query") ?? "";
-  const rows = Math.min(Math.max(query.split("\n").length + 1, FEWEST_ROWS), MOST_ROWS);
-  const onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
-  };
-  const box = {
-    name: "query",
-    rows,
-    onkeydown,
-    placeholder: PLACEHOLDER,
-    "aria-label": "Query",
-    "data-search": true,
-  };
+  const box = { name: "query", placeholder: PLACEHOLDER, required: true };
+  editor = new Editor({ ...box, "aria-label": "Query", "data-search": true });
+  refresh(params);
   const hint = [
     el("kbd", "Ctrl"),
     " + ",
     el("kbd", "Enter"),
     " runs it. cg:, rdfs: and the usual prefixes are declared.",
   ];
-  return [
-    el("h1.titled", "SPARQL"),
-    pageForm(
-      "sparql",
-      el(
-        "textarea.editor",
-        { ...box, spellcheck: "false", autocapitalize: "off", wrap: "off", required: true },
-        query,
-      ),
-      el("p.more", el("button.button.primary", "Run"), el("span.faint", hint)),
-    ),
-  ];
+  const run = el("p.more", el("button.button.primary", "Run"), el("span.faint", hint));
+  const form = pageForm("sparql", editor.element, run);
+  form.addEventListener("submit", () => editor.dropDraft(), { capture: true });
+  return [el("h1.titled", "SPARQL"), form];
 }
 
 export async function body(params, signal) {
@@ -58,20 +45,29 @@ export async function body(params, signal) {
     words: one.title,
     address: href("sparql", { query: one.query }),
   });
-  return [query && (await outcome(query, signal).catch(failure)), starters("Examples", examples.map(offer))];
+  return [query && (await outcome(query, signal).catch(fault)), starters("Examples", examples.map(offer))];
+}
+
+function fault(error) {
+  editor.mark(error.message.match(FAULTY_LINE)?.[1]);
+  return failure(error);
 }
 
 async function outcome(query, signal) {
-  const result = await (await sparql(query, TABLE, signal)).json();
-  if ("boolean" in result) return el("p.verdict", result.boolean ? "Yes." : "No.");
+  const reply = await sparql(query, TABLE, signal);
+  const warnings = notes(JSON.parse(reply.headers.get("Changegraph-Warnings")) ?? [], "Warnings");
+  const result = await reply.json();
+  if ("boolean" in result) return [warnings, el("p.verdict", result.boolean ? "Yes." : "No.")];
+  const trouble = el("div");
   const download = ([name, type]) => {
-    const onclick = ({ target }) =>
-      save(query, type, `results.${name.toLowerCase()}`).catch((error) =>
-        target.parentNode.after(failure(error)),
+    const onclick = () =>
+      save(query, type, `results.${name.toLowerCase()}`).then(
+        () => fill(trouble),
+        (error) => fill(trouble, failure(error)),
       );
     return el("button.plain", { type: "button", onclick }, `Save as ${name}`);
   };
-  return resultTable(result, Object.entries(DOWNLOADS).map(download));
+  return [warnings, trouble, resultTable(result, Object.entries(DOWNLOADS).map(download))];
 }
 
 /** A plain link could not send the token. */

@@ -17,7 +17,7 @@ const MOST_OFFERS = 9;
 export const title = (params) => `Trace ${params.get("topic") ?? ""}`.trim();
 
 export function head(params) {
-  const placeholder = "A few words, or a PR, commit or API";
+  const placeholder = "A few words, or a PR, commit, API or release";
   return [
     params.get("topic")
       ? el("h1.unseen", title(params))

@@ -6,7 +6,7 @@ import { el } from "../dom.js";
 import { versionOf, versionOrder } from "../keys.js";
 import { basisBadge } from "../parts/edges.js";
 import { field, intro, only, pageForm } from "../parts/forms.js";
-import { section, sectionIndex } from "../parts/lists.js";
+import { fold, section, sectionIndex } from "../parts/lists.js";
 import { notes, nothing } from "../parts/notices.js";
 import { codeSamples } from "../parts/quotes.js";
 import { resultCard, resultList } from "../parts/results.js";
@@ -63,12 +63,19 @@ export async function body(params, signal) {
       ? el("p.verdict", `${count(report.changes.length, "change")} to check.`, gaps)
       : nothing(["The sources record nothing to check, which does not make it safe.", gaps]),
     notes(report.notes),
+    leftOut(report.left_out),
     sectionIndex(sections),
     sections,
   ];
 }
 
-function changeCard(change) {
+function leftOut(changes) {
+  const card = (change) => changeCard(change, el("p.remark", SECTIONS[change.section]));
+  const summary = `Show the ${count(changes.length, "change")} that the filter left out`;
+  return changes.length > 0 && fold(summary, resultList(changes, card));
+}
+
+function changeCard(change, remark) {
   const replacement = (one) =>
     el(
       "li",
@@ -78,8 +85,9 @@ function changeCard(change) {
       basisBadge(one),
     );
   return resultCard(change, [
+    remark,
     change.replacements.length > 0 && el("ul.replacements", change.replacements.map(replacement)),
-    change.deadline && el("p.deadline", el("span.badge.deprecation", "deadline"), " ", change.deadline),
+    change.deadline && el("p.remark", el("span.badge.deprecation", "deadline"), " ", change.deadline),
     codeSamples(change.code),
   ]);
 }

@@ -1,12 +1,12 @@
 // Edges in words, each above the sentence that states it.
 
 import { el } from "../dom.js";
-import { active, basisOf, boundOf, isRepair, passive } from "../wording.js";
+import { BASES, active, basisOf, boundOf, isRepair, passive } from "../wording.js";
 import { keyLink } from "./links.js";
 import { quote } from "./quotes.js";
 
 export function basisBadge(record) {
-  return basisOf(record) && el(`span.badge.${record.basis}`, basisOf(record));
+  return basisOf(record) && el(`span.badge.${record.basis}`, { title: BASES[record.basis] }, basisOf(record));
 }
 
 /** The end that is among `seenFrom` is left out. */
@@ -42,7 +42,7 @@ export function edgeInFull(edge, link = keyLink) {
   return el(
     `div.edge.${edge.basis}`,
     el("p.phrases", edgePhrase(edge, [], link)),
-    edge.basis === "inferred" && el("p.faint", "No source states this edge. It was inferred from:"),
-    edge.evidence.map(quote),
+    basisOf(edge) && el("p.faint", BASES[edge.basis]),
+    edge.evidence.map((one) => quote(one)),
   );
 }

@@ -18,12 +18,29 @@ export function placeOf({ source, line }) {
   return webLink(source, source) ?? (line && !COMMIT_KEY.test(source) ? `${source}:${line}` : source);
 }
 
-export function quote(evidence) {
-  const whole = evidence.quote.replace(LINK_TARGET, "");
-  const words = el("blockquote", { tabindex: -1 }, prose(clipped(whole, LONGEST_QUOTE)));
+const wordsOf = (evidence) => evidence.quote.replace(LINK_TARGET, "");
+
+/** How much of a quote's start says what this title says, markup aside; 0 if it starts otherwise. */
+export function leadOf(evidence, title) {
+  const whole = wordsOf(evidence);
+  const [wanted, found] = [title, whole].map((words) => [...words.matchAll(/[\p{L}\p{N}]/gu)]);
+  if (wanted.length === 0 || wanted.some(([letter], index) => letter !== found[index]?.[0])) return 0;
+  const { index, 0: last } = found[wanted.length - 1];
+  // It runs on to a space, so that no word or span of code is cut in two.
+  let end = index + last.length;
+  const isInCode = () => whole.slice(0, end).split(/`+/).length % 2 === 0;
+  while (end < whole.length && (/\S/.test(whole[end]) || isInCode())) end += 1;
+  return end;
+}
+
+/** The first `lead` characters stand out, in place of a heading. */
+export function quote(evidence, lead = 0) {
+  const whole = wordsOf(evidence);
+  const drawn = (text) => [lead > 0 && el("strong", prose(text.slice(0, lead))), prose(text.slice(lead))];
+  const words = el("blockquote", { tabindex: -1 }, drawn(clipped(whole, LONGEST_QUOTE)));
   const unfold = (event) => {
     event.target.remove();
-    fill(words, prose(whole)).focus();
+    fill(words, drawn(whole)).focus();
   };
   return el(
     "figure.quote",

@@ -2,12 +2,12 @@
 
 import { href } from "../address.js";
 import { el } from "../dom.js";
-import { distinctEdges, edgeId, familyOf, short, versionOf } from "../keys.js";
+import { distinctEdges, edgeId, familyOf, isEntry, short, versionOf } from "../keys.js";
 import { fateOf } from "../wording.js";
 import { basisBadge, edgeItems } from "./edges.js";
 import { keyLink, webLink } from "./links.js";
 import { batched } from "./lists.js";
-import { prose, quote } from "./quotes.js";
+import { leadOf, prose, quote } from "./quotes.js";
 
 const MOST_RELEASES = 3;
 const MOST_QUOTES = 2;
@@ -33,21 +33,24 @@ export function resultCard(result, extra = null) {
   const via = distinctEdges(result.via).filter((edge) => !later.has(edgeId(edge)));
   const isNamedOnly = key && [key, short(key)].includes(result.title);
   const isChange = key && familyOf(key) === "change";
+  const lead = evidence[0] && !isNamedOnly ? leadOf(evidence[0], result.title) : 0;
+  const numbered = result.keys.filter((one) => !isEntry(one));
   return el(
     `li.result.${result.basis ?? ""}`,
     el(
       "div.standing",
-      result.keys.map((one) => keyLink(one)),
+      (numbered.length > 0 ? numbered : result.keys).map((one) => keyLink(one)),
       standing(result),
       basisBadge(result),
+      result.why.includes("states the answer") && el("span.badge.answering", "states the answer"),
       el(
         "span.actions",
         isChange && el("a", { href: href("trace", { topic: key }), "aria-label": `Trace ${key}` }, "Trace"),
         webLink(result.url),
       ),
     ),
-    !isNamedOnly && el("h3", prose(result.title)),
-    evidence.map(quote),
+    !isNamedOnly && !lead && el("h3", prose(result.title)),
+    evidence.map((one, index) => quote(one, index === 0 ? lead : 0)),
     extra,
     via.length > 0 && el("ul.edges", edgeItems(via, view)),
     later.size > 0 && el("div.later", el("h4", "Afterwards"), el("ul.edges", edgeItems(result.later, view))),
@@ -64,5 +67,5 @@ export function resultCard(result, extra = null) {
 }
 
 export function resultList(results, card = (result) => resultCard(result)) {
-  return batched(el("ol.results"), results, card);
+  return batched(el("ol.results"), results, card, { name: `${results.length} ${results[0]?.keys}` });
 }

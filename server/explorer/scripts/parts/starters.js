@@ -3,9 +3,10 @@
 import { href } from "../address.js";
 import { get } from "../api.js";
 import { el } from "../dom.js";
-import { familyOf, short, versionOf, versionOrder } from "../keys.js";
+import { familyOf, short } from "../keys.js";
 import { count } from "../wording.js";
 import { section } from "./lists.js";
+import { projectList, projectsOf } from "./projects.js";
 
 const EDGES_SAMPLED = 200;
 
@@ -55,40 +56,15 @@ export async function frontPage(signal) {
   ];
   const total = (counts) => Object.values(counts).reduce((sum, one) => sum + one, 0);
   const size = `${count(total(stats.nodes), "node")} and ${count(total(stats.edges), "edge")}`;
-  return [
+  const projects = projectsOf(sources);
+  const parts = [
     starters("Places to start", offers),
     section(
       "What it knows",
       null,
       el("p.faint", `${size}, from ${count(sources.length, "source")}.`),
-      coverage(sources),
+      projectList(projects),
     ),
   ];
-}
-
-function coverage(sources) {
-  const rows = sources.flatMap((source) => source.projects.map((project) => ({ project, ...source })));
-  const row = ([project, own]) => {
-    const releases = new Set(
-      own.flatMap((one) => one.releases).filter((key) => key.startsWith(`${project}@`)),
-    );
-    const until = own
-      .map((one) => one.known_until ?? "")
-      .toSorted()
-      .at(-1);
-    const newest = [...releases].map(versionOf).sort(versionOrder).at(-1);
-    const facts = [
-      count(own.length, "source"),
-      releases.size > 0 && count(releases.size, "release"),
-      (newest || until) && `known up to ${newest || until}`,
-      own.some((one) => one.cut_off) && "partly cut off",
-    ];
-    const address = href("show", { key: `project:${project}` });
-    return el(
-      "li",
-      el("a.key", { href: address }, project),
-      el("span.faint", facts.filter(Boolean).join(" · ")),
-    );
-  };
-  return el("ul.panel.rows", [...Map.groupBy(rows, (one) => one.project)].map(row));
+  return projects.length > 1 ? parts.reverse() : parts;
 }

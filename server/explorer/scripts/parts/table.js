@@ -31,7 +31,7 @@ export function resultTable({ head, results }, actions) {
     );
   return [
     el("div.summary", el("h2.tally", count(results.bindings.length, "row")), actions),
-    batched(rows, results.bindings, row, { frame, size: ROWS_AT_FIRST }),
+    batched(rows, results.bindings, row, { frame, size: ROWS_AT_FIRST, name: "rows" }),
   ];
 }
 

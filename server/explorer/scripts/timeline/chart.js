@@ -4,11 +4,10 @@ import { amend, href } from "../address.js";
 import { el, fill, svg } from "../dom.js";
 import { edgeId, short } from "../keys.js";
 import { edgeInFull } from "../parts/edges.js";
-import { active, basisOf, brief, count, fateOf, isRepair } from "../wording.js";
+import { active, basisOf, brief, count, daysBetween, fateOf, isRepair } from "../wording.js";
 import { UNDATED, layOut } from "./layout.js";
 import { AXIS_HEIGHT, CARD, GAP, left, routesOf, top, widthOf } from "./routes.js";
 
-const DAY = 24 * 60 * 60 * 1000;
 const px = (measures) => Object.fromEntries(Object.entries(measures).map(([name, n]) => [name, `${n}px`]));
 
 export function timeline(thread, chosenId) {
@@ -30,11 +29,11 @@ export function timeline(thread, chosenId) {
   function pick(chosen) {
     choose(chosen);
     amend({ edge: edgeId(chosen.edge) });
+    sentence.scrollIntoView({ block: "nearest" });
   }
 
-  const first =
-    wires.find(({ edge }) => edgeId(edge) === chosenId) ?? wires.find(({ edge }) => isRepair(edge));
-  if (wires.length) choose(first ?? wires[0]);
+  const linked = wires.find(({ edge }) => edgeId(edge) === chosenId);
+  if (wires.length) choose(linked ?? wires.find(({ edge }) => isRepair(edge)) ?? wires[0]);
   const chart = el(
     "div.chart",
     { style: px(size) },
@@ -48,23 +47,24 @@ export function timeline(thread, chosenId) {
     layout.places.map((place) => [card(place), leading.get(place)?.map((one) => one.label)]),
   );
   const scroller = el("div.scroller", chart);
-  // Once it is on the page, a wide chart scrolls to the chosen edge.
+  // Once it is on the page, a wide chart scrolls to the edge that the address names, or to the first date.
   requestAnimationFrame(() => {
-    const label = chart.querySelector("[aria-pressed=true]");
-    if (label) scroller.scrollLeft = label.offsetLeft - scroller.clientWidth / 2;
+    const { column } = layout.places.find((place) => place.isDated) ?? layout.places[0];
+    if (linked) scroller.scrollLeft = linked.label.offsetLeft - scroller.clientWidth / 2;
+    else if (left(column) + CARD.width > scroller.clientWidth) scroller.scrollLeft = left(column) - left(0);
   });
   return el(
     "section.panel.timeline",
     { "aria-label": "Time axis" },
     scroller,
-    legend(),
     wires.length > 0 && sentence,
+    legend(thread.edges),
   );
 }
 
 function tick({ label, date, column, span }, previous) {
   const start = Math.max(left(column) - GAP.across / 2, 0);
-  const days = date && previous?.date ? Math.round((Date.parse(date) - Date.parse(previous.date)) / DAY) : 0;
+  const days = daysBetween(previous?.date, date);
   const style = px({ left: start, minWidth: left(column + span) - GAP.across / 2 - start });
   return el(
     label === UNDATED ? "div.moment.undated" : "div.moment",
@@ -78,7 +78,7 @@ function tick({ label, date, column, span }, previous) {
   );
 }
 
-function card({ step, column, lane }) {
+function card({ step, column, lane, astray }) {
   const [key] = step.keys;
   const remark = fateOf(step) || basisOf(step);
   const title = step.title === key ? "Cited, but not described" : step.title;
@@ -88,6 +88,7 @@ function card({ step, column, lane }) {
     el("strong", key ? short(key) : "Passage", step.keys.length > 1 && ` +${step.keys.length - 1}`),
     el("span", title),
     remark && el("em", remark),
+    astray && el("em", astray.toLowerCase()),
   );
 }
 
@@ -117,12 +118,14 @@ function wire({ edge, early, late, pointsBack }, { path, x, y }, pick) {
   return made;
 }
 
-function legend() {
+function legend(edges) {
+  const has = (basis) => edges.some((edge) => edge.basis === basis);
   return el(
     "ul.legend",
     el("li.stroke.repair", "Fixes or reverts"),
     el("li.stroke", "Other stated edge"),
     el("li.stroke.inferred", "Inferred: an edge, or a step's place in this thread"),
+    has("manual") && el("li.stroke.manual", "Added by hand"),
     el("li.hint", "An arrow points at what was fixed or continued. Choose its label to read the sentence."),
   );
 }

@@ -3,13 +3,14 @@
 import { versionOf } from "../keys.js";
 
 export const UNDATED = "No date";
+const OPEN = "Still open";
 
 /**
  * Gives `{places, moments, links, columns, lanes}`. A moment is a date or a release, and spans as many
  * columns as its longest chain needs. A link joins its `early` and `late` place.
  */
 export function layOut({ steps, edges }) {
-  const places = ordered(steps, edges).map((step, index) => ({ step, index }));
+  const places = steps.map((step, index) => ({ step, index }));
   const byKey = new Map(places.flatMap((place) => place.step.keys.map((key) => [key, place])));
   const links = edges.flatMap((edge) => {
     const ends = [byKey.get(edge.subject), byKey.get(edge.object)];
@@ -29,24 +30,23 @@ function momentOf(step) {
   return step.date ?? (step.releases[0] ? `v${versionOf(step.releases[0])}` : UNDATED);
 }
 
-/** What is only cited has no time; it stands before the axis begins. */
-function ordered(steps, edges) {
-  const [subjects, objects] = ["subject", "object"].map((end) => new Set(edges.map((edge) => edge[end])));
-  const isOnlyCited = (step) =>
-    momentOf(step) === UNDATED &&
-    step.keys.some((key) => objects.has(key)) &&
-    !step.keys.some((key) => subjects.has(key));
-  return [...steps.filter(isOnlyCited), ...steps.filter((step) => !isOnlyCited(step))];
-}
-
+/**
+ * The steps keep the order that they came in, and each date has one heading. A step that cannot open the next
+ * moment stands in the present one, and is `astray`: its card gives its own time.
+ */
 function assignColumns(places, parentsOf) {
   const moments = [];
   for (const place of places) {
-    const [label, last] = [momentOf(place.step), moments.at(-1)];
-    if (last?.label !== label) {
-      moments.push({ label, date: place.step.date, column: last ? last.column + last.span : 0, span: 1 });
+    const { step } = place;
+    const [label, last] = [step.status === "open" && step.type !== "issue" ? OPEN : momentOf(step), moments.at(-1)];
+    const isPast = moments.some((one) => one.label === label || (label === step.date && one.date > label));
+    if (!last || !(isPast || label === UNDATED)) {
+      const date = label === step.date ? label : null;
+      moments.push({ label, date, column: last ? last.column + last.span : 0, span: 1 });
     }
     const moment = moments.at(-1);
+    place.astray = moment.label !== label && label;
+    place.isDated = !place.astray && label !== UNDATED;
     place.column = Math.max(moment.column, ...parentsOf(place).map((parent) => parent.column + 1));
     moment.span = Math.max(moment.span, place.column - moment.column + 1);
   }
@@ -67,7 +67,7 @@ function chainsOf(places, links) {
 function assignLanes(chains, parentsOf) {
   const busyUntil = [];
   const startOf = (chain) => Math.min(...chain.map((place) => place.column));
-  const isDated = (chain) => chain.every((place) => momentOf(place.step) !== UNDATED);
+  const isDated = (chain) => chain.every((place) => place.isDated);
   for (const chain of chains.toSorted((a, b) => isDated(b) - isDated(a) || startOf(a) - startOf(b))) {
     const tips = [];
     for (const place of chain) {

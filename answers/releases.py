@@ -7,6 +7,7 @@ from changegraph.answers.coverage import coverage_notes
 from changegraph.answers.presentation import each_entry_once, result_for
 from changegraph.answers.records.releases import Regression, ReleaseHistory, ReleaseSummary
 from changegraph.answers.upgrade.history import History
+from changegraph.answers.upgrade.sections import stays_backstage
 from changegraph.answers.upgrade.span import Span, firm
 from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.chains import chronology
@@ -46,7 +47,9 @@ def release_history(catalog: Catalog, project: str) -> ReleaseHistory:
 
 def _regressions(span: Span, history: History, releases: Sequence[str]) -> Iterator[Regression]:
     catalog, told = span.catalog, set[str]()
-    repairs = history.repairs()
+    repairs = {
+        fix: edges for fix, edges in history.repairs().items() if not stays_backstage(span.changes[fix])
+    }
     for fix in sorted(repairs, key=lambda key: chronology(span.changes[key])):
         copies = (edge.subject for edge in firm(catalog.edges_to([fix], [Relation.BACKPORTS])))
         listing = {key for node in catalog.nodes([fix, *copies]).values() for key in node.releases}

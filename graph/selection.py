@@ -91,10 +91,10 @@ def concept_key(catalog: Catalog, name: str, node_type: NodeType) -> str:
     known = {key.partition(":")[2]: key for key in catalog.keys_of_type(node_type)}
     if name.lower() in known:
         return known[name.lower()]
-    card = taxonomy.lookup(name, NodeType.HARDWARE) if node_type is NodeType.BACKEND else None
-    if card and card.backends:
-        served = ", ".join(key.partition(":")[2] for key in card.backends)
-        raise InputError(f"No backend is known as '{name}', which is hardware. Try: {served}.")
+    maker = taxonomy.lookup(name, NodeType.HARDWARE) if node_type is NodeType.BACKEND else None
+    cards = filter(None, map(taxonomy.concept, taxonomy.descendants(maker.key) if maker else ()))
+    if served := sorted({key.partition(":")[2] for card in cards for key in card.backends}):
+        raise InputError(f"No backend is known as '{name}', which is hardware. Try: {', '.join(served)}.")
     listed_names = (c.key.partition(":")[2] for c in taxonomy.concepts() if c.type is node_type)
     raise _unknown(node_type, name, [*known, *listed_names])
 

@@ -47,8 +47,7 @@ class Account:
     @property
     def is_backstage(self) -> bool:
         """A commit that touches only the project's tests and CI changes nothing that ships."""
-        files = self.node.files
-        return self.is_only_a_commit and bool(files) and all(map(_BACKSTAGE.match, files))
+        return self.is_only_a_commit and stays_backstage(self.node)
 
     @property
     def telling(self) -> tuple[Statement, ...]:
@@ -65,6 +64,11 @@ class Verdict:
     evidence: tuple[Evidence, ...] = ()
     via: tuple[Edge, ...] = ()
     guesses: tuple[Edge, ...] = ()  # the inferred edges, if it rests on nothing else
+
+
+def stays_backstage(change: Node) -> bool:
+    """Whether its files are known, and all are tests or CI."""
+    return bool(change.files) and all(map(_BACKSTAGE.match, change.files))
 
 
 def classify(account: Account) -> Verdict | None:

@@ -70,9 +70,8 @@ def _change(report: Upgrade, change: UpgradeChange, *, whole: bool, is_brief: bo
         for step in change.replacements
     ]
     items += map(prose, parts.remarks(change))
-    items += map(_use, change.uses)
-    if not change.uses:
-        items.append("Not named in your code" if change.checkable else "Unchecked: look by hand")
+    unused = "Not named in your code" if change.checkable else "Unchecked: look by hand"
+    items[:0] = list(map(_use, change.uses)) or [unused]
     quotes = "" if is_brief else "".join(map(quoted, parts.quotes(change, whole=whole)))
     samples = "".join(
         f"<p><small>{escaped(sample.label)}</small></p><pre>{escaped(sample.text)}</pre>"

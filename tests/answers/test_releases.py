@@ -51,7 +51,7 @@ def test_a_regression_lasts_from_its_cause_to_its_fix(knowledge):
     assert knowledge.releases("mill", as_of="2026-05-01").regressions == ()
 
 
-def test_a_backport_spares_its_own_release(clone, ingested):
+def test_a_backport_spares_its_own_release_and_a_fix_to_ci_is_no_regression(clone, ingested):
     clone.commit("Add a scale (#1)")
     flawed = clone.commit("Allow for the tare (#2)")
     clone.git("tag", "v1.0.0")
@@ -59,6 +59,7 @@ def test_a_backport_spares_its_own_release(clone, ingested):
     clone.commit("Add a sieve (#3)")
     clone.git("tag", "v1.1.0")
     fix = clone.commit(f'Fix the tare (#4)\n\nFixes: {flawed[:12]} ("Allow for the tare")')
+    clone.commit(f'Mend the build (#5)\n\nFixes: {flawed[:12]} ("Allow for the tare")', {"ci/run": "make"})
     clone.git("tag", "v1.2.0")
     clone.git("switch", "stable")
     clone.commit(f"Fix the tare\n\n(cherry picked from commit {fix})")
@@ -85,5 +86,5 @@ def test_an_upgrade_joins_a_bullet_to_the_one_that_it_explains(knowledge):
 def test_an_upgrade_keeps_what_its_filter_left_out(knowledge):
     report = knowledge.upgrade("mill", "1.1", "2.0", backends=["cuda"])
     assert [change.keys for change in report.left_out] == [("mill#22",)]
-    with pytest.raises(InputError, match="Try: rocm"):
+    with pytest.raises(InputError, match=r"is hardware\. Try: .*rocm"):
         knowledge.upgrade("mill", "1.1", "2.0", backends=["amd"])

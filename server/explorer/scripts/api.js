@@ -3,7 +3,16 @@
 import { amend, chosenDay, current, paramsOf } from "./address.js";
 
 const STORED_TOKEN = "changegraph-token";
-const DATED_ROUTES = new Set(["ask", "backport", "edges", "list", "neighbourhood", "releases", "show", "trace"]);
+const DATED_ROUTES = new Set([
+  "ask",
+  "backport",
+  "edges",
+  "list",
+  "neighbourhood",
+  "releases",
+  "show",
+  "trace",
+]);
 
 export class ServerError extends Error {
   constructor({ code, message, candidates = [] }) {

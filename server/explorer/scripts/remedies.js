@@ -17,9 +17,13 @@ const CANDIDATES = /(?<= Did you mean) .*\?$|(?<=; give one of): .*$/s;
 
 /** The first clause always stays: it says what happened, and may quote what the reader typed. */
 export function forTheWeb(message) {
-  const [first, ...rest] = REWORDED.reduce((words, pair) => words.replace(...pair), message).split(CLAUSE_START);
+  const [first, ...rest] = REWORDED.reduce((words, pair) => words.replace(...pair), message).split(
+    CLAUSE_START,
+  );
   const kept = [first, ...rest.filter((clause) => !COMMAND.test(clause))].join("").trim().replace(/;$/, ".");
-  return rest.some((clause) => NEEDS_THE_OWNER.test(clause)) ? `${kept} The server's owner can mend this.` : kept;
+  return rest.some((clause) => NEEDS_THE_OWNER.test(clause))
+    ? `${kept} The server's owner can mend this.`
+    : kept;
 }
 
 /** For a message whose candidates follow as links. */

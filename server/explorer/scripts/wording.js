@@ -65,7 +65,8 @@ export function fateOf({ status, type }) {
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export const daysBetween = (from, to) => (from && to ? Math.round((Date.parse(to) - Date.parse(from)) / DAY) : 0);
+export const daysBetween = (from, to) =>
+  from && to ? Math.round((Date.parse(to) - Date.parse(from)) / DAY) : 0;
 
 export const clipped = (words, longest) =>
   words.length > longest ? `${words.slice(0, longest - 1)}…` : words;

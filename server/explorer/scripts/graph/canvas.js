@@ -37,7 +37,9 @@ export class Canvas {
   /** Drops what is gone, adds what is new around the node `origin`, and lays the graph out again. */
   draw(exploration, origin) {
     const view = this.#view;
-    view.remove(view.elements().filter((one) => !exploration.nodes.has(one.id()) && !exploration.edges.has(one.id())));
+    view.remove(
+      view.elements().filter((one) => !exploration.nodes.has(one.id()) && !exploration.edges.has(one.id())),
+    );
     const isNew = (element) => !view.hasElementWithId(element.data.id);
     const centre = origin ? view.getElementById(origin).position() : { x: 0, y: 0 };
     const nodes = [...exploration.nodes.values()].map((node) => nodeElement(node, exploration));

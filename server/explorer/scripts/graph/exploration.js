@@ -26,7 +26,9 @@ export class Exploration {
   }
 
   async expand(key) {
-    const drawn = new Set(this.edgesAt(key).map((edge) => (edge.subject === key ? edge.object : edge.subject)));
+    const drawn = new Set(
+      this.edgesAt(key).map((edge) => (edge.subject === key ? edge.object : edge.subject)),
+    );
     const fan = Math.min(drawn.size + NEIGHBOURS_A_STEP, MOST_NODES);
     const before = { nodes: new Map(this.nodes), edges: new Map(this.edges) };
     await this.#fetch({ key, fan, limit: MOST_NODES });

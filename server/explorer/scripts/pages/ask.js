@@ -113,11 +113,7 @@ function filters(params) {
       ),
       choices(params, "kind", "Kind", KINDS),
       choices(params, "status", "Status", STATUSES),
-      el(
-        "p.more",
-        el("button.button", "Apply"),
-        set.length > 0 && clearing(params),
-      ),
+      el("p.more", el("button.button", "Apply"), set.length > 0 && clearing(params)),
     ),
   );
 }

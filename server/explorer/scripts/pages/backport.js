@@ -24,7 +24,8 @@ export function title(params) {
 }
 
 export function head(params) {
-  const words = "See the fixes that must travel with a change. Give only a branch to see the fixes that it lacks.";
+  const words =
+    "See the fixes that must travel with a change. Give only a branch to see the fixes that it lacks.";
   const fields = el(
     "div.panel.fields",
     field(params, "key", "Changes", { several: true, placeholder: "PRs or hashes", "data-search": true }),
@@ -75,7 +76,8 @@ export async function body(params, signal) {
 
 function verdict({ required, onto }, audit) {
   const changes = count(required.length, "change");
-  if (audit) return required.length ? `${onto} needs ${changes}.` : `${onto} lacks no fix that the sources record.`;
+  if (audit)
+    return required.length ? `${onto} needs ${changes}.` : `${onto} lacks no fix that the sources record.`;
   return required.length ? `Take ${changes} along.` : "The sources record no fix or revert to take along.";
 }
 
@@ -107,7 +109,9 @@ function conflicts(plan) {
 function pickCard(pick) {
   const { commits, held } = pick;
   const holding = held && [
-    held.sign === "ancestry" ? " · the branch inherits it" : [" · on the branch as ", hash(held.commit), `, by ${held.sign}`],
+    held.sign === "ancestry"
+      ? " · the branch inherits it"
+      : [" · on the branch as ", hash(held.commit), `, by ${held.sign}`],
     held.reverted_by && ["; reverted in ", hash(held.reverted_by)],
   ];
   const own = commits.length > 0 ? commits.map((digits) => [hash(digits), " "]) : "No known commit";

@@ -40,7 +40,10 @@ export async function body(params, signal) {
   if (releases.length === 0) {
     const changes = href("ask", { question: `list all changes of ${project}`, project });
     return [
-      nothing([`The sources hold no release of ${project}. `, el("a", { href: changes }, "List its changes")]),
+      nothing([
+        `The sources hold no release of ${project}. `,
+        el("a", { href: changes }, "List its changes"),
+      ]),
       notes(history.notes),
       packages,
     ];
@@ -87,7 +90,9 @@ function releaseDetails(project, release, previous) {
       el("a", { href: href("show", { key }) }, "All its changes"),
       from && el("a", { href: href("upgrade", { project, from, to }) }, `Upgrade from ${from}`),
     ),
-    parts.some(Boolean) ? parts : el("p.faint", "The sources record no breaking change or regression for it."),
+    parts.some(Boolean)
+      ? parts
+      : el("p.faint", "The sources record no breaking change or regression for it."),
   ];
 }
 

@@ -40,7 +40,11 @@ export async function body(params, signal) {
   ];
   const text = [
     notes(overview.notes),
-    evidence.length > 0 && el("div.panel.described", batched(el("div"), evidence, (one) => quote(one), { name: "quotes" })),
+    evidence.length > 0 &&
+      el(
+        "div.panel.described",
+        batched(el("div"), evidence, (one) => quote(one), { name: "quotes" }),
+      ),
     disagreements(node),
     sectionIndex(sections),
     codeSamples(overview.code),

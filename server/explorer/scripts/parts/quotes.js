@@ -5,6 +5,7 @@ import { clipped } from "../wording.js";
 import { webLink } from "./links.js";
 
 const LONGEST_QUOTE = 420;
+const LONGEST_PREFIX = 60; // letters before a title: a component, or a table's first cells
 const LINK_TARGET = /(?<=\])\(https?:\/\/[^\s()]{1,300}\)/g;
 const COMMIT_KEY = /^[^\s#@:]+@[0-9a-f]{7,64}$/;
 
@@ -20,23 +21,30 @@ export function placeOf({ source, line }) {
 
 const wordsOf = (evidence) => evidence.quote.replace(LINK_TARGET, "");
 
-/** How much of a quote's start says what this title says, markup aside; 0 if it starts otherwise. */
-export function leadOf(evidence, title) {
-  const whole = wordsOf(evidence);
-  const [wanted, found] = [title, whole].map((words) => [...words.matchAll(/[\p{L}\p{N}]/gu)]);
-  if (wanted.length === 0 || wanted.some(([letter], index) => letter !== found[index]?.[0])) return 0;
-  const { index, 0: last } = found[wanted.length - 1];
-  // It runs on to a space, so that no word or span of code is cut in two.
-  let end = index + last.length;
-  const isInCode = () => whole.slice(0, end).split(/`+/).length % 2 === 0;
-  while (end < whole.length && (/\S/.test(whole[end]) || isInCode())) end += 1;
-  return end;
+/** The `[start, end]` of a title near a quote's beginning, markup aside; null if it is not there. */
+export function titleIn(evidence, title) {
+  const opening = wordsOf(evidence).slice(0, LONGEST_QUOTE - 1);
+  const [wanted, found] = [title, opening].map((words) => [...words.matchAll(/[\p{L}\p{N}]/gu)]);
+  const isAt = (_, at) => wanted.every(([letter], index) => letter === found[at + index]?.[0]);
+  const first = wanted.length > 0 ? found.slice(0, LONGEST_PREFIX).findIndex(isAt) : -1;
+  if (first < 0) return null;
+  // It runs out to spaces, so that no word or span of code is cut in two.
+  const isInCode = (at) => opening.slice(0, at).split(/`+/).length % 2 === 0;
+  let [start, end] = [found[first].index, found[first + wanted.length - 1].index];
+  while (start > 0 && (/\S/.test(opening[start - 1]) || isInCode(start))) start -= 1;
+  while (end < opening.length && (/\S/.test(opening[end]) || isInCode(end))) end += 1;
+  return [start, end];
 }
 
-/** The first `lead` characters stand out, in place of a heading. */
-export function quote(evidence, lead = 0) {
+/** The range `heading` stands out, in place of a title that would repeat it. */
+export function quote(evidence, heading = null) {
   const whole = wordsOf(evidence);
-  const drawn = (text) => [lead > 0 && el("strong", prose(text.slice(0, lead))), prose(text.slice(lead))];
+  const [start, end] = heading ?? [0, 0];
+  const drawn = (text) => [
+    prose(text.slice(0, start)),
+    heading && el("strong", prose(text.slice(start, end))),
+    prose(text.slice(end)),
+  ];
   const words = el("blockquote", { tabindex: -1 }, drawn(clipped(whole, LONGEST_QUOTE)));
   const unfold = (event) => {
     event.target.remove();

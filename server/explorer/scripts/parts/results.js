@@ -7,7 +7,7 @@ import { fateOf } from "../wording.js";
 import { basisBadge, edgeItems } from "./edges.js";
 import { keyLink, webLink } from "./links.js";
 import { batched } from "./lists.js";
-import { leadOf, prose, quote } from "./quotes.js";
+import { prose, quote, titleIn } from "./quotes.js";
 
 const MOST_RELEASES = 3;
 const MOST_QUOTES = 2;
@@ -33,7 +33,7 @@ export function resultCard(result, extra = null) {
   const via = distinctEdges(result.via).filter((edge) => !later.has(edgeId(edge)));
   const isNamedOnly = key && [key, short(key)].includes(result.title);
   const isChange = key && familyOf(key) === "change";
-  const lead = evidence[0] && !isNamedOnly ? leadOf(evidence[0], result.title) : 0;
+  const heading = evidence[0] && !isNamedOnly ? titleIn(evidence[0], result.title) : null;
   const numbered = result.keys.filter((one) => !isEntry(one));
   return el(
     `li.result.${result.basis ?? ""}`,
@@ -49,8 +49,8 @@ export function resultCard(result, extra = null) {
         webLink(result.url),
       ),
     ),
-    !isNamedOnly && !lead && el("h3", prose(result.title)),
-    evidence.map((one, index) => quote(one, index === 0 ? lead : 0)),
+    !isNamedOnly && !heading && el("h3", prose(result.title)),
+    evidence.map((one, index) => quote(one, index === 0 ? heading : null)),
     extra,
     via.length > 0 && el("ul.edges", edgeItems(via, view)),
     later.size > 0 && el("div.later", el("h4", "Afterwards"), el("ul.edges", edgeItems(result.later, view))),

@@ -38,7 +38,10 @@ function assignColumns(places, parentsOf) {
   const moments = [];
   for (const place of places) {
     const { step } = place;
-    const [label, last] = [step.status === "open" && step.type !== "issue" ? OPEN : momentOf(step), moments.at(-1)];
+    const [label, last] = [
+      step.status === "open" && step.type !== "issue" ? OPEN : momentOf(step),
+      moments.at(-1),
+    ];
     const isPast = moments.some((one) => one.label === label || (label === step.date && one.date > label));
     if (!last || !(isPast || label === UNDATED)) {
       const date = label === step.date ? label : null;

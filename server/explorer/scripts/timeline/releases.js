@@ -22,7 +22,9 @@ export function releaseAxis({ releases, regressions }, chosen, onChoose) {
     const placed = packed(bars, column);
     fill(lanes, placed.map(drawn));
     crowding.textContent =
-      placed.length < bars.length ? `${placed.length} of ${bars.length} bars; the chosen release's come first.` : "";
+      placed.length < bars.length
+        ? `${placed.length} of ${bars.length} bars; the chosen release's come first.`
+        : "";
     onChoose(release);
   }
 
@@ -71,14 +73,19 @@ function barsOf(regressions, columns) {
         return { first, last, fixedIn, isInferred: isGuess(regression) };
       });
   });
-  return [...Map.groupBy(stretches, JSON.stringify).values()].map((same) => ({ ...same[0], size: same.length }));
+  return [...Map.groupBy(stretches, JSON.stringify).values()].map((same) => ({
+    ...same[0],
+    size: same.length,
+  }));
 }
 
 function packed(bars, column) {
   const distance = ({ first, last }) => Math.max(first - column, column - last, 0);
   const lanes = Array.from({ length: MOST_LANES }, () => []);
   for (const bar of bars.toSorted((a, b) => distance(a) - distance(b) || a.isInferred - b.isInferred)) {
-    const lane = lanes.findIndex((held) => held.every(({ first, last }) => last < bar.first || bar.last < first));
+    const lane = lanes.findIndex((held) =>
+      held.every(({ first, last }) => last < bar.first || bar.last < first),
+    );
     lanes[lane]?.push({ ...bar, lane });
   }
   return lanes.flat();

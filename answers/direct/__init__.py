@@ -1,11 +1,12 @@
 """One-line answers to everyday questions, each resting on a release's record or on an entry's own words."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from changegraph.answers.direct import fixes, lives, releases, requirements
 from changegraph.answers.direct.absence import absence
 from changegraph.answers.direct.events import is_name
-from changegraph.answers.direct.narrowing import leaf_term, readings
+from changegraph.answers.direct.narrowing import OF_A_LIFE, leaf_term, readings
 from changegraph.answers.direct.query import Fact, Query, is_package_of, is_version, read_query, unrecorded
 from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
@@ -61,6 +62,16 @@ def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[st
 
 
 def _within(finder: Finder, reading: Reading, query: Query, project: str) -> Fact | None:
+    """A less likely kind counts only if it gives a line where the likeliest gives nothing."""
+    if (fact := _of_its_kind(finder, reading, query, project)) or query.kind in OF_A_LIFE:
+        return fact
+    # These rest on the subject's own words, and not on a search.
+    kinds = (kind for kind in query.other_kinds if kind in OF_A_LIFE)
+    others = (_of_its_kind(finder, reading, replace(query, kind=kind), project) for kind in kinds)
+    return next((each for each in others if each and each.line), None)
+
+
+def _of_its_kind(finder: Finder, reading: Reading, query: Query, project: str) -> Fact | None:
     """By the first reading that gives a line; failing that, what the whole question gave."""
     has_bound = len(query.subject) == 2 and is_version(query.subject[1]) and not query.version
     is_a_need = has_bound and "need" in query.classes and query.kind is Asked.CHANGED

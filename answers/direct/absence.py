@@ -24,7 +24,8 @@ def absence(finder: Finder, reading: Reading, query: Query) -> Fact | None:
     if is_of_releases and not query.projects and len(words) == 1 and words[0].word.isalpha():
         return unrecorded(f"The sources hold no releases of {words[0].text}.")
     # Notes have other names for a card or a backend, which only the search knows.
-    if query.kind not in (*OF_A_LIFE, Asked.MINIMUM) or query.is_pasted or reading.of(Field.TARGET):
+    is_of_a_name = not {query.kind, *query.other_kinds}.isdisjoint((*OF_A_LIFE, Asked.MINIMUM))
+    if not is_of_a_name or query.is_pasted or reading.of(Field.TARGET):
         return None
     project = query.projects[:1]
     among = scope_of(finder.catalog, Filters(projects=project)).excerpts if project else None

@@ -36,15 +36,15 @@ def deed_to(sentence: Wording, places: Sequence[int], *, is_name: bool) -> Deed 
         start = next(supports, start)
     if is_advice(sentence, start) or not _is_head(sentence, end, is_name=is_name):
         return None
-    for cue in sentence.cues["passive"]:
-        if cue.span.start > start and _is_real(sentence, cue) and _is_its_subject(sentence, end, cue):
-            return Deed(cue.name) if _is_clear(sentence, _clause_start(sentence, start), start) else None
     passive = positions(sentence.cues["passive"])
     # The first verb decides: in "remove the deprecated x", the second only describes.
     for cue in (*sentence.cues["active"], *sentence.cues["renaming"]):
         is_verb = cue.span.stop <= start and cue.span.start not in passive and _opens_clause(sentence, cue)
         if is_verb and _is_real(sentence, cue) and _is_clear(sentence, cue.span.stop, start):
             return Deed(cue.name) if cue in sentence.cues["active"] else Deed.RENAMED
+    for cue in sentence.cues["passive"]:
+        if cue.span.start > start and _is_real(sentence, cue) and _is_its_subject(sentence, end, cue):
+            return Deed(cue.name) if _is_clear(sentence, _clause_start(sentence, start), start) else None
     return None
 
 

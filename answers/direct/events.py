@@ -91,7 +91,8 @@ def _read(
                 deed = Deed.REMOVED
             # The next sentence often says what to use.
             both = " ".join(texts[position : position + 2])
-            goes_on = deed is not Deed.ADDED and both in excerpt.text and _is_aside(texts[position + 1 :])
+            is_joined = both in excerpt.text or _advises(texts[position + 1 :])
+            goes_on = deed is not Deed.ADDED and is_joined and _is_aside(texts[position + 1 :])
             words = both if goes_on else text
             found.append(replace(entry, words=words, deed=deed if excerpt.role is Role.ENTRY else None))
     if found and all(each.deed in (None, Deed.RENAMED) for each in found):
@@ -102,6 +103,10 @@ def _read(
 def _is_aside(following: Sequence[str]) -> bool:
     """Whether the next sentence tells no deed of its own."""
     return bool(following) and not deeds.opening_deed(deeds.read_sentence(following[0]))
+
+
+def _advises(following: Sequence[str]) -> bool:
+    return bool(following and deeds.read_sentence(following[0]).cues["advice"])
 
 
 def _opening(texts: Sequence[str]) -> Deed | None:

@@ -102,6 +102,9 @@ def _fixes(finder: Finder, query: Query, timeline: Timeline) -> list[Statement]:
 
     if not (best := best_described(finder, query, project, fits)):
         return []
+    if query.kind is Asked.FIXED and not _is_fix(best):
+        mending = best_described(finder, query, project, _is_fix)
+        best = mending if mending and _is_fix(mending) else best
     backports = [
         e for e in catalog.edges_at(best.excerpt.keys, [Relation.BACKPORTS]) if e.basis is not Basis.INFERRED
     ]

@@ -68,6 +68,8 @@ def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
 def replacement(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
     life = life_of(finder, query, timeline.project)
     if not (events := life.of(*_RETIRING)):
+        if told := next((each for each in reversed(life.mentions) if _names_a_successor(each, query)), None):
+            return quoting(finder.catalog, f"The notes say, {_where(timeline, told)}", told)
         return None if query.is_pasted else _never(finder, query, life, None)
     advising = [each for each in events if each.deed is Deed.RENAMED or _has_advice(each)]
     successors = _successors(finder, events, query)
@@ -170,6 +172,9 @@ def _first_named(query: Query, life: Life) -> Statement | None:
         rf"\b(?:to|in|on|of|from) (?:the )?[\w.]{{0,80}}{name}|{name}(?:\(\))? now", first.words
     )
     is_feature = Kind.FEATURE in first.excerpt.kinds and (len(query.subject) > 1 or is_name(query.subject[0]))
+    # A name that no fix or removal speaks of first came with the entry that first has it.
+    is_new = all(map(is_name, query.subject)) and len(life.mentions) == 1 and not _hints_at_retiring(first)
+    is_feature = is_feature or (is_new and Kind.FIX not in first.excerpt.kinds and not life.events)
     return first if (adds or is_feature) and not is_older and not sentence.cues["fixing"] else None
 
 
@@ -233,6 +238,21 @@ def _successors(finder: Finder, events: Sequence[Statement], query: Query) -> li
 def _has_advice(event: Statement) -> bool:
     cues = deeds.read_sentence(event.words).cues
     return bool(cues["advice"] or cues["passive.renamed"])
+
+
+def _names_a_successor(mention: Statement, query: Query) -> bool:
+    """As in "instead of `soak`, use `rinse`", where no verb retires the name."""
+    sentence = deeds.read_sentence(mention.words)
+    name = api_path(query.subject[-1].text)[-1].lower()
+    own = [at for at, token in enumerate(sentence.tokens) if name in token.word]
+    if not own or sentence.cues["fixing"]:
+        return False
+    before = [token.word for token in sentence.tokens[max(0, own[0] - 2) : own[0]]]
+    if before in (["instead", "of"], ["rather", "than"]):
+        return True
+    return not deeds.is_advice(sentence, own[0]) and any(
+        cue.span.start > own[0] for cue in sentence.cues["passive.renamed"]
+    )
 
 
 def _came_back(life: Life) -> bool:

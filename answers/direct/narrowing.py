@@ -28,7 +28,9 @@ def readings(index: KeywordIndex, query: Query) -> Iterator[Query]:
     if query.kind in OF_A_LIFE and len(subject) > 1:
         # Of "the `speed` of `mill.grind`", the rarer name is the one meant.
         is_bare = bool(runtimes) and len(subject) <= len(runtimes[0]) + MOST_STRAY
-        narrower = names[:1] or (runtimes[0] if is_bare else ())
+        # In "since when can `mill.grind` read zip files", it is not the function that is asked about.
+        is_owner = query.kind is Asked.ADDED and len(subject) - len(names) > MOST_STRAY
+        narrower = () if is_owner else names[:1] or (runtimes[0] if is_bare else ())
         yield from [about(narrower)] if narrower else ()
     elif query.kind is Asked.MINIMUM and " " in query.text:
         packages = [word for word in query.text.split() if any(token.text in word for token in subject)]

@@ -1,12 +1,12 @@
 """A question for one fact, taken apart: whose release it names, and what it is about."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from changegraph.answers.questions.conditions import Field, imported_name
 from changegraph.answers.questions.intent import LONGEST_QUESTION, asks_for_all
-from changegraph.answers.questions.kinds import RUNTIMES, Asked, class_of, kind_of
+from changegraph.answers.questions.kinds import RUNTIMES, Asked, class_of, kinds_of
 from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import Token
 from changegraph.answers.records.results import Result
@@ -34,6 +34,7 @@ _NEEDED = {
     Asked.LATEST: {"latest", "still", "how"},
     Asked.RELEASES: {"many"},
 }
+_DANGLING = ("in", "since")  # as in "mill.soak added in"
 _CLAUSE = re.compile(r"[,;.]")
 _LONGEST_MAJOR = 2  # digits
 
@@ -49,6 +50,7 @@ class Query:
     is_polar: bool = False  # it asks for a yes or a no
     is_pasted: bool = False
     advisory: str | None = None
+    other_kinds: tuple[Asked, ...] = ()  # less likely ones
 
     @property
     def version(self) -> str | None:
@@ -80,19 +82,29 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
     # In "which sieve does mill 3 need?", the project is the one with a version.
     named.sort(key=lambda limit: not any(map(is_version, tokens[limit.span.stop :][:1])))
     own = {at for limit in named if limit.values == named[0].values for at in limit.span}
-    kind = kind_of(reading.question, {tokens[at].word.removesuffix("'s") for at in own})
+    kind, *others = kinds_of(reading.question, {tokens[at].word.removesuffix("'s") for at in own})
     if kind is Asked.SEARCH:
         return None
-    versions = list(_own_versions(tokens, own))
-    subject = [t for at, t in enumerate(tokens) if at not in own and at not in versions and not class_of(t)]
+    asking = (
+        _asking_clause(reading.question, tokens, _NEEDED[kind]) if kind in _NEEDED else range(len(tokens))
+    )
+    versions = [at for at in _own_versions(tokens, own) if at in asking]
+    subject = [
+        tokens[at] for at in asking if at not in own and at not in versions and not class_of(tokens[at])
+    ]
     advisory = next(iter(advisories.named_in(reading.question)), None)
     classes = [class_of(token) for token in tokens]
     is_polar = _is_polar(reading.question, tokens)
     is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
+    is_asked = is_asked or bool(advisory) or classes[-1] in _DANGLING
+    # In "which mill fixed it", the project's name stands for a release.
+    asks_for_release = not _OF_RELEASES.isdisjoint(classes) or any(
+        at and tokens[at - 1].word == "which" and "fixes" not in classes for at in own
+    )
     # "Which fixes ..." asks for all of them, and not for a release.
     has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
     is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
-    is_set = is_plural and _OF_RELEASES.isdisjoint(classes)
+    is_set = is_plural and not asks_for_release and classes[-1] not in _DANGLING
     if kind in _NEEDED and _NEEDED[kind].isdisjoint(classes):
         return None
     is_a_step = kind is Asked.UPGRADE and (is_polar or "fixes" not in classes)
@@ -107,6 +119,7 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         frozenset(filter(None, classes)),
         is_polar=is_polar,
         advisory=advisory,
+        other_kinds=tuple(others),
     )
 
 
@@ -128,6 +141,18 @@ def _is_polar(question: str, tokens: Sequence[Token]) -> bool:
         t for at, t in enumerate(tokens) if not at or _CLAUSE.search(question, tokens[at - 1].end, t.start)
     ]
     return any(class_of(token) in _OPENINGS or token.word == "am" for token in openers)
+
+
+def _asking_clause(question: str, tokens: Sequence[Token], classes: Set[str]) -> range:
+    """In "we are stuck on 1.2, what is the last 1.x?", the last clause, if it names a version itself."""
+    ends = (
+        at
+        for at in range(len(tokens) - 1, 0, -1)
+        if _CLAUSE.search(question, tokens[at - 1].end, tokens[at].start)
+    )
+    last = tokens[(start := next(ends, 0)) :]
+    is_whole = any(class_of(token) in classes for token in last) and any(map(is_version, last))
+    return range(start if is_whole else 0, len(tokens))
 
 
 def _own_versions(tokens: Sequence[Token], project: set[int]) -> Iterator[int]:

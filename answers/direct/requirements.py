@@ -23,7 +23,7 @@ _NUMBER = (
 # What may stand between a name and its version.
 _BOUND = re.compile(
     r"(?:\s+(?:optional|minimum|dependency|requirement|support|versions?|is|now|to|of|at least))*"
-    r"(?:\s+from\s+\S+\s+to)?\s*(?P<below>(?:before|below|older than|prior to)\s)?"
+    r"(?:\s+from\s+\S+\s+to)?\s*(?P<below>(?:before|below|(?:older|earlier|lower|less) than|prior to)\s)?"
     rf"[\s@:(]*(?P<sign>[<>=~^≥]{{0,2}})\s*{_NUMBER}(?P<plus>\+| (?:or|and) (?:newer|later|higher|above|up))?"
 )
 _MORE = re.compile(rf"(?:,? and |,? or |, | & |/)(?:Python )?{_NUMBER}")
@@ -175,4 +175,5 @@ def _states_a_need(entry: Statement, sentence: Wording, places: Sequence[int], *
         return bool(sentence.cues["requirement"]) or is_bare or (not opens_entry and ">" in sentence.text)
     cued = positions(sentence.cues["requirement"])
     others = [t for at, t in enumerate(before[: min(cued, default=0)]) if at not in sentence.filler]
-    return bool(cued) and all(token.word in (entry.excerpt.project, "node.js") for token in others)
+    own = (entry.excerpt.project, entry.excerpt.project.partition(".")[0], "node.js")
+    return bool(cued) and all(token.word in own or is_version(token) for token in others)

@@ -17,6 +17,7 @@ from changegraph.ontology import advisories
 
 WEIGHTS_FILE = "questions.json"
 LIKELY = 0.25  # below this chance, a question is only searched for; above it, the sources must bear it out
+POSSIBLE = 0.1  # from this chance, another kind is tried when the likeliest gives no line
 _SUREST = 50.0  # keeps exp() finite
 
 RUNTIMES = frozenset({"python", "node", "node.js", "nodejs", "rust", "java", "ruby", "php", "pypy", "cuda"})
@@ -45,19 +46,24 @@ class Asked(StrEnum):
     UPGRADE = "upgrade"
 
 
-def kind_of(question: str, projects: Collection[str]) -> Asked:
-    """`projects` holds the words, in lower case, by which the question names any."""
-    return decide(_weights(), features(question, projects))
+def kinds_of(question: str, projects: Collection[str]) -> list[Asked]:
+    """The likeliest first. `projects` holds the words, in lower case, by which the question names any."""
+    return ranked(_weights(), features(question, projects))
 
 
-def decide(weights: Weights, found: Collection[str]) -> Asked:
+def ranked(weights: Weights, found: Collection[str]) -> list[Asked]:
     scores = dict.fromkeys(map(str, Asked), 0.0)
     for feature in found:
         for kind, weight in weights.get(feature, {}).items():
             scores[kind] += weight
-    best = max((kind for kind in scores if kind != Asked.SEARCH), key=scores.__getitem__)
-    chance = 1 / sum(math.exp(min(score - scores[best], _SUREST)) for score in scores.values())
-    return Asked(best) if chance >= LIKELY else Asked.SEARCH
+
+    def chance(kind: str) -> float:
+        return 1 / sum(math.exp(min(score - scores[kind], _SUREST)) for score in scores.values())
+
+    best, *others = sorted((kind for kind in Asked if kind is not Asked.SEARCH), key=chance, reverse=True)
+    if chance(best) < LIKELY:
+        return [Asked.SEARCH]
+    return [best, *(kind for kind in others if chance(kind) >= POSSIBLE)]
 
 
 def features(question: str, projects: Collection[str]) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from changegraph.answers.questions.kinds import WEIGHTS_FILE, Asked, decide, features
+from changegraph.answers.questions.kinds import WEIGHTS_FILE, Asked, features, ranked
 from training.questions.examples import PROJECT, examples
 from training.questions.fitting import fit
 
@@ -16,7 +16,7 @@ def main() -> None:
     for fold in range(FOLDS):
         weights = fit([example for example in written if example.line % FOLDS != fold])
         held = (example for example in written if example.line % FOLDS == fold)
-        outcomes += [(each.kind, decide(weights, features(each.question, [PROJECT]))) for each in held]
+        outcomes += [(each.kind, ranked(weights, features(each.question, [PROJECT]))[0]) for each in held]
     facts = [(kind, guess) for kind, guess in outcomes if kind is not Asked.SEARCH]
     searches = [guess for kind, guess in outcomes if kind is Asked.SEARCH]
     right = sum(kind is guess for kind, guess in facts) / len(facts)

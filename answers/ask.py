@@ -4,17 +4,18 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from changegraph.answers.direct import Fact, Query, fact_for, read_query
-from changegraph.answers.finding.candidates import Candidate, without_chance_matches, without_tail
+from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.gaps import gap_notes
 from changegraph.answers.finding.hops import follow_hops
 from changegraph.answers.finding.matches import Finder, find_matches
+from changegraph.answers.finding.ranking import without_tail
 from changegraph.answers.finding.reranking import reranked
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.sets import find_members
 from changegraph.answers.finding.silence import reason_for_silence, unknown_names
 from changegraph.answers.finding.verdicts import count_line, direct_line, unrecorded_relation
 from changegraph.answers.packages import Stored
-from changegraph.answers.presentation import each_entry_once, result_for, result_for_prose
+from changegraph.answers.presentation import each_entry_once, result_for, result_for_prose, with_twins
 from changegraph.answers.questions import glossary
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading, read_question, with_conditions
@@ -170,10 +171,6 @@ def _rerank(inquiry: Inquiry) -> None:
     inquiry.matches = inquiry.ranked = reranked(inquiry.reading, inquiry.matches)
 
 
-def _chance(inquiry: Inquiry) -> None:
-    inquiry.ranked = without_chance_matches(inquiry.ranked)
-
-
 def _hops(inquiry: Inquiry) -> None:
     inquiry.ranked = follow_hops(inquiry.finder, inquiry.reading, inquiry.ranked)
 
@@ -202,7 +199,6 @@ STAGES: dict[str, Callable[[Inquiry], Answer | None]] = {
     "search": _search,
     "silence": _silence,
     "rerank": _rerank,
-    "chance": _chance,
     "hops": _hops,
     "tail": _tail,
     "present": _present,
@@ -218,6 +214,7 @@ def _results(catalog: Catalog, candidates: Sequence[Candidate]) -> tuple[Result,
     for candidate in candidates:
         if candidate.keys:
             result = result_for(catalog, candidate.keys[0], excerpt=candidate.excerpt, via=candidate.via)
+            result = with_twins(catalog, result, candidate.twins)
         else:
             assert candidate.excerpt
             result = result_for_prose(candidate.excerpt)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from changegraph.answers.records.results import Fates, Result
-from changegraph.graph.catalog import Catalog
+from changegraph.graph.catalog import Catalog, release_order
 from changegraph.graph.chains import chronology
 from changegraph.language.phrases import fate, squeezed
 from changegraph.language.quotes import LONGEST_SENTENCE, quote_of, with_breaks
@@ -46,6 +46,24 @@ def result_for(
         later,
         type=node.type,
         fates=fates_at(catalog, (*via, *later), members),
+    )
+
+
+def with_twins(catalog: Catalog, result: Result, twins: Sequence[str]) -> Result:
+    """The same change under other keys adds those, its releases, its passages and its later history."""
+    others = [result_for(catalog, key) for key in twins]
+    if not others:
+        return result
+    releases = {release for other in others for release in other.releases} - {*result.releases}
+    members = tuple(dict.fromkeys((*result.keys, *twins)))
+    later = tuple(edge for edge in catalog.edges_to(members, _OVERTAKING) if edge.subject not in members)
+    return replace(
+        result,
+        keys=members,
+        evidence=tuple(dict.fromkeys(quote for each in (result, *others) for quote in each.evidence)),
+        releases=(*result.releases, *sorted(releases, key=release_order)),
+        later=later,
+        fates=fates_at(catalog, (*result.via, *later), members),
     )
 
 

@@ -28,7 +28,7 @@ class Hit:
     id: int
     score: float  # the two below, fused
     keyword: float  # BM25, on a scale where three rare words give about 1
-    dense: float | None  # the cosine; None without vectors
+    dense: float | None  # the cosine, on the default model's scale; None without vectors
     matched: tuple[str, ...] = ()  # the question's words that it holds in some form
     shared: float = 0.0  # how many those are, a near synonym or a common word counting for less
 
@@ -44,17 +44,17 @@ class KeywordScorer:
             frequencies = {form: index.frequency(form) for form in keyword.forms}
             # A rare synonym is no better evidence than the word itself.
             own = sum(frequencies[form] for form, fit in keyword.forms.items() if fit == 1)
-            rarity = _rarity(own, index.size)
+            worth = rarity(own, index.size)
             forms = [
-                (f" {form} ", keyword.weight * fit, min(rarity, _rarity(frequencies[form], index.size)))
+                (f" {form} ", keyword.weight * fit, min(worth, rarity(frequencies[form], index.size)))
                 for form, fit in keyword.forms.items()
                 if frequencies[form]
             ]
             self._keywords.append((keyword.text, forms))
-            full += keyword.weight * rarity
+            full += keyword.weight * worth
         # No passage holds all of a long text, and holding one common word proves little.
-        self._telling = _rarity(round(TELLING_SHARE * index.size), index.size)
-        usual = USUAL_WORDS * _rarity(1, index.size)
+        self._telling = rarity(round(TELLING_SHARE * index.size), index.size)
+        usual = USUAL_WORDS * rarity(1, index.size)
         self._full = full**SCALING * usual ** (1 - SCALING)
 
     def score(self, terms: Terms) -> tuple[float, tuple[str, ...], float]:
@@ -65,10 +65,10 @@ class KeywordScorer:
         for text, forms in self._keywords:
             held = [
                 (
-                    fit * rarity * count * (SATURATION + 1) / (count + damping),
-                    fit * min(rarity / self._telling, 1),
+                    fit * worth * count * (SATURATION + 1) / (count + damping),
+                    fit * min(worth / self._telling, 1),
                 )
-                for form, fit, rarity in forms
+                for form, fit, worth in forms
                 if (count := terms.body.count(form) + CONTEXT_WEIGHT * (form in terms.context))
             ]
             if held:
@@ -78,5 +78,5 @@ class KeywordScorer:
         return (total / self._full if total else 0.0), tuple(matched), shared
 
 
-def _rarity(frequency: int, size: int) -> float:
+def rarity(frequency: int, size: int) -> float:
     return log(1 + (size - frequency + 0.5) / (max(frequency, 1) + 0.5))

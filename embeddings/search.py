@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from changegraph.embeddings.encoders import load_encoder
+from changegraph.embeddings.encoders import DEFAULT_MODEL, load_encoder
+from changegraph.embeddings.encoders.scales import Scale, measure_scale
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Hit, Keyword, KeywordScorer
 from changegraph.embeddings.vectors import VECTORS_FILE
@@ -24,6 +25,11 @@ MOST_POSTINGS = 4_000  # ranked for one question; commoner terms still count, bu
 KEYWORD_SHARE = 0.45
 
 _shared_encoder = lru_cache(maxsize=2)(load_encoder)
+
+
+@lru_cache(maxsize=2)
+def _scale_of(model: str) -> Scale:
+    return measure_scale(_shared_encoder(model))
 
 
 class SearchIndex:
@@ -103,7 +109,11 @@ class SearchIndex:
                 return {}
         cosines = vectors.nearest(last[1], limit, self._within if among is None else among)
         others = also - cosines.keys()
-        return cosines | vectors.nearest(last[1], len(others), others)
+        cosines |= vectors.nearest(last[1], len(others), others)
+        if self._model is None or self._model == DEFAULT_MODEL:
+            return cosines
+        scale = _scale_of(self._model)
+        return {excerpt_id: scale.as_default(cosine) for excerpt_id, cosine in cosines.items()}
 
     @cached_property
     def _dense(self) -> tuple[Encoder, VectorIndex] | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from changegraph.embeddings.backlog import BACKLOG_FILE, Backlog
 from changegraph.embeddings.cache import VectorCache, digest
-from changegraph.embeddings.encoders import DEFAULT_MODEL, Encoder, load_encoder
+from changegraph.embeddings.encoders import DEFAULT_MODEL, Encoder, load_encoder, prefixes
 from changegraph.embeddings.windows import windows
 from changegraph.ontology import keys, versions
 from changegraph.ontology.records import Excerpt
@@ -72,7 +72,7 @@ def patch_vectors(
     owners: dict[str, list[int]] = {}  # of each text that is to be embedded
     ages: dict[str, Age] = {}
     with (
-        closing(VectorCache(cache_path, model or DEFAULT_MODEL)) as cache,
+        closing(VectorCache(cache_path, _cached_as(model))) as cache,
         closing(Backlog(folder)) as backlog,
     ):
         backlog.remove(gone)
@@ -92,6 +92,11 @@ def patch_vectors(
             rows += ((number, vector) for text, vector in embedded.items() for number in owners[text])
         pending = backlog.commit()
     return VectorCounts(_index(folder / VECTORS_FILE, gone, sorted(rows)), len(owners), pending)
+
+
+def _cached_as(model: str | None) -> str:
+    """A stored workspace may hold vectors that were made without the model's prefix."""
+    return " ".join((model or DEFAULT_MODEL, *(prefixes(model) or ())[1:]))
 
 
 class _Embedder:

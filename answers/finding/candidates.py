@@ -1,14 +1,12 @@
-"""Possible answers, before they are presented, and which of them would only pad an answer."""
+"""Possible answers, before they are presented."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
+from changegraph.answers.weights import Features
 from changegraph.embeddings.scoring import Hit
 from changegraph.ontology.records import Edge, Excerpt
 from changegraph.ontology.vocabulary import Role
-
-FAINTEST = 0.35  # of the best score
-NEARLY_AS_GOOD = 0.8  # of the best score, for a match of one word
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +18,9 @@ class Candidate:
     via: tuple[Edge, ...] = ()
     why: tuple[str, ...] = ()
     is_exact: bool = False  # it is, or holds, what the question spells out
+    is_looked_up: bool = False  # the question is little more than that
+    twins: tuple[str, ...] = ()  # the same change under other keys
+    features: Features = field(default_factory=dict)
 
 
 def described(excerpt: Excerpt) -> list[tuple[str, ...]]:
@@ -35,34 +36,7 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     distinct = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
         identity: set[object] = {*candidate.keys} or {candidate.excerpt}
-        if not identity <= seen:
-            seen |= identity
+        if not identity <= seen and seen.isdisjoint(candidate.twins):
+            seen.update(identity, candidate.twins)
             distinct.append(candidate)
     return distinct
-
-
-def without_chance_matches(matches: Sequence[Candidate]) -> list[Candidate]:
-    """Where the best match shares several words, one that shares a single word needs more to its credit."""
-    best = matches[0].hit
-    if best is None or len(best.matched) <= 1 or _is_lookup(matches):
-        return list(matches)
-
-    def is_chance(match: Candidate) -> bool:
-        if match.is_exact or not match.hit or len(match.hit.matched) > 1:
-            return False
-        is_as_alike = match.hit.dense is not None and best.dense is not None and match.hit.dense >= best.dense
-        return not is_as_alike and match.score < NEARLY_AS_GOOD * matches[0].score
-
-    return [match for match in matches if not is_chance(match)]
-
-
-def without_tail(matches: Sequence[Candidate], ranked: Sequence[Candidate]) -> list[Candidate]:
-    """A look-up finds all that hold the name; a search has a tail that fades."""
-    if _is_lookup(matches):
-        return list(ranked)
-    least = FAINTEST * ranked[0].score
-    return [found for found in ranked if found.score >= least or (found.is_exact and not found.via)]
-
-
-def _is_lookup(matches: Sequence[Candidate]) -> bool:
-    return matches[0].is_exact and all(match.hit and match.hit.dense is None for match in matches)

@@ -127,14 +127,14 @@ def _fits(reading: Reading) -> dict[tuple[Relation, bool], float]:
 def _steps(
     finder: Finder, anchor: Candidate, fits: dict[tuple[Relation, bool], float]
 ) -> Iterator[Candidate]:
-    steps = []
-    for edge in finder.catalog.edges_at(anchor.keys, {relation for relation, _ in fits}):
-        to_object = edge.subject in anchor.keys
+    steps, own = [], (*anchor.keys, *anchor.twins)
+    for edge in finder.catalog.edges_at(own, {relation for relation, _ in fits}):
+        to_object = edge.subject in own
         target = edge.object if to_object else edge.subject
         fit = fits.get((edge.relation, to_object), 0.0) * _trust(edge)
         if (
             fit
-            and target not in anchor.keys
+            and target not in own
             and _may_answer(
                 finder, target, is_asked=fit > RELATED or edge.relation is Relation.AFFECTS_HARDWARE
             )

@@ -1,10 +1,12 @@
 """The changes and passages that a question describes: what it spells out first, then what search finds."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from changegraph.answers.finding.candidates import Candidate, best_first, described
+from changegraph.answers.finding.features import with_features
+from changegraph.answers.finding.ranking import ranked
 from changegraph.answers.finding.scope import Scope, scope_of
 from changegraph.answers.packages import Stored
 from changegraph.answers.questions.conditions import Field, imported_name
@@ -18,19 +20,13 @@ from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology.records import Excerpt
-from changegraph.ontology.vocabulary import API_RELATIONS, Relation
+from changegraph.ontology.vocabulary import API_RELATIONS
 
 DEPTH = 60  # excerpts that are ranked
-NAMED_SCORE = 3.0  # of a change whose number is given; no search score comes near
-NAME_BONUS = 0.5
-ELSEWHERE = 0.1  # of that bonus, where the other words of the question point away from the name
-FOREIGN = -0.05  # for a passage of another project that only names the one asked about
-SECOND_EXCERPT = 0.1  # the share of its score that another excerpt on the same change adds
+NAMED_SCORE = 3.0  # of a change whose number is given; the best of a search scores 1
+CITING_SCORE = 0.5
 SHORTEST_PASTE = 4  # words
 WORDS_BESIDE_A_NAME = 2  # with more, the question describes something and is no mere look-up
-_CONDITION_BONUS = {Field.RELEASE: 0.04, Field.DATE: 0.25, Field.TARGET: 0.08}
-_DEED_BONUS = {Relation.MENTIONS: 0.0, Relation.MODIFIES: 0.05}
-_DEFINING_BONUS = 0.2  # for introducing, deprecating or removing a named API
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +60,17 @@ def find_matches(finder: Finder, reading: Reading) -> list[Candidate]:
     """Best first. A number, a bare name or a pasted text is answered without the model."""
     if reading.references and (named := _named(finder, reading)):
         return named
+    matches = ranked(proposed(finder, reading))
+    if not (matches and matches[0].is_looked_up):
+        return matches
+    # What holds the name as it was typed comes before its other spellings.
+    least = min((match.score for match in matches if match.is_exact), default=1.0)
+    spelt = [match for match in matches if match.is_exact]
+    return spelt + [replace(m, score=m.score * least) for m in matches if not m.is_exact]
+
+
+def proposed(finder: Finder, reading: Reading) -> list[Candidate]:
+    """The changes that may answer, with their features and in no order."""
     others = sum(keyword.weight == 1 for keyword in reading.keywords) - len(reading.names)
     holders = {name.text: _holders(finder, name, DEPTH if others > 0 else EVERY) for name in reading.names}
     pasted = _pasted(finder, reading)
@@ -74,18 +81,14 @@ def find_matches(finder: Finder, reading: Reading) -> list[Candidate]:
     hits = [] if is_lookup else _search(finder, reading)
     sure = exact | _other_spellings(finder, reading) if is_lookup else exact
     hits += _search_among(finder, reading, sure - {hit.id for hit in hits}, dense=not is_lookup)
-
-    # A name decides a look-up, but is one clue among many in a long description.
-    name_bonus = NAME_BONUS / max(len(reading.names) + max(others - WORDS_BESIDE_A_NAME, 0) / 2, 1)
-    name_bonus *= ELSEWHERE if is_elsewhere else 1
-    candidates = []
+    passages = []
     for candidate in _of_projects(reading, as_candidates(finder, hits)):
         assert candidate.hit
-        bonuses = [(name_bonus, f"holds {text}") for text, ids in holders.items() if candidate.hit.id in ids]
-        bonuses += [(NAME_BONUS, "holds the very words")] * (candidate.hit.id in pasted)
-        candidate = replace(candidate, is_exact=bool(bonuses))
-        candidates.append(_raised(candidate, [*bonuses, *_condition_bonuses(finder, reading, candidate)]))
-    return best_first(_with_deeds(finder, reading, _pooled(candidates), name_bonus / NAME_BONUS))
+        held = [f"holds {text}" for text, ids in holders.items() if candidate.hit.id in ids]
+        held += ["holds the very words"] * (candidate.hit.id in pasted)
+        why = (*held, *candidate.why)
+        passages.append(replace(candidate, is_exact=bool(held), is_looked_up=is_lookup, why=why))
+    return with_features(finder.catalog, finder.index.keywords, reading, passages, holders)
 
 
 def as_candidates(finder: Finder, hits: Sequence[Hit]) -> list[Candidate]:
@@ -108,18 +111,11 @@ def _of_projects(reading: Reading, candidates: list[Candidate]) -> list[Candidat
             project == excerpt.project or imported_name(project) in excerpt.text.lower() for project in named
         )
 
-    return [
-        c
-        if not named or (c.excerpt and c.excerpt.project in named)
-        else _raised(c, [(FOREIGN, "another project")])
-        for c in candidates
-        if not is_firm or is_about(c.excerpt)
-    ]
+    return [candidate for candidate in candidates if not is_firm or is_about(candidate.excerpt)]
 
 
 def _reasons(hit: Hit) -> tuple[str, ...]:
-    words = (f"keywords {hit.keyword:.2f}: {', '.join(hit.matched)}",) if hit.matched else ()
-    return (*words, f"meaning {hit.dense:.2f}") if hit.dense is not None else words
+    return (f"matches {', '.join(hit.matched)}",) if hit.matched else ()
 
 
 def _named(finder: Finder, reading: Reading) -> list[Candidate]:
@@ -134,11 +130,11 @@ def _named(finder: Finder, reading: Reading) -> list[Candidate]:
         spelling = re.split(r"[#@/-]", reference.typed)[-1]
         for excerpt in finder.holding(spelling).values():
             named += [
-                Candidate(keys, NAME_BONUS, excerpt, why=(f"cites {reference.typed}",), is_exact=True)
+                Candidate(keys, CITING_SCORE, excerpt, why=(f"cites {reference.typed}",), is_exact=True)
                 for keys in described(excerpt)
                 if finder.allows(keys) and (reference.keys or len(reading.keywords) <= WORDS_BESIDE_A_NAME)
             ]
-    return best_first(named)
+    return best_first(replace(candidate, is_looked_up=True) for candidate in named)
 
 
 def _holders(finder: Finder, name: Name, limit: int) -> set[int]:
@@ -196,39 +192,3 @@ def _search(finder: Finder, reading: Reading) -> list[Hit]:
 def _search_among(finder: Finder, reading: Reading, ids: set[int], *, dense: bool) -> list[Hit]:
     hits = finder.index.search(reading.subject, len(ids), ids, keywords=reading.keywords, dense=dense)
     return hits + [Hit(excerpt_id, 0.0, 0.0, None) for excerpt_id in sorted(ids - {hit.id for hit in hits})]
-
-
-def _condition_bonuses(finder: Finder, reading: Reading, candidate: Candidate) -> Iterator[tuple[float, str]]:
-    """A symptom's release or card is where it was seen, which need not be what the fix says."""
-    for condition in reading.conditions:
-        if candidate.hit and candidate.hit.id in scope_of(finder.catalog, condition).excerpts:
-            yield _CONDITION_BONUS.get(condition.field, 0.0), f"meets {condition}"
-
-
-def _raised(candidate: Candidate, bonuses: Sequence[tuple[float, str]]) -> Candidate:
-    reasons = (f"{reason} ({bonus:+.2f})" for bonus, reason in bonuses if bonus)
-    score = candidate.score + sum(bonus for bonus, _ in bonuses)
-    return replace(candidate, score=score, why=(*candidate.why, *reasons))
-
-
-def _pooled(candidates: Sequence[Candidate]) -> list[Candidate]:
-    by_change: dict[object, list[Candidate]] = {}
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        by_change.setdefault(candidate.keys or candidate.excerpt, []).append(candidate)
-    return [
-        _raised(
-            best, [(SECOND_EXCERPT * other.hit.score, "a second passage") for other in rest[:1] if other.hit]
-        )
-        for best, *rest in by_change.values()
-    ]
-
-
-def _with_deeds(
-    finder: Finder, reading: Reading, candidates: list[Candidate], share: float
-) -> list[Candidate]:
-    edges = finder.catalog.edges_to([api for name in reading.names for api in name.apis], API_RELATIONS)
-    deeds: dict[str, tuple[float, str]] = {}
-    for edge in edges:
-        deed = share * _DEED_BONUS.get(edge.relation, _DEFINING_BONUS), f"{edge.relation} {edge.object}"
-        deeds[edge.subject] = max(deed, deeds.get(edge.subject, deed))
-    return [_raised(c, sorted(deeds[key] for key in c.keys if key in deeds)[-1:]) for c in candidates]

@@ -6,13 +6,14 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from changegraph.answers.finding.candidates import Candidate, best_first
+from changegraph.answers.finding.ranking import share_of
 from changegraph.answers.questions.reading import Reading
 
 if TYPE_CHECKING:
     from changegraph.embeddings.encoders.sentence_transformers import Reranker
 
 RERANKED = 20
-WEIGHT = 0.012  # of one logit, against a search score; the logits span about 20
+WEIGHT = 0.25  # of one of its logits, against the ranker's log odds
 
 
 def reranked(reading: Reading, matches: Sequence[Candidate]) -> list[Candidate]:
@@ -22,7 +23,9 @@ def reranked(reading: Reading, matches: Sequence[Candidate]) -> list[Candidate]:
     lowest = min(logits, default=0.0)
     raised = [
         replace(
-            match, score=match.score + WEIGHT * (logit - lowest), why=(*match.why, f"reranker {logit:.1f}")
+            match,
+            score=match.score * share_of(WEIGHT * (logit - lowest)),
+            why=(*match.why, f"reranker {logit:.1f}"),
         )
         for (match, _), logit in zip(judged, logits, strict=True)
     ]

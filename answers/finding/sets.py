@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from changegraph.answers.finding import ranking
 from changegraph.answers.finding.candidates import Candidate, best_first, described
+from changegraph.answers.finding.features import with_features
 from changegraph.answers.finding.matches import Finder, as_candidates
 from changegraph.answers.finding.membership import scope_of_set, spellings
 from changegraph.answers.finding.silence import missing_brands, reason_for_silence
@@ -79,7 +81,7 @@ def _about(finder: Finder, reading: Reading) -> Members:
         return Members(holding if reading.names else entries or holding)
     hits = finder.index.search(" ".join(groups), RANKED, finder.allowed, keywords=reading.keywords)
     ranked = best_first(as_candidates(finder, hits))
-    if not holding and (reason := reason_for_silence(finder, reading, ranked)):
+    if not holding and (reason := _reason_for_none(finder, reading, ranked)):
         return Members(near=ranked, notes=(reason,))
     ranked = [candidate for candidate in ranked if candidate.keys] or ranked
     with_names = set(index.holding_all(names, EVERY, {hit.id for hit in hits})) if names else set()
@@ -95,6 +97,11 @@ def _about(finder: Finder, reading: Reading) -> Members:
 
     members = best_first([*entries, *(other for rank, other in enumerate(ranked) if belongs(rank, other))])
     return Members(members or holding, is_certain=len(members) == len(entries))
+
+
+def _reason_for_none(finder: Finder, reading: Reading, alike: Sequence[Candidate]) -> str | None:
+    changes = with_features(finder.catalog, finder.index.keywords, reading, alike, {})
+    return reason_for_silence(finder, reading, ranking.ranked(changes))
 
 
 def _issues(finder: Finder, members: Members) -> Members:

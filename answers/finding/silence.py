@@ -2,50 +2,81 @@
 
 import re
 from collections.abc import Sequence
+from math import log
 
 from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.gaps import unknown_release
 from changegraph.answers.finding.matches import Finder
+from changegraph.answers.finding.overlap import Overlap
+from changegraph.answers.finding.ranking import has_vectors
 from changegraph.answers.questions.keywords import PART_FIT
 from changegraph.answers.questions.names import INNER_CAPITAL
 from changegraph.answers.questions.reading import Reading
+from changegraph.answers.weights import SILENCE, Features, fitted
 from changegraph.embeddings.scoring import Keyword
+from changegraph.embeddings.words import phrase
 from changegraph.language.phrases import NO_ANSWER
 
 JUDGED = 5  # matches
 MOST_CHECKED = 2_000  # passages that are read for a name's own spelling
 
-# A passage's support is its cosine, raised by the words that it shares with the question.
-PER_WORD = 0.08
-MOST_WORDS = 5
-KEYWORD_WEIGHT = 0.3
-ASSUMED_COSINE = 0.3  # without vectors
-ENOUGH = 0.48
-UNKNOWN_WORDS = 0.35  # more is needed by this much if no source knows any of the question's words
+# Among more words than these, a name that no source has is one clue of many. An entry may leave out the
+# name of the code that it changes, but hardly that of a product which it adds.
+WORDS_WITH_CODE, WORDS_WITH_A_BRAND = 2, 3
 RICH_VOCABULARY = 1_000  # excerpts; with fewer, an unknown word says less
-UNKNOWN_NAME = 0.2  # more is needed by this much beside a name that no source has
-WORDS_OF_A_SUBJECT = 4  # among more words than these, that name is one clue of many
+_OF_THE_BEST = (
+    "keywords",
+    "meaning",
+    "share of the words",
+    "words in the title",
+    "words side by side",
+    "names",
+    "share of the title",
+    "synonyms only",
+    "words in file names",
+)
 
 
 def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candidate]) -> str | None:
     """None if the matches are good enough to be shown as answers."""
     unknown = unknown_names(finder, reading)
-    if any(match.is_exact for match in matches[:JUDGED]) and (reading.references or not unknown):
+    if matches and matches[0].is_looked_up and (reading.references or not unknown):
         return None
     if reading.is_question and (release := unknown_release(finder.catalog, reading)):
         return f"The sources hold no change of release {release}."
-    support = max(map(_support, matches[:JUDGED]), default=0.0)
-    telling = [word for word in reading.keywords if word.weight == 1]
-    count = max(len(telling), 1)
-    is_one_word = len(reading.parse.wording.tokens) == 1 and not unknown
-    if is_one_word and any(match.hit and match.hit.matched for match in matches[:1]):
-        return None  # grep would find it
-    strange = sum(not _is_known(finder, word) for word in telling) / count
-    needed = ENOUGH + UNKNOWN_WORDS * strange * min(finder.index.keywords.size / RICH_VOCABULARY, 1)
-    is_the_subject = count <= WORDS_OF_A_SUBJECT // 2 and any(map(_is_spelt_as_a_name, unknown))
-    if is_the_subject or (unknown and support < needed + UNKNOWN_NAME * min(WORDS_OF_A_SUBJECT / count, 1)):
-        return f"No source mentions {' or '.join(unknown)}."
-    return None if support >= needed else NO_ANSWER
+    missing = f"No source mentions {' or '.join(unknown)}." if unknown else NO_ANSWER
+    telling = {word.text for word in reading.keywords if word.weight == 1}
+    if not matches or any(_is_the_subject(name, len(telling)) for name in unknown):
+        return missing
+    if not unknown and _grep_finds(finder, reading, matches[0]):
+        return None
+    if not (
+        has_vectors(matches) or any(m.is_exact or (m.hit and telling & {*m.hit.matched}) for m in matches)
+    ):
+        return missing
+    model = fitted(SILENCE, has_vectors=has_vectors(matches))
+    return None if model.score(support(finder, reading, matches)) >= model.threshold else missing
+
+
+def support(finder: Finder, reading: Reading, matches: Sequence[Candidate]) -> Features:
+    """What speaks for and against there being an answer among the matches, which stand best first."""
+    index, judged = finder.index.keywords, matches[:JUDGED]
+    words = max(sum(word.weight == 1 for word in reading.keywords), 1)
+    strange = Overlap(index, reading.keywords, "").unknown
+    unknown = unknown_names(finder, reading)
+    best = {name: matches[0].features.get(name, 0.0) for name in _OF_THE_BEST}
+    return best | {
+        "any": 1.0,
+        "closest meaning": max(match.features.get("meaning", 0.0) for match in judged),
+        "most words shared": max(match.features.get("words shared", 0.0) for match in judged),
+        "lead over the next": 1 - judged[-1].score,
+        "unknown words": strange * min(index.size / RICH_VOCABULARY, 1),
+        "unknown name": bool(unknown),
+        "unknown names among the words": min(sum(map(_is_spelt_as_a_name, unknown)) / words, 1),
+        "unknown brand": any(map(INNER_CAPITAL.fullmatch, unknown)),
+        "words": log(words),
+        "passages": log(index.size + 1),
+    }
 
 
 def unknown_names(finder: Finder, reading: Reading) -> list[str]:
@@ -63,13 +94,12 @@ def missing_brands(finder: Finder, reading: Reading) -> list[str]:
     return [name for name in unknown_names(finder, reading) if INNER_CAPITAL.fullmatch(name)]
 
 
-def _support(match: Candidate) -> float:
-    if not (hit := match.hit):
-        return 0.0
-    cosine = ASSUMED_COSINE if hit.dense is None else hit.dense
-    # One name that it holds does not make up for another that it lacks.
-    bonuses = 0.0 if match.is_exact else match.score - hit.score
-    return cosine + PER_WORD * min(hit.shared, MOST_WORDS) + KEYWORD_WEIGHT * hit.keyword + bonuses
+def _grep_finds(finder: Finder, reading: Reading, best: Candidate) -> bool:
+    """A word or a phrase that stands in the sources is found, however large they are."""
+    if len(reading.parse.wording.tokens) == 1:
+        return bool(best.hit and best.hit.matched)
+    said = phrase(reading.question)
+    return bool(reading.keywords and said and finder.index.keywords.holding_any([said], 1, finder.allowed))
 
 
 def _is_known(finder: Finder, keyword: Keyword) -> bool:
@@ -82,6 +112,11 @@ def _is_known(finder: Finder, keyword: Keyword) -> bool:
     texts = (" ".join((each.text, *each.headings, *(code.text for code in each.code))) for each in excerpts)
     spelt = re.compile(rf"(?<![a-z]){re.escape(keyword.text.removesuffix('s'))}", re.IGNORECASE)
     return len(excerpts) == MOST_CHECKED or any(map(spelt.search, texts))
+
+
+def _is_the_subject(name: str, words: int) -> bool:
+    most = WORDS_WITH_A_BRAND if INNER_CAPITAL.fullmatch(name) else WORDS_WITH_CODE
+    return _is_spelt_as_a_name(name) and words <= most
 
 
 def _is_spelt_as_a_name(word: str) -> bool:

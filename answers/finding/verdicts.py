@@ -37,7 +37,7 @@ def direct_line(
     best = ranked[0]
     # A path from any but the closest match may answer another question.
     ends = {end for edge in best.via for end in (edge.subject, edge.object)}
-    if reading.hops and not ends.isdisjoint(closest.keys) and asked in _TOLD_BY_A_PATH:
+    if reading.hops and not ends.isdisjoint((*closest.keys, *closest.twins)) and asked in _TOLD_BY_A_PATH:
         is_guess = any(edge.basis is Basis.INFERRED for edge in best.via)
         is_guess |= "replacement" in reading.hops and best.via[0].relation is Relation.MENTIONS
         return None if is_guess or not _is_asked(reading, best) else _path_line(catalog, ranked)

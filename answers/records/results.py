@@ -11,7 +11,7 @@ Fates = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    keys: tuple[str, ...]  # one node, or the PRs of one entry
+    keys: tuple[str, ...]  # one node, the PRs of one entry, or a change with its merge and backports
     title: str
     evidence: tuple[Evidence, ...] = ()  # the first is the passage that describes it
     via: tuple[Edge, ...] = ()  # the path from a search hit to it

@@ -1,10 +1,11 @@
-"""The changes that a few words are about: the best match, its equals, and its close neighbours."""
+"""The changes that a few words are about: those that score as members, and their close neighbours."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from changegraph.answers.trace.kin import Kin
+from changegraph.answers.trace.membership import members
 from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
 from changegraph.embeddings.words import phrase, terms
@@ -15,11 +16,9 @@ from changegraph.ontology.records import Excerpt, Node
 from changegraph.ontology.vocabulary import Kind, NodeType, Role, Status
 
 _QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)++(?:\(\))?")
-_HITS = 80
+HITS = 80
 _WEAKEST_MATCH = 0.35  # below this fused score, the sources do not speak of the topic
-_EQUAL = 0.75  # shares of the best match's score
-_CLOSE = 0.6
-_NAMED = 0.5
+_CLOSE = 0.6  # of the best match's score
 _COMMON = 0.04  # of all passages
 _COMMONER = 5  # times as many passages
 _NEIGHBOURING = 4  # lines between two paragraphs
@@ -45,28 +44,22 @@ def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Ki
         return {}
     best = matches[0]
     matches = [match for match in matches if match.node.project == best.node.project]
-    said = f" {phrase(topic)} "
-    equals = [
-        match
-        for match in matches
-        if (_is_equal(match.hit, best.hit) and _shares_a_telling_word(index, match.hit, best.hit))
-        or (len(topic.split()) > 1 and said in f" {phrase(match.node.title)} ")
-    ]
+    hits = list(dict.fromkeys(match.hit for match in matches))
+    chances = members(index.keywords, topic, hits, {match.hit.id: match.excerpt for match in matches})
+    equals = [match for match in matches if match.hit.id in chances] or [best]
     found: dict[str, Kin] = {}
     for match in equals:
-        found.setdefault(
-            match.node.key, Kin(0.9 * match.hit.score / best.hit.score, "on the topic", on_topic=True)
-        )
+        found.setdefault(match.node.key, Kin(chances.get(match.hit.id, 0.5), "on the topic", on_topic=True))
     for match in matches:
         share = match.hit.score / best.hit.score
         if share >= _CLOSE and _is_beside(match.excerpt, equals):
             found.setdefault(match.node.key, Kin(0.9 * share, "told in the next passage"))
     # What is unfinished is worth knowing even where the words alone give a thread.
     statuses = (Status.OPEN,) if len(found) >= _OWN_THREAD else (Status.OPEN, Status.MERGED, None)
-    for name, members in _named_components(catalog, topic, best):
+    for name, filed in _named_components(catalog, topic, best):
         if _is_commonplace(index, name, best.hit):
             continue
-        for key in (node.key for node in members if node.status in statuses):
+        for key in (node.key for node in filed if node.status in statuses):
             found.setdefault(key, Kin(0.6, f"in {name}"))
         for key in _speaking_of(name, matches):
             found.setdefault(key, Kin(0.4, f"speaks of {name}"))
@@ -74,22 +67,10 @@ def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Ki
 
 
 def _matches(catalog: Catalog, index: SearchIndex, topic: str) -> list[_Match]:
-    hits = index.search(topic, _HITS)
+    hits = index.search(topic, HITS)
     excerpts = catalog.excerpts(hit.id for hit in hits)
     nodes = catalog.nodes(key for excerpt in excerpts.values() for key in excerpt.keys)
     return [_Match(nodes[key], hit, excerpts[hit.id]) for hit in hits for key in excerpts[hit.id].keys]
-
-
-def _is_equal(hit: Hit, best: Hit) -> bool:
-    """In its words as well as its meaning: a vague likeness is not the same work."""
-    if hit.score >= _EQUAL * best.score and hit.keyword >= _EQUAL * best.keyword:
-        return True
-    names = {word for word in best.matched if not word.isalpha()}  # such as `io_uring` or `http3`
-    return bool(names) and names <= set(hit.matched) and hit.score >= _NAMED * best.score
-
-
-def _shares_a_telling_word(index: SearchIndex, hit: Hit, best: Hit) -> bool:
-    return not hit.matched or not all(_is_commonplace(index, word, best) for word in hit.matched)
 
 
 def _is_commonplace(index: SearchIndex, word: str, best: Hit) -> bool:
@@ -99,14 +80,14 @@ def _is_commonplace(index: SearchIndex, word: str, best: Hit) -> bool:
     return own > _COMMON * index.keywords.size and own > _COMMONER * min(counts, default=own)
 
 
-def _is_beside(excerpt: Excerpt, members: list[_Match]) -> bool:
+def _is_beside(excerpt: Excerpt, equals: list[_Match]) -> bool:
     """Neighbouring paragraphs tell one story; neighbouring list items need not."""
     at = excerpt.evidence
     return excerpt.role is Role.PROSE and any(
         other.role is Role.PROSE
         and (other.evidence.source, other.headings) == (at.source, excerpt.headings)
         and max(at.line - other.evidence.end_line, other.evidence.line - at.end_line) <= _NEIGHBOURING
-        for other in (member.excerpt for member in members)
+        for other in (match.excerpt for match in equals)
     )
 
 
@@ -116,8 +97,8 @@ def _named_components(catalog: Catalog, topic: str, best: _Match) -> Iterator[tu
     for component in catalog.keys_of_type(NodeType.COMPONENT, best.node.project):
         name = keys.parts_of(component).name
         words = set(terms(name))
-        if words & asked and words <= said | asked and (members := small_component(catalog, component)):
-            yield name, [node for node in catalog.nodes(members).values() if node.kinds != (Kind.DOCS,)]
+        if words & asked and words <= said | asked and (filed := small_component(catalog, component)):
+            yield name, [node for node in catalog.nodes(filed).values() if node.kinds != (Kind.DOCS,)]
 
 
 def _speaking_of(name: str, matches: list[_Match]) -> Iterator[str]:

@@ -1,10 +1,19 @@
 """Text to vectors. Each library has a module here, imported only when its model is asked for."""
 
+import re
+
 from changegraph.embeddings.encoders.base import Encoder
 
-__all__ = ["DEFAULT_MODEL", "Encoder", "load_encoder"]
+__all__ = ["DEFAULT_MODEL", "Encoder", "load_encoder", "prefixes"]
 
 DEFAULT_MODEL = "all-MiniLM-L6-v2"
+
+_E5 = re.compile(r"(?i)(?<![a-z0-9])e5-(?:small|base|large)(?!-instruct)")
+
+
+def prefixes(name: str | None) -> tuple[str, str] | None:
+    """For questions and for passages, where a model was trained with some and its files do not say so."""
+    return ("query: ", "passage: ") if name and _E5.search(name) else None
 
 
 def load_encoder(name: str | None = None, *, indexing: bool = False) -> Encoder:
@@ -19,4 +28,4 @@ def load_encoder(name: str | None = None, *, indexing: bool = False) -> Encoder:
         return OnnxEncoder(indexing=indexing)
     from changegraph.embeddings.encoders.sentence_transformers import LibraryEncoder
 
-    return LibraryEncoder(name)
+    return LibraryEncoder(name, prefixes(name))

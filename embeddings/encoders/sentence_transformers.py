@@ -15,8 +15,10 @@ RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 class LibraryEncoder:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, prefixes: tuple[str, str] | None = None) -> None:
         self._model = _load(_library(f"The model {name}").SentenceTransformer, name)
+        if prefixes:
+            self._model.prompts.update(zip(("query", "document"), prefixes, strict=True))
 
     def encode_passages(self, texts: Sequence[str]) -> Vectors:
         rows = self._model.encode_document(list(texts), normalize_embeddings=True, show_progress_bar=False)

@@ -272,3 +272,33 @@ def test_a_relation_that_no_source_states_is_said_to_be_missing(two_projects):
     answer = two_projects.ask("what was benchmarked on H100?")
     assert not answer.results
     assert "No source says that a change was measured on hw:h100." in answer.notes
+
+
+def test_the_reasons_name_the_features_that_decided(mill):
+    best = mill.ask("a blank sheet comes out after the ledger").results[0]
+    assert best.why[0].startswith("meaning")
+
+
+def test_the_release_in_a_symptom_favours_the_fix_that_came_soon_after(graph_of):
+    parts = {"9.0.0": "rye", "8.0.1": "oats", "8.0.0": "", "5.4.0": "barley"}
+    notes = "".join(
+        f"## {version}\n\n- {f'Fix the hopper jamming on {grain}' if grain else 'Paint the barn'}\n\n"
+        for version, grain in parts.items()
+    )
+    knowledge = graph_of({"CHANGELOG.md": f"# Changelog\n\n{notes}"}, project="mill", rules_only=True)
+    assert "oats" in knowledge.ask("my hopper jams since upgrading to mill 8").results[0].title
+
+
+def test_a_short_phrase_is_found_however_common_its_words(graph_of):
+    entries = [f"- {verb} sack {n} by the door" for n in range(150) for verb in ("Open", "Move")]
+    notes = "\n".join(["# Changelog\n\n## 1.0\n", *entries, "- Keep an open door"])
+    knowledge = graph_of({"CHANGELOG.md": notes}, project="mill", rules_only=True)
+    assert knowledge.ask("open door").results[0].title == "Keep an open door"
+
+
+@pytest.mark.sentence_transformers
+def test_silence_holds_with_a_model_whose_cosines_are_all_high(own_mill):
+    pytest.importorskip("sentence_transformers")
+    own_mill.rebuild(model="intfloat/e5-small-v2")
+    assert not own_mill.ask("how do I renew a passport?").results
+    assert shown(own_mill.ask("an empty page is printed after the ledger"))[0] == "mill#418"

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from changegraph.embeddings.encoders import load_encoder
+from changegraph.embeddings.encoders.scales import DEFAULT_SCALE, measure_scale
 from changegraph.errors import MissingExtraError, ModelError
 from changegraph.language.hub import HubFile, obtain
 
@@ -25,6 +26,10 @@ def test_vectors_have_unit_length_and_carry_meaning():
 def test_a_vector_does_not_depend_on_its_batch():
     encoder = load_encoder()
     assert np.allclose(encoder.encode_passages(TEXTS)[1], encoder.encode_questions(TEXTS[1:2])[0], atol=1e-5)
+
+
+def test_the_default_scale_is_that_of_the_default_model():
+    assert np.allclose(measure_scale(load_encoder()), DEFAULT_SCALE, atol=1e-3)
 
 
 def test_a_cached_model_needs_neither_the_hub_client_nor_torch():
@@ -109,3 +114,11 @@ def test_a_local_folder_is_a_model(tmp_path):
         load_encoder(str(tmp_path))
     library.SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").save(str(tmp_path))
     assert load_encoder(str(tmp_path)).encode_questions(TEXTS[:1]).shape == (1, 384)
+
+
+@pytest.mark.sentence_transformers
+def test_e5_gets_its_prefixes():
+    library = pytest.importorskip("sentence_transformers")
+    ours, plain = load_encoder("intfloat/e5-small-v2"), library.SentenceTransformer("intfloat/e5-small-v2")
+    assert ours.encode_questions(["grain"])[0] @ plain.encode("query: grain") > 0.9999
+    assert ours.encode_passages(["grain"])[0] @ plain.encode("passage: grain") > 0.9999

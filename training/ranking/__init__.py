@@ -1,0 +1,1 @@
+"""Fits the weights by which `ask` ranks and declines, and by which `trace` chooses its steps."""

@@ -1,0 +1,74 @@
+"""Build the workspaces, fit on train, choose the thresholds on dev, write the weights, and report."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+
+from changegraph.answers.questions import glossary
+from changegraph.answers.weights import RANK, SILENCE, THREAD, WEIGHTS_FILE, Linear, model_name
+from training.corpus.projects import DEV, TEST, TRAIN
+from training.ranking.asking import fit_rank, fit_silence, propose
+from training.ranking.cases import cases_of
+from training.ranking.glossary import gains
+from training.ranking.peer import with_txtai
+from training.ranking.reporting import asked, table
+from training.ranking.threads import fit_thread
+from training.ranking.topics import topics_of
+from training.ranking.workspaces import Workspaces
+
+WEIGHTS = Path(__file__).resolve().parents[2] / "data" / WEIGHTS_FILE
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.ranking", description=__doc__)
+    parser.add_argument("--clones", type=Path, required=True, help="holds OWNER+NAME/repo")
+    parser.add_argument("--keep", type=Path, required=True, help="build the workspaces here, and reuse them")
+    parser.add_argument("--no-fit", action="store_true", help="report on the shipped weights")
+    parser.add_argument("--split", choices=(DEV, TEST), default=DEV, help="the one to report on")
+    parser.add_argument("--keywords-alone", action="store_true", help="report as if there were no vectors")
+    parser.add_argument("--model", help="report with this encoder; needs --no-fit")
+    parser.add_argument("--glossary", action="store_true", help="report what each of its rows gains")
+    parser.add_argument("--txtai", action="store_true", help="report on txtai, which must be installed")
+    options = parser.parse_args()
+    if options.model and not options.no_fit:
+        parser.error("The weights are fitted with the default model. Add --no-fit.")
+    workspaces = Workspaces(options.keep, options.clones, options.model)
+    if not options.no_fit:
+        models = {name: model._asdict() for name, model in fitted(workspaces)}
+        WEIGHTS.write_text(json.dumps(models, indent=2) + "\n", encoding="utf-8")
+    if options.glossary:
+        gained = gains(workspaces, [*cases_of(workspaces, TRAIN), *cases_of(workspaces, DEV)])
+        print(*(f"{gained.get(row, 0):+.2f}  {row}" for row in glossary.rows()), sep="\n")
+        return
+
+    cases = cases_of(workspaces, options.split)
+    if options.txtai:
+        print(*table(with_txtai(workspaces, cases)), sep="\n")
+        return
+    outcomes = (
+        asked(case.finder(workspaces, has_vectors=not options.keywords_alone), case) for case in cases
+    )
+    print(*table(outcomes), sep="\n")
+    if not options.keywords_alone:
+        scores = [topic.traced() for topic in topics_of(workspaces, options.split)]
+        print(f"\nTraces: mean F1 {fmean(scores):.3f} on {len(scores)} topics")
+
+
+def fitted(workspaces: Workspaces) -> Iterator[tuple[str, Linear]]:
+    cases = [cases_of(workspaces, split) for split in (TRAIN, DEV)]
+    topics = [list(topics_of(workspaces, split)) for split in (TRAIN, DEV)]
+    for has_vectors in (True, False):
+        train, dev = (
+            [propose(case.finder(workspaces, has_vectors=has_vectors), case) for case in split]
+            for split in cases
+        )
+        rank = fit_rank(train, dev)
+        yield model_name(RANK, has_vectors=has_vectors), rank
+        yield model_name(SILENCE, has_vectors=has_vectors), fit_silence(workspaces, rank, train, dev)
+        yield model_name(THREAD, has_vectors=has_vectors), fit_thread(*topics, has_vectors=has_vectors)
+
+
+if __name__ == "__main__":
+    main()

@@ -6,7 +6,7 @@ agrees raises that score. Where it did not, the cues decide alone.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from changegraph.ingest.extraction.discourse import Discourse, Keys, Statement
@@ -16,11 +16,11 @@ from changegraph.ingest.extraction.rulebook import OWN_NAME
 from changegraph.ontology.claims import Claim
 from changegraph.ontology.records import Evidence
 from changegraph.ontology.sources import Passage
-from changegraph.ontology.vocabulary import Basis, Relation
+from changegraph.ontology.vocabulary import LINEAGE, Basis, Relation, Role
 
 # Chosen on the dev split by `python -m training.reader`.
 STATED = 0.8
-AGREEMENT = 2.0  # what a cue adds to a logit
+AGREEMENT = 3.0  # what a cue adds to a logit
 
 DOUBTFUL = 0.4  # below this, a reading is not even inferred
 RULE = "reader"
@@ -69,22 +69,59 @@ def decide(discourse: Discourse, links: Sequence[Link], known: Known) -> list[Ve
     read = [
         verdict
         for analysis in discourse.analyses
-        for reading in (analysis.read or Read()).readings
+        for reading in _unrivalled((analysis.read or Read()).readings)
         for verdict in _of_reading(reading, analysis.passage, discourse, cued)
         if (verdict.subject, verdict.relation, verdict.object) not in fixed
         and known.allows(verdict.subject, verdict.relation, verdict.object, analysis.passage.release)
     ]
+    read = _as_cued(read, cued)
+    own_names = {key for link in links if link.cue.rule.trait == OWN_NAME for key in link.subjects}
+    return _firmest([each for each in (*read, *settled) if each.object not in own_names])
+
+
+def _firmest(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """What is stated of two things replaces a mere citation, and a guess at their lineage."""
     told = {
         frozenset((each.subject, each.object))
-        for each in (*settled, *read)
+        for each in verdicts
         if each.basis is Basis.STATED and each.relation not in _VAGUE
     }
-    own_names = {key for link in links if link.cue.rule.trait == OWN_NAME for key in link.subjects}
+
+    def is_weak(each: Verdict) -> bool:
+        return each.relation in _VAGUE or (each.relation in LINEAGE and each.basis is Basis.INFERRED)
+
     return [
-        each
-        for each in (*read, *settled)
-        if each.object not in own_names
-        and (each.relation not in _VAGUE or frozenset((each.subject, each.object)) not in told)
+        each for each in verdicts if not is_weak(each) or frozenset((each.subject, each.object)) not in told
+    ]
+
+
+def _unrivalled(readings: Sequence[Reading]) -> Iterator[Reading]:
+    """Where a sentence surely names who did something to a change, no change named elsewhere did it."""
+
+    def is_local(each: Reading) -> bool:
+        own, target = each.subject, each.object
+        return bool(own and own.passage is target.passage and own.sentence == target.sentence)
+
+    def deed(each: Reading) -> object:
+        return each.relation, id(each.object.passage), each.object.sentence, each.object.mentions[0].key
+
+    sure = (each for each in readings if each.relation in LINEAGE and probability(each.logit) >= STATED)
+    taken = {deed(each) for each in sure if is_local(each)}
+    for each in readings:
+        is_entry = each.subject is None and each.object.passage.role is Role.ENTRY
+        if is_entry or is_local(each) or deed(each) not in taken:
+            yield each
+
+
+def _as_cued(read: Sequence[Verdict], cued: dict[tuple[str, Relation, str], Claim]) -> list[Verdict]:
+    """The reader is surer that two changes are tied than how. A cue of blame makes a follow-up a repair."""
+    return [
+        replace(each, relation=Relation.FIXES_REGRESSION_OF)
+        if each.relation is Relation.FOLLOWS_UP
+        and (each.subject, Relation.FIXES_REGRESSION_OF, each.object) in cued
+        and (each.subject, each.relation, each.object) not in cued
+        else each
+        for each in read
     ]
 
 

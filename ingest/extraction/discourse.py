@@ -108,8 +108,9 @@ class Discourse:
                 before = [word for word in sentence.words[max(0, at - 3) : at] if word != "("]
                 leads = {*before[-1:], " ".join(before[-2:])}
                 signs = token.bracketed or credit_start(sentence.words, at) < at
-                agentive = signs or not leads.isdisjoint(self._lexicon.words("agentive"))
-                oblique = not agentive and not leads.isdisjoint(self._lexicon.words("oblique"))
+                is_talk = not leads.isdisjoint(self._lexicon.words("talk"))
+                agentive = signs or not (is_talk or leads.isdisjoint(self._lexicon.words("agentive")))
+                oblique = not agentive and (is_talk or not leads.isdisjoint(self._lexicon.words("oblique")))
                 contrasted = not leads.isdisjoint(self._lexicon.words("contrast"))
                 after = next((word for word in sentence.words[at + 1 : at + 3] if word != ","), "")
                 does = after.isalpha() and after not in self._lexicon.words("no-verb")

@@ -34,6 +34,7 @@ _UNLESS = {
 }
 _SIGNS = {Demand.BREAKING: Sign.BREAKS, Demand.REQUIREMENT: Sign.REQUIREMENT, Demand.BEHAVIOUR: None}
 _SURELY_NOT = 0.02
+_VAGUEST = (Behaviour.OTHER,)
 
 
 def annotated(excerpt: Excerpt, demands: Mapping[Demand, tuple[str, float]] | None = None) -> Excerpt:
@@ -64,7 +65,7 @@ def _weighed(remarks: list[Remark], demand: Demand, offset: int, logit: float) -
             return remarks
         if sign:
             return [each._replace(signs=tuple(s for s in each.signs if s is not sign)) for each in remarks]
-        return [each._replace(behaviours=()) for each in remarks]
+        return [each._replace(behaviours=()) if each.behaviours == _VAGUEST else each for each in remarks]
     if probability(logit) < DEMANDED:
         return remarks
     own = next((each for each in remarks if each.end > offset), remarks[-1])

@@ -19,6 +19,8 @@ from training.reader.truths import Edge, edges_of, taxonomy
 # Nearly every entry adds, changes or touches something, and where that ends is a matter of taste.
 LOOSE = frozenset({Relation.INTRODUCES, Relation.MODIFIES, Relation.AFFECTS_HARDWARE})
 TELLING = READ_RELATIONS - LOOSE
+# The guide has no label for an advisory, nor for the commits that went with a reverted merge.
+_UNLABELLED = ("advisory", "undone-with")
 _MOST_OF_A_PASSAGE = 4  # an entry that lists thirty names weighs as much as four edges
 
 
@@ -66,7 +68,7 @@ def outcomes(text: Text, labels: Sequence[Label], found: Extraction) -> Iterator
             and _is_subject(claim.subject, edge, own, text)
         ]
         best |= {number: max(firmness, best.get(number, firmness)) for number in met}
-        if not met:
+        if not met and claim.evidence.rule not in _UNLABELLED:
             wrong[claim.relation, claim.subject, claim.object] = firmness
     sure = [(number, edge) for number, edge in enumerate(edges) if not edge.is_debatable]
     counts = Counter(edge.relation for _, edge in sure)

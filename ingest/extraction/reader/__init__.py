@@ -10,10 +10,11 @@ import numpy as np
 from changegraph.ingest.extraction.analysis import Analysis
 from changegraph.ingest.extraction.reader.candidates import Proposal, propose
 from changegraph.ingest.extraction.reader.model import Model, shipped
-from changegraph.ingest.extraction.reader.pairs import RELATIONS, pairs_of
+from changegraph.ingest.extraction.reader.pairs import RELATIONS, Pair, pairs_of
 from changegraph.ingest.extraction.reader.windows import Slot, Window, windows_of
 from changegraph.ingest.extraction.readings import Asked, End, Read, Reading
 from changegraph.language import minilm
+from changegraph.ontology import keys
 from changegraph.ontology.sources import Passage
 from changegraph.ontology.vocabulary import Demand, Role
 
@@ -80,13 +81,19 @@ def _score(load: Callable[[], Model], placed: tuple[int, Window, Sequence[Propos
             pair.subject and end(pair.subject), relation, end(pair.object), float(scores.pairs[row, column])
         )
         for pair, relation, row, column in likely
-        if relation in pair.relations
+        if relation in pair.relations and not _is_own_hash(pair, proposals[window.passage].passage)
     )
     asked = (
         Asked(demand, window.sentence_at(window.focus + int(logits.argmax())), float(logits.max()))
         for demand, logits in zip(Demand, scores.demands.T, strict=True)
     )
     return Read(tuple(readings), tuple(asked))
+
+
+def _is_own_hash(pair: Pair, passage: Passage) -> bool:
+    """A hash that opens an entry is that entry's commit."""
+    target = pair.object.candidate
+    return passage.role is Role.ENTRY and not target.start and keys.is_commit(target.mentions[0].key)
 
 
 def _best(reads: Sequence[Read]) -> Read:

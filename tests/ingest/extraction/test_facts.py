@@ -113,7 +113,7 @@ def test_prose_gives_title_commit_status_and_type(extracted):
         ("In #7, the loader learnt to wait.", ["the loader learnt to wait"]),
         ("#5 added tiles, and #7 added masks.", ["added masks"]),
         ("Open are #5 on tiles, #7 on soft masks and #9 on rye.", ["soft masks"]),
-        ("Tiles in #5 and soft masks in #7 extend the loader.", ["soft masks in #7"]),
+        ("Tiles in #5 and soft masks in #7 are new this month.", ["soft masks in #7"]),
         ("#5 took the cache to disks, #7 to old tapes.", []),
         ("The code appeared last May in #7, and later moved.", []),
         ("That was done in #7. #7 keeps the page.", ["keeps the page"]),

@@ -53,6 +53,7 @@ def analysed(read, taxonomy):
         ),
         ("- Add AVX2 kernels for the scale", "entry requires-hardware avx2"),
         ("- Rebuild the hopper (#9)", ""),
+        ("#5 added tiles, and #7 added masks.", ""),
         ("At first we blamed #41, wrongly. A draft (#58) might one day replace #23.", ""),
         ("- The minimum supported Python version is now 3.10", "entry requires-platform python >=3.10"),
     ],

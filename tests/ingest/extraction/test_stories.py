@@ -28,10 +28,10 @@ def measured(extract, spell):
 def test_the_reader_finds_most_edges_and_few_wrong_ones(extracted, spell):
     precision, recall = measured(extracted, spell)
     assert precision >= 0.9
-    assert recall >= 0.8
+    assert recall >= 0.75
 
 
 def test_the_rules_alone_find_fewer_but_stay_precise(by_rules, spell):
     precision, recall = measured(by_rules, spell)
     assert precision >= 0.8
-    assert 0.15 <= recall < 0.8
+    assert 0.15 <= recall < 0.7

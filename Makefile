@@ -3,9 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 FOLDERS := answers cli data embeddings graph ingest language ontology repository server
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 DEMO := $(BIN)/changegraph --workspace $(VENV)/demo-workspace
 
-.PHONY: setup demo test test-browser test-encoders benchmark train lint links clean
+.PHONY: setup demo test test-slow test-browser test-encoders benchmark train lint links clean
 
 setup: $(VENV)/installed
 
@@ -21,7 +22,11 @@ demo: setup
 	$(DEMO) sparql 'SELECT ?change ?needs WHERE { [] cg:key ?change ; cg:requiresHardware/rdfs:label ?needs } ORDER BY ?change'
 
 test: setup
-	$(BIN)/pytest -m 'not sentence_transformers and not browser'
+	$(PYTEST) -m 'not (slow or browser or sentence_transformers)'
+
+# Faults, clusters, remote stores, the docs' examples, and whatever reads the whole sample.
+test-slow: setup
+	$(PYTEST) -m slow
 
 # The explorer's tests drive the Chromium or Chrome that is on PATH.
 test-browser: setup

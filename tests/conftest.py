@@ -19,13 +19,20 @@ from changegraph.language.hub import obtain
 MILL = Path(__file__).parent / "mill"
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name == "faults":
+        item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
-    """The bundled sample is built in a cache of the tests' own; the model stays where it is."""
+    """The bundled sample is built once, in a cache of the tests' own; the model stays where it is."""
     hub = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "huggingface"
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(hub)))
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
         patch.delenv("CHANGEGRAPH_WORKSPACE", raising=False)
         for file in (minilm.TOKENIZER, minilm.WEIGHTS):  # an ingest without vectors downloads no reader
             obtain(file, verify=False)

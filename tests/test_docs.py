@@ -36,6 +36,7 @@ def folder(tmp_path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+@pytest.mark.slow
 def test_the_commands_of_a_page_run_in_order(page, command, folder):
     for arguments in commands(page):
         done = command(*arguments, cwd=folder)

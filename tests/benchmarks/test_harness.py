@@ -58,6 +58,7 @@ def test_each_part_is_handed_only_its_own_options():
     assert run.arguments_for("history", given) == ["--clone=mill"]
 
 
+@pytest.mark.slow
 def test_a_grown_workspace_has_its_size_and_a_vector_for_every_passage(tmp_path):
     documents, grown = tmp_path / "documents", tmp_path / "grown"
     documents.mkdir()

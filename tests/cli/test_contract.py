@@ -78,6 +78,7 @@ def test_the_workspace_is_the_option_then_the_variable_then_the_nearest(command,
     assert chosen("stats", "-w", other, env=absent) == chosen("-w", other, "stats", env=absent) == other
 
 
+@pytest.mark.slow
 def test_with_no_workspace_the_sample_answers_and_ingest_makes_one(command, tmp_path):
     done = command("show", "torch.cholesky", cwd=tmp_path)
     assert "torch.linalg.cholesky" in done.stdout

@@ -12,7 +12,10 @@ import pytest
 
 from changegraph.errors import RemoteStoreError
 
-pytestmark = pytest.mark.skipif(not shutil.which("virtuoso-t"), reason="needs virtuoso-opensource-7-bin")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("virtuoso-t"), reason="needs virtuoso-opensource-7-bin"),
+]
 
 LOGIN = ("dba", "dba")  # of a new database
 GRAPH_STORE = "/sparql-graph-crud-auth"

@@ -145,6 +145,7 @@ def test_source_text_cannot_pass_for_a_note(graph_of, tmp_path):
     assert not any(line.lstrip().startswith("! All") for line in reply.splitlines())
 
 
+@pytest.mark.slow
 def test_a_reply_from_the_sample_says_so(tmp_path):
     with connected(tmp_path, "--timeout", "600") as call:
         assert call("sources").startswith("! No workspace was found")

@@ -8,6 +8,8 @@ from changegraph import KnowledgeBase
 from changegraph.errors import ClusterError, InputError
 from changegraph.workspace import cluster, extracting
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 
 

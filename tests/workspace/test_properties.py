@@ -48,9 +48,10 @@ def test_wrapping_prose_changes_no_edge(seed, graph_of):
     assert edges(random.Random(seed).randint(40, 100), "wrapped") == unwrapped
 
 
-def test_every_quote_of_the_sample_stands_at_its_lines(tmp_path):
-    knowledge = KnowledgeBase(tmp_path / "space")
-    knowledge.ingest(sample=True, embed=False)
+@pytest.mark.slow
+def test_every_quote_of_the_sample_stands_at_its_lines(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    knowledge = KnowledgeBase()
     folder = resources.files("changegraph.data")
     lines = {
         s.name: (folder / s.name.split("/")[1]).read_text("utf-8").split("\n") for s in knowledge.sources()

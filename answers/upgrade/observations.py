@@ -1,5 +1,6 @@
 """What the code of two versions shows, as changes of a report. What the notes tell too is one change."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -91,7 +92,8 @@ class Observations:
             return
         before, after = self._comparison.before, self._comparison.after
         runtime = "Python" if self._package.ecosystem is Ecosystem.PYPI else "Node.js"
-        added = [line for line in after.required if line not in before.required]
+        needed = set(map(_plainly, before.required))
+        added = [line for line in after.required if _plainly(line) not in needed]
         titles = [f"Requires {some(added, _MOST_NAMES)}"] if added else []
         if after.runtime and after.runtime != before.runtime:
             titles.insert(0, f"Requires {runtime} {after.runtime} (was {before.runtime or 'any'})")
@@ -137,3 +139,12 @@ class Observations:
         ]
         if homes:
             yield f"that name is new at {some(homes, 3)}"
+
+
+def _plainly(requirement: str) -> str:
+    """Build tools spell one requirement in several ways.
+
+    >>> _plainly("Husk_Kit (>=2.1)") == _plainly("husk-kit>=2.1")
+    True
+    """
+    return re.sub(r"[\s()'\"]", "", requirement).lower().replace("_", "-")

@@ -5,7 +5,7 @@ agrees raises that score. Where it did not, the cues decide alone.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -66,10 +66,14 @@ def decide(discourse: Discourse, links: Sequence[Link], known: Known) -> list[Ve
             else:
                 cued[ends] = claim
     fixed = {(each.subject, each.relation, each.object) for each in settled}
+    readings = [
+        (each, analysis) for analysis in discourse.analyses for each in (analysis.read or Read()).readings
+    ]
+    taken = _told_in_place(each for each, _ in readings)
     read = [
         verdict
-        for analysis in discourse.analyses
-        for reading in _unrivalled((analysis.read or Read()).readings)
+        for reading, analysis in readings
+        if _is_in_place(reading) or _deed(reading) not in taken
         for verdict in _of_reading(reading, analysis.passage, discourse, cued)
         if (verdict.subject, verdict.relation, verdict.object) not in fixed
         and known.allows(verdict.subject, verdict.relation, verdict.object, analysis.passage.release)
@@ -95,22 +99,22 @@ def _firmest(verdicts: Sequence[Verdict]) -> list[Verdict]:
     ]
 
 
-def _unrivalled(readings: Sequence[Reading]) -> Iterator[Reading]:
+def _told_in_place(readings: Iterable[Reading]) -> set[object]:
     """Where a sentence surely names who did something to a change, no change named elsewhere did it."""
-
-    def is_local(each: Reading) -> bool:
-        own, target = each.subject, each.object
-        return bool(own and own.passage is target.passage and own.sentence == target.sentence)
-
-    def deed(each: Reading) -> object:
-        return each.relation, id(each.object.passage), each.object.sentence, each.object.mentions[0].key
-
     sure = (each for each in readings if each.relation in LINEAGE and probability(each.logit) >= STATED)
-    taken = {deed(each) for each in sure if is_local(each)}
-    for each in readings:
-        is_entry = each.subject is None and each.object.passage.role is Role.ENTRY
-        if is_entry or is_local(each) or deed(each) not in taken:
-            yield each
+    return {_deed(each) for each in sure if each.subject and _is_in_place(each)}
+
+
+def _is_in_place(reading: Reading) -> bool:
+    own, target = reading.subject, reading.object
+    if not own:
+        return target.passage.role is Role.ENTRY
+    return own.passage is target.passage and own.sentence == target.sentence
+
+
+def _deed(reading: Reading) -> object:
+    target = reading.object
+    return reading.relation, id(target.passage), target.sentence, target.mentions[0].key
 
 
 def _as_cued(read: Sequence[Verdict], cued: dict[tuple[str, Relation, str], Claim]) -> list[Verdict]:

@@ -124,3 +124,8 @@ def test_a_vulnerability_gives_the_kind(extracted):
 @pytest.mark.parametrize("piece", ["#1 reverts #2, ", "`a` [SEP] ", "(#1) on H100 "])
 def test_a_very_long_sentence_is_read_in_bounded_windows(piece, extracted):
     assert all(len(claim.evidence.quote) < 2500 for claim in extracted("- Start " + piece * 250).claims)
+
+
+def test_what_a_sentence_gives_to_one_change_is_not_given_to_the_next(stated):
+    text = "#37 also supersedes #52, which was closed unmerged.\n\n#28 makes `load` report bad values.\n"
+    assert stated(text) == {"#37 supersedes #52"}

@@ -24,7 +24,7 @@ demo: setup
 test: setup
 	$(PYTEST) -m 'not (slow or browser or sentence_transformers)'
 
-# Faults, clusters, remote stores, the docs' examples, and whatever reads the whole sample.
+# Faults, clusters, remote stores, random edits, the docs' examples, and whatever reads the whole sample.
 test-slow: setup
 	$(PYTEST) -m slow
 

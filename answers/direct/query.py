@@ -34,6 +34,7 @@ _NEEDED = {
     Asked.LATEST: {"latest", "still", "how"},
     Asked.RELEASES: {"many"},
 }
+_DEEDS = frozenset({"fix", "add", "remove", "deprecate", "change", "break"})
 _DANGLING = ("in", "since")  # as in "mill.soak added in"
 _CLAUSE = re.compile(r"[,;.]")
 _LONGEST_MAJOR = 2  # digits
@@ -99,13 +100,15 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
     is_asked = is_asked or bool(advisory) or classes[-1] in _DANGLING
     # In "which mill fixed it", the project's name stands for a release.
     asks_for_release = not _OF_RELEASES.isdisjoint(classes) or any(
-        at and tokens[at - 1].word == "which" and "fixes" not in classes for at in own
+        at and tokens[at - 1].word == "which" and not _DEEDS.isdisjoint(classes[at + 1 : at + 2])
+        for at in own
     )
     # "Which fixes ..." asks for all of them, and not for a release.
     has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
     is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
     is_set = is_plural and not asks_for_release and classes[-1] not in _DANGLING
-    if kind in _NEEDED and _NEEDED[kind].isdisjoint(classes):
+    # "What was fixed in the latest release" asks for its changes.
+    if kind in _NEEDED and (_NEEDED[kind].isdisjoint(classes) or not _DEEDS.isdisjoint(classes)):
         return None
     is_a_step = kind is Asked.UPGRADE and (is_polar or "fixes" not in classes)
     if not is_a_step and (is_set or not is_asked or kind is Asked.UPGRADE):

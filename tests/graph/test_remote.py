@@ -15,6 +15,8 @@ import pytest
 
 from changegraph.errors import InputError, QueryError, RemoteStoreError
 
+pytestmark = pytest.mark.slow
+
 COUNT = "SELECT (COUNT(*) AS ?n) WHERE { ?s ?p ?o }"
 NOTES = {"a.md": "# mill 1.0.0\n\n- Revert #1 (#2)\n"}
 

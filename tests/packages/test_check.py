@@ -98,7 +98,7 @@ def test_the_ignore_list_needs_reasons_and_keeps_what_it_ignored(project):
 def test_the_command_and_its_forms(project, mill_index, command, shell_example):
     project.git("update-ref", "refs/remotes/origin/main", "HEAD")
     write(project, {"requirements.txt": "mill==2.0.0\n"})
-    plain, _, markdown, sarif = (
+    plain, _, markdown, sarif, _ = (
         command(*words, cwd=project.path) for words in shell_example("check.md", "check")
     )
     assert (plain.returncode, plain.stdout.split()[:2]) == (1, ["breaks", "mill"])

@@ -18,6 +18,8 @@ from changegraph.workspace import building, executors, extracting, indexing
 from changegraph.workspace.generation import Generation
 from changegraph.workspace.location import Layout
 
+pytestmark = pytest.mark.slow
+
 ARCHIVE = ("texts", "pieces", "tags", "families", "evidence")
 WORDS = ["stone", "wheel", "sack", "flour", "sluice", "ledger"]
 SENTENCES = [

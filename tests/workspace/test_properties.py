@@ -8,6 +8,8 @@ import pytest
 
 from changegraph import KnowledgeBase
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(3)
 PARAGRAPHS = [
     "#71 stores the ledger in one file. It supersedes #64, which was closed without merging. "
@@ -48,7 +50,6 @@ def test_wrapping_prose_changes_no_edge(seed, graph_of):
     assert edges(random.Random(seed).randint(40, 100), "wrapped") == unwrapped
 
 
-@pytest.mark.slow
 def test_every_quote_of_the_sample_stands_at_its_lines(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     knowledge = KnowledgeBase()

@@ -76,6 +76,7 @@ def test_explain_shows_what_became_of_each_cue(read, taxonomy):
     assert explain(document, taxonomy, None, 40) == ()
 
 
+@pytest.mark.slow
 def test_wrapping_changes_no_edge_and_every_quote_is_in_its_source(extracted, spell):
     widths = random.Random(7)
     for story in STORIES:
@@ -87,6 +88,7 @@ def test_wrapping_changes_no_edge_and_every_quote_is_in_its_source(extracted, sp
         assert all(claim.evidence.quote in story for claim in cut.claims)
 
 
+@pytest.mark.slow
 def test_shuffled_words_give_only_sound_claims(extracted):
     shuffler = random.Random(11)
     words = [*" ".join(STORIES).split(), "(", ")", "[", "]", '"', ":", "@", "→", "\n- ", "\n\n", "\n## 1.0\n"]

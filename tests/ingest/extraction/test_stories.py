@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from changegraph.ontology.vocabulary import LINEAGE
 
 TELLING = LINEAGE | {"closes", "requires-hardware", "measured-on", "deprecates", "removes"}
@@ -25,6 +27,7 @@ def measured(extract, spell):
     return right / stated, right / true
 
 
+@pytest.mark.slow
 def test_the_reader_finds_most_edges_and_few_wrong_ones(extracted, spell):
     precision, recall = measured(extracted, spell)
     assert precision >= 0.9

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 LEDGER = "def pages(rows):\n    count = {}\n    return range(count)\n"
 
 

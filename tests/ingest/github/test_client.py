@@ -5,6 +5,8 @@ import pytest
 from changegraph.errors import InputError, SourceError
 from changegraph.ingest.github.endpoint import endpoint_at
 
+pytestmark = pytest.mark.slow
+
 TOKEN = "invented-for-this-test-4711"
 NOW = 3600  # on the server's clock
 USED_UP = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": NOW + 90}

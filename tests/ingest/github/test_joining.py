@@ -9,6 +9,8 @@ import pytest
 
 from changegraph import KnowledgeBase
 
+pytestmark = pytest.mark.slow
+
 CHANGELOG = "# Changelog\n\n## 3.0.0 - 2026-03-05\n\n- Keep the last sack, lost since #398 (#415)\n"
 REVIEW = """# mill monthly review
 

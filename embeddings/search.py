@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from changegraph.embeddings.encoders import DEFAULT_MODEL, load_encoder
-from changegraph.embeddings.encoders.scales import Scale, measure_scale
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Hit, Keyword, KeywordScorer
 from changegraph.embeddings.vectors import VECTORS_FILE
@@ -18,6 +17,7 @@ from changegraph.errors import MissingExtraError, ModelError
 
 if TYPE_CHECKING:
     from changegraph.embeddings.encoders.base import Encoder, Vectors
+    from changegraph.embeddings.encoders.scales import Scale
     from changegraph.embeddings.neighbours import VectorIndex
 
 CANDIDATES = 60  # from each index
@@ -29,6 +29,8 @@ _shared_encoder = lru_cache(maxsize=2)(load_encoder)
 
 @lru_cache(maxsize=2)
 def _scale_of(model: str) -> Scale:
+    from changegraph.embeddings.encoders.scales import measure_scale
+
     return measure_scale(_shared_encoder(model))
 
 

@@ -8,6 +8,7 @@ from changegraph.answers.finding.candidates import Candidate, best_first
 from changegraph.answers.weights import RANK, Linear, fitted
 
 # A score is a root of the odds against the best match, so that an edge can pass on a share of it.
+# The silence is fitted to these scores, so fit again after a change.
 ROOT = 8
 MOST_REASONS = 5
 SLIGHT = 0.1  # log odds

@@ -1,5 +1,7 @@
 """Another model's cosines on the scale of the default one, for which the weights were fitted."""
 
+from math import sqrt
+from statistics import fmean, pstdev
 from typing import NamedTuple
 
 from changegraph.embeddings.encoders.base import Encoder
@@ -22,23 +24,26 @@ PROBES = (
 
 
 class Scale(NamedTuple):
-    """A model's mean cosines on the probes. Those of e5 all lie near 0.8, whatever the texts."""
+    """Where a model's cosines lie. Those of e5 are all near 0.8, whatever the texts."""
 
-    unrelated: float
-    related: float
+    unrelated: float  # their mean between unrelated probes
+    unit: float
 
     def as_default(self, cosine: float) -> float:
-        if self.related <= self.unrelated:  # a model that tells nothing apart
-            return DEFAULT_SCALE.unrelated
-        stretch = (DEFAULT_SCALE.related - DEFAULT_SCALE.unrelated) / (self.related - self.unrelated)
+        stretch = DEFAULT_SCALE.unit / self.unit if self.unit else 0.0  # a model may tell nothing apart
         return DEFAULT_SCALE.unrelated + (cosine - self.unrelated) * stretch
 
 
-DEFAULT_SCALE = Scale(0.028, 0.361)  # as `measure_scale` gives it
+DEFAULT_SCALE = Scale(0.028, 0.170)  # as `measure_scale` gives it
 
 
 def measure_scale(encoder: Encoder) -> Scale:
+    """The unit is the geometric mean of an answer's lead and of the scatter among the rest.
+
+    By the lead alone, the closest of many unrelated passages would pass for an answer.
+    """
     questions, answers = zip(*PROBES, strict=True)
-    cosines = encoder.encode_questions(questions) @ encoder.encode_passages(answers).T
-    related, count = float(cosines.trace()), len(PROBES)
-    return Scale((float(cosines.sum()) - related) / (count * (count - 1)), related / count)
+    rows = (encoder.encode_questions(questions) @ encoder.encode_passages(answers).T).tolist()
+    unrelated = [cosine for at, row in enumerate(rows) for cosine in (*row[:at], *row[at + 1 :])]
+    lead = fmean(row[at] for at, row in enumerate(rows)) - fmean(unrelated)
+    return Scale(fmean(unrelated), sqrt(max(lead, 0.0) * pstdev(unrelated)))

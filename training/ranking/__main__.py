@@ -9,7 +9,7 @@ from statistics import fmean
 from changegraph.answers.questions import glossary
 from changegraph.answers.weights import RANK, SILENCE, THREAD, WEIGHTS_FILE, Linear, model_name
 from training.corpus.projects import DEV, TEST, TRAIN
-from training.ranking.asking import fit_rank, fit_silence, propose
+from training.ranking.asking import BY_KEYWORDS, WITH_VECTORS, fit_rank, fit_silence, propose
 from training.ranking.cases import cases_of
 from training.ranking.glossary import gains
 from training.ranking.peer import with_txtai
@@ -59,14 +59,17 @@ def main() -> None:
 def fitted(workspaces: Workspaces) -> Iterator[tuple[str, Linear]]:
     cases = [cases_of(workspaces, split) for split in (TRAIN, DEV)]
     topics = [list(topics_of(workspaces, split)) for split in (TRAIN, DEV)]
-    for has_vectors in (True, False):
+    for has_vectors, tolerance in ((True, WITH_VECTORS), (False, BY_KEYWORDS)):
         train, dev = (
             [propose(case.finder(workspaces, has_vectors=has_vectors), case) for case in split]
             for split in cases
         )
-        rank = fit_rank(train, dev)
+        rank = fit_rank(train, dev, tolerance)
         yield model_name(RANK, has_vectors=has_vectors), rank
-        yield model_name(SILENCE, has_vectors=has_vectors), fit_silence(workspaces, rank, train, dev)
+        yield (
+            model_name(SILENCE, has_vectors=has_vectors),
+            fit_silence(workspaces, rank, train, dev, tolerance),
+        )
         yield model_name(THREAD, has_vectors=has_vectors), fit_thread(*topics, has_vectors=has_vectors)
 
 

@@ -22,8 +22,17 @@ from training.ranking.workspaces import Workspaces
 RANK_PENALTY, SILENCE_PENALTY = 1.0, 0.3
 # Mined questions share most words with their answers, as a user's do not.
 COUNTS_FOR = {MINED: 0.3, PLACED: 0.5, LEFT_OUT: 0.3}
-MOST_DECLINED = 0.05  # of the written questions whose answer is among the first few
-MOST_CUT = 0.015  # of the answers among the first few, with the tail
+
+
+class Tolerance(NamedTuple):
+    """The shares of dev's answers among the first few that the thresholds may cost."""
+
+    cut: float  # with the tail
+    declined: float  # of the written questions
+
+
+# By keywords alone, a faint match is only a shared word, so less is lost with it.
+WITH_VECTORS, BY_KEYWORDS = Tolerance(0.005, 0.05), Tolerance(0.015, 0.1)
 
 
 class Proposal(NamedTuple):
@@ -44,7 +53,7 @@ def propose(finder: Finder, case: Case, synonyms: glossary.Glossary | None = Non
     return Proposal(case, reading, found)
 
 
-def fit_rank(train: Iterable[Proposal], dev: Iterable[Proposal]) -> Linear:
+def fit_rank(train: Iterable[Proposal], dev: Iterable[Proposal], tolerance: Tolerance) -> Linear:
     choices = [
         Choice(
             [candidate.features for candidate in each.candidates],
@@ -53,21 +62,25 @@ def fit_rank(train: Iterable[Proposal], dev: Iterable[Proposal]) -> Linear:
         )
         for each in train
     ]
-    return with_tail(Linear(fit(choices, RANK_PENALTY), 0.0), dev)
+    return with_tail(Linear(fit(choices, RANK_PENALTY), 0.0), dev, tolerance)
 
 
-def with_tail(model: Linear, dev: Iterable[Proposal]) -> Linear:
+def with_tail(model: Linear, dev: Iterable[Proposal], tolerance: Tolerance) -> Linear:
     """The threshold is how far below the best a result may score and still be shown."""
     gaps = []
     for each in (each for each in dev if each.case.group in (MINED, WRITTEN)):
         first = ranked(each.candidates, model)[:FIRST_FEW]
         if answer := next(filter(each.is_right, first), None):
             gaps.append(model.score(answer.features) - model.score(first[0].features))
-    return model._replace(threshold=round(float(np.quantile(gaps, MOST_CUT)), 2))
+    return model._replace(threshold=round(float(np.quantile(gaps, tolerance.cut)), 2))
 
 
 def fit_silence(
-    workspaces: Workspaces, rank: Linear, train: Sequence[Proposal], dev: Sequence[Proposal]
+    workspaces: Workspaces,
+    rank: Linear,
+    train: Sequence[Proposal],
+    dev: Sequence[Proposal],
+    tolerance: Tolerance,
 ) -> Linear:
     choices = [
         yes_or_no(features, bool(case.answers), COUNTS_FOR.get(case.group, 1.0))
@@ -77,7 +90,7 @@ def fit_silence(
     answered = [
         model.score(f) for c, f in judged(workspaces, rank, dev) if c.answers and c.group not in COUNTS_FOR
     ]
-    return model._replace(threshold=round(float(np.quantile(answered, MOST_DECLINED)), 2))
+    return model._replace(threshold=round(float(np.quantile(answered, tolerance.declined)), 2))
 
 
 def judged(

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from changegraph import Filters
+from changegraph import Filters, KnowledgeBase
 from changegraph.errors import InputError, MissingExtraError
 
 
@@ -299,6 +299,7 @@ def test_a_short_phrase_is_found_however_common_its_words(graph_of):
 @pytest.mark.sentence_transformers
 def test_silence_holds_with_a_model_whose_cosines_are_all_high(own_mill):
     pytest.importorskip("sentence_transformers")
-    own_mill.rebuild(model="intfloat/e5-small-v2")
-    assert not own_mill.ask("how do I renew a passport?").results
-    assert shown(own_mill.ask("an empty page is printed after the ledger"))[0] == "mill#418"
+    knowledge = KnowledgeBase(own_mill / ".changegraph")
+    knowledge.rebuild(model="intfloat/e5-small-v2")
+    assert not knowledge.ask("how do I renew a passport?").results
+    assert shown(knowledge.ask("an empty page is printed after the ledger"))[0] == "mill#418"

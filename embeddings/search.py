@@ -114,8 +114,7 @@ class SearchIndex:
         cosines |= vectors.nearest(last[1], len(others), others)
         if self._model is None or self._model == DEFAULT_MODEL:
             return cosines
-        scale = _scale_of(self._model)
-        return {excerpt_id: scale.as_default(cosine) for excerpt_id, cosine in cosines.items()}
+        return _scale_of(self._model).as_default(last[1], cosines)
 
     @cached_property
     def _dense(self) -> tuple[Encoder, VectorIndex] | None:

@@ -1,10 +1,13 @@
 """Another model's cosines on the scale of the default one, for which the weights were fitted."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from math import sqrt
 from statistics import fmean, pstdev
 from typing import NamedTuple
 
-from changegraph.embeddings.encoders.base import Encoder
+from changegraph.embeddings.encoders.base import Encoder, Vectors
 
 # A question and its answer. Each question is unrelated to the other answers.
 PROBES = (
@@ -23,18 +26,21 @@ PROBES = (
 )
 
 
+# Of the default model: the mean cosine of unrelated probes, and the unit that `measure_scale` gives.
+DEFAULT_ORIGIN, DEFAULT_UNIT = 0.028, 0.170
+
+
 class Scale(NamedTuple):
     """Where a model's cosines lie. Those of e5 are all near 0.8, whatever the texts."""
 
-    unrelated: float  # their mean between unrelated probes
+    centre: Vectors  # of the probes' answers
     unit: float
 
-    def as_default(self, cosine: float) -> float:
-        stretch = DEFAULT_SCALE.unit / self.unit if self.unit else 0.0  # a model may tell nothing apart
-        return DEFAULT_SCALE.unrelated + (cosine - self.unrelated) * stretch
-
-
-DEFAULT_SCALE = Scale(0.028, 0.170)  # as `measure_scale` gives it
+    def as_default(self, question: Vectors, cosines: Mapping[int, float]) -> dict[int, float]:
+        """Each question has its own origin, since some are close to everything."""
+        origin = float(question @ self.centre)
+        stretch = DEFAULT_UNIT / self.unit if self.unit else 0.0  # a model may tell nothing apart
+        return {number: DEFAULT_ORIGIN + (cosine - origin) * stretch for number, cosine in cosines.items()}
 
 
 def measure_scale(encoder: Encoder) -> Scale:
@@ -43,7 +49,8 @@ def measure_scale(encoder: Encoder) -> Scale:
     By the lead alone, the closest of many unrelated passages would pass for an answer.
     """
     questions, answers = zip(*PROBES, strict=True)
-    rows = (encoder.encode_questions(questions) @ encoder.encode_passages(answers).T).tolist()
+    passages = encoder.encode_passages(answers)
+    rows = (encoder.encode_questions(questions) @ passages.T).tolist()
     unrelated = [cosine for at, row in enumerate(rows) for cosine in (*row[:at], *row[at + 1 :])]
     lead = fmean(row[at] for at, row in enumerate(rows)) - fmean(unrelated)
-    return Scale(fmean(unrelated), sqrt(max(lead, 0.0) * pstdev(unrelated)))
+    return Scale(passages.mean(axis=0), sqrt(max(lead, 0.0) * pstdev(unrelated)))

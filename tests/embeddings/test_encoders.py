@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from changegraph.embeddings.encoders import load_encoder
-from changegraph.embeddings.encoders.scales import DEFAULT_SCALE, measure_scale
+from changegraph.embeddings.encoders.scales import DEFAULT_UNIT, measure_scale
 from changegraph.errors import MissingExtraError, ModelError
 from changegraph.language.hub import HubFile, obtain
 
@@ -29,7 +29,7 @@ def test_a_vector_does_not_depend_on_its_batch():
 
 
 def test_the_default_scale_is_that_of_the_default_model():
-    assert np.allclose(measure_scale(load_encoder()), DEFAULT_SCALE, atol=1e-3)
+    assert measure_scale(load_encoder()).unit == pytest.approx(DEFAULT_UNIT, abs=1e-3)
 
 
 def test_a_cached_model_needs_neither_the_hub_client_nor_torch():

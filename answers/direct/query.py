@@ -96,22 +96,7 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
     advisory = next(iter(advisories.named_in(reading.question)), None)
     classes = [class_of(token) for token in tokens]
     is_polar = _is_polar(reading.question, tokens)
-    is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
-    is_asked = is_asked or bool(advisory) or classes[-1] in _DANGLING
-    # In "which mill fixed it", the project's name stands for a release.
-    asks_for_release = not _OF_RELEASES.isdisjoint(classes) or any(
-        at and tokens[at - 1].word == "which" and not _DEEDS.isdisjoint(classes[at + 1 : at + 2])
-        for at in own
-    )
-    # "Which fixes ..." asks for all of them, and not for a release.
-    has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
-    is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
-    is_set = is_plural and not asks_for_release and classes[-1] not in _DANGLING
-    # "What was fixed in the latest release" asks for its changes.
-    if kind in _NEEDED and (_NEEDED[kind].isdisjoint(classes) or not _DEEDS.isdisjoint(classes)):
-        return None
-    is_a_step = kind is Asked.UPGRADE and (is_polar or "fixes" not in classes)
-    if not is_a_step and (is_set or not is_asked or kind is Asked.UPGRADE):
+    if not _asks_for_one_fact(reading, kind, own, is_polar=is_polar, is_pointed=bool(advisory)):
         return None
     return Query(
         kind,
@@ -124,6 +109,29 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         advisory=advisory,
         other_kinds=tuple(others),
     )
+
+
+def _asks_for_one_fact(
+    reading: Reading, kind: Asked, own: Set[int], *, is_polar: bool, is_pointed: bool
+) -> bool:
+    """`own` has the places of the project's name. A question `is_pointed` if it names an advisory."""
+    tokens = reading.parse.wording.tokens
+    classes = [class_of(token) for token in tokens]
+    is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
+    is_asked = is_asked or is_pointed or classes[-1] in _DANGLING
+    # In "which mill fixed it", the project's name stands for a release.
+    verbs = (classes[at + 1] for at in own if 0 < at < len(tokens) - 1 and tokens[at - 1].word == "which")
+    plain = (class_of(token) for token in tokens if token.word != "line")  # as in "command line options"
+    asks_for_release = not (_OF_RELEASES.isdisjoint(plain) and _DEEDS.isdisjoint(verbs))
+    # "Which fixes ..." asks for all of them, and not for a release.
+    has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
+    is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
+    is_set = is_plural and not asks_for_release and classes[-1] not in _DANGLING
+    # "What was fixed in the latest release" asks for its changes.
+    if kind in _NEEDED and (_NEEDED[kind].isdisjoint(classes) or not _DEEDS.isdisjoint(classes)):
+        return False
+    is_a_step = kind is Asked.UPGRADE and (is_polar or "fixes" not in classes)
+    return is_a_step or (is_asked and not is_set and kind is not Asked.UPGRADE)
 
 
 def is_version(token: Token) -> bool:

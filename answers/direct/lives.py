@@ -68,8 +68,10 @@ def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
 def replacement(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
     life = life_of(finder, query, timeline.project)
     if not (events := life.of(*_RETIRING)):
-        if told := next((each for each in reversed(life.mentions) if _names_a_successor(each, query)), None):
-            return quoting(finder.catalog, f"The notes say, {_where(timeline, told)}", told)
+        if advice := next(
+            (each for each in reversed(life.mentions) if _names_a_successor(each, query)), None
+        ):
+            return quoting(finder.catalog, f"The notes say, {_where(timeline, advice)}", advice)
         return None if query.is_pasted else _never(finder, query, life, None)
     advising = [each for each in events if each.deed is Deed.RENAMED or _has_advice(each)]
     successors = _successors(finder, events, query)

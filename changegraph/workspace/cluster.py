@@ -1,5 +1,6 @@
 """An executor on a Dask cluster. Its scheduler and workers need this release of changegraph."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -28,6 +29,8 @@ def connected(address: str) -> Iterator[Executors]:
         from distributed import Client
     except ImportError:
         raise MissingExtraError("--scheduler", "cluster") from None
+    # Dask deadlocks if a client that failed earlier is collected while a new one starts.
+    gc.collect()
     try:
         client = Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:

@@ -16,7 +16,7 @@ RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 class LibraryEncoder:
     def __init__(self, name: str, prefixes: tuple[str, str] | None = None) -> None:
-        self._model = _load(_library(f"The model {name}").SentenceTransformer, name)
+        self._model = _load(_library(f"The model {name}").SentenceTransformer, name, _is_described(name))
         if prefixes:
             self._model.prompts.update(zip(("query", "document"), prefixes, strict=True))
 
@@ -50,20 +50,35 @@ def _library(purpose: str) -> Any:
     return sentence_transformers
 
 
-def _load(model_class: Any, name: str) -> Any:
+def _is_described(name: str) -> bool:
+    """Another library may have cached only the weights, which would then be pooled and cut by defaults."""
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        return Path(name).exists() or try_to_load_from_cache(_repository(name), "modules.json") is not None
+    except ValueError:  # no name on the hub, which loading then says
+        return True
+
+
+def _repository(name: str) -> str:
+    return name if "/" in name else f"sentence-transformers/{name}"
+
+
+def _load(model_class: Any, name: str, may_be_whole: bool = True) -> Any:
     """From the disk if it is there whole; the network is the second resort."""
     from safetensors import SafetensorError
 
     faults = (OSError, ValueError, TypeError, RuntimeError, SafetensorError)
     try:
-        return model_class(name, local_files_only=True)
+        if may_be_whole:
+            return model_class(name, local_files_only=True)
     except faults as error:
         if Path(name).exists() or Path(name).is_absolute():
             raise ModelError(
                 f"{name} holds no model that sentence-transformers can load. Name the folder that a model "
                 "was saved to, or a model on the Hugging Face hub."
             ) from error
-    check_reachable(name if "/" in name else f"sentence-transformers/{name}", "config.json")
+    check_reachable(_repository(name), "config.json")
     try:
         return model_class(name)
     except faults as error:

@@ -12,7 +12,7 @@ from changegraph.language.quotes import LONGEST_SENTENCE, quote_of, with_breaks
 from changegraph.language.sentences import split_plain
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge, Excerpt, Node
-from changegraph.ontology.vocabulary import NodeType, Relation, Role
+from changegraph.ontology.vocabulary import Basis, NodeType, Relation, Role
 
 _OVERTAKING = (Relation.FIXES_REGRESSION_OF, Relation.REVERTS, Relation.RELANDS, Relation.SUPERSEDES)
 _LONGEST_TITLE = 100
@@ -65,6 +65,13 @@ def with_twins(catalog: Catalog, result: Result, twins: Sequence[str]) -> Result
         later=later,
         fates=fates_at(catalog, (*result.via, *later), members),
     )
+
+
+def marked_if_guessed(result: Result) -> Result:
+    """Inferred, if every edge that leads to it is."""
+    if any(edge.basis is not Basis.INFERRED for edge in result.via):
+        return result
+    return replace(result, basis=Basis.INFERRED, confidence=max(edge.confidence or 0 for edge in result.via))
 
 
 def _telling(node: Node, excerpts: list[Excerpt], via: Sequence[Edge]) -> Excerpt | None:

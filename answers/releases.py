@@ -1,10 +1,9 @@
 """A project's releases, with what each broke on purpose or by mistake, and the releases that mended it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from changegraph.answers.coverage import coverage_notes
-from changegraph.answers.presentation import each_entry_once, result_for
+from changegraph.answers.presentation import each_entry_once, marked_if_guessed, result_for
 from changegraph.answers.records.releases import Regression, ReleaseHistory, ReleaseSummary
 from changegraph.answers.upgrade.history import History
 from changegraph.answers.upgrade.sections import stays_backstage
@@ -14,7 +13,7 @@ from changegraph.graph.chains import chronology
 from changegraph.graph.selection import UNRELEASED
 from changegraph.ontology import keys
 from changegraph.ontology.records import Edge
-from changegraph.ontology.vocabulary import Basis, Kind, Relation
+from changegraph.ontology.vocabulary import Kind, Relation
 
 _BEFORE_ALL = "0"
 
@@ -59,9 +58,7 @@ def _regressions(span: Span, history: History, releases: Sequence[str]) -> Itera
             continue
         result = result_for(catalog, fix, via=edges)
         told.update(result.keys)
-        if not firm(edges):
-            result = replace(result, basis=Basis.INFERRED, confidence=max(e.confidence or 0 for e in edges))
-        yield Regression(result, affected, fixed_in)
+        yield Regression(marked_if_guessed(result), affected, fixed_in)
 
 
 def _affected(

@@ -148,20 +148,20 @@ def _is_polar(question: str, tokens: Sequence[Token]) -> bool:
     """A clause opens with a verb, and nothing asks when or which."""
     if any(class_of(token) in ("when", "which", "who", "how") for token in tokens):
         return False
-    openers = [
-        t for at, t in enumerate(tokens) if not at or _CLAUSE.search(question, tokens[at - 1].end, t.start)
-    ]
+    openers = [tokens[at] for at in _clause_starts(question, tokens)]
     return any(class_of(token) in _OPENINGS or token.word == "am" for token in openers)
+
+
+def _clause_starts(question: str, tokens: Sequence[Token]) -> list[int]:
+    return [
+        at for at, t in enumerate(tokens) if not at or _CLAUSE.search(question, tokens[at - 1].end, t.start)
+    ]
 
 
 def _asking_clause(question: str, tokens: Sequence[Token], classes: Set[str]) -> range:
     """In "we are stuck on 1.2, what is the last 1.x?", the last clause, if it names a version itself."""
-    ends = (
-        at
-        for at in range(len(tokens) - 1, 0, -1)
-        if _CLAUSE.search(question, tokens[at - 1].end, tokens[at].start)
-    )
-    last = tokens[(start := next(ends, 0)) :]
+    start = _clause_starts(question, tokens)[-1]
+    last = tokens[start:]
     is_whole = any(class_of(token) in classes for token in last) and any(map(is_version, last))
     return range(start if is_whole else 0, len(tokens))
 

@@ -55,15 +55,16 @@ def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candi
     ):
         return missing
     model = fitted(SILENCE, has_vectors=has_vectors(matches))
-    return None if model.score(support(finder, reading, matches)) >= model.threshold else missing
+    return None if model.score(support(finder, reading, matches, unknown)) >= model.threshold else missing
 
 
-def support(finder: Finder, reading: Reading, matches: Sequence[Candidate]) -> Features:
+def support(
+    finder: Finder, reading: Reading, matches: Sequence[Candidate], unknown: Sequence[str]
+) -> Features:
     """What speaks for and against there being an answer among the matches, which stand best first."""
     index, judged = finder.index.keywords, matches[:JUDGED]
     words = max(sum(word.weight == 1 for word in reading.keywords), 1)
     strange = Overlap(index, reading.keywords, "").unknown
-    unknown = unknown_names(finder, reading)
     best = {name: matches[0].features.get(name, 0.0) for name in _OF_THE_BEST}
     return best | {
         "any": 1.0,

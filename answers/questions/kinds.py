@@ -56,14 +56,15 @@ def ranked(weights: Weights, found: Collection[str]) -> list[Asked]:
     for feature in found:
         for kind, weight in weights.get(feature, {}).items():
             scores[kind] += weight
-
-    def chance(kind: str) -> float:
-        return 1 / sum(math.exp(min(score - scores[kind], _SUREST)) for score in scores.values())
-
-    best, *others = sorted((kind for kind in Asked if kind is not Asked.SEARCH), key=chance, reverse=True)
-    if chance(best) < LIKELY:
+    chances = {
+        kind: 1 / sum(math.exp(min(score - scores[kind], _SUREST)) for score in scores.values())
+        for kind in Asked
+        if kind is not Asked.SEARCH
+    }
+    best, *others = sorted(chances, key=chances.__getitem__, reverse=True)
+    if chances[best] < LIKELY:
         return [Asked.SEARCH]
-    return [best, *(kind for kind in others if chance(kind) >= POSSIBLE)]
+    return [best, *(kind for kind in others if chances[kind] >= POSSIBLE)]
 
 
 def features(question: str, projects: Collection[str]) -> list[str]:

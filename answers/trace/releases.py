@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from changegraph.answers.coverage import coverage_notes
-from changegraph.answers.presentation import results_for_edges
+from changegraph.answers.presentation import marked_if_guessed, results_for_edges
 from changegraph.answers.records.results import Trace
 from changegraph.errors import AmbiguousKeyError
 from changegraph.graph.catalog import Catalog
@@ -26,11 +26,7 @@ def release_named(catalog: Catalog, typed: str) -> str | None:
 def trace_release(catalog: Catalog, release: str) -> Trace:
     """A step's `via` names what it repairs: the release itself, or one of its changes."""
     edges = later_repairs(catalog, release)
-    steps = []
-    for fix in results_for_edges(catalog, edges):
-        is_guess = all(edge.basis is Basis.INFERRED for edge in fix.via)
-        confidence = max(edge.confidence or 0 for edge in fix.via) if is_guess else None
-        steps.append(replace(fix, basis=Basis.INFERRED if is_guess else Basis.STATED, confidence=confidence))
+    steps = [marked_if_guessed(replace(fix, basis=Basis.STATED)) for fix in results_for_edges(catalog, edges)]
     if all(step.date for step in steps):  # stable branches make releases a poorer clock
         steps.sort(key=lambda step: step.date or "")
     what = "These are the later fixes and reverts" if edges else "The sources record no later fix or revert"

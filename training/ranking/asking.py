@@ -9,7 +9,7 @@ import numpy as np
 from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.matches import Finder, proposed
 from changegraph.answers.finding.ranking import ranked
-from changegraph.answers.finding.silence import support
+from changegraph.answers.finding.silence import support, unknown_names
 from changegraph.answers.questions import glossary
 from changegraph.answers.questions.reading import Reading, read_question, with_conditions
 from changegraph.answers.questions.wording import read_wording
@@ -101,5 +101,7 @@ def judged(
     for each in (each for each in proposals if each.candidates and not each.candidates[0].is_looked_up):
         matches = ranked(each.candidates, rank)
         if not each.case.answers or any(map(each.is_right, matches[:FIRST_FEW])):
-            found.append((each.case, support(each.case.finder(workspaces), each.reading, matches)))
+            finder = each.case.finder(workspaces)
+            unknown = unknown_names(finder, each.reading)
+            found.append((each.case, support(finder, each.reading, matches, unknown)))
     return found

@@ -17,9 +17,9 @@ from changegraph.answers.check.verdicts import Judge
 from changegraph.answers.records.checks import Check, PackageCheck, Verdict
 from changegraph.answers.upgrade import survey
 from changegraph.answers.upgrade.uses.files import Codebase
+from changegraph.cache import cache_folder
 from changegraph.errors import ChangegraphError, InputError, WorkspaceError
 from changegraph.ingest.gathered import Gathered, Progress
-from changegraph.ingest.packages.settings import cache_folder
 from changegraph.ingest.packages.shelf import READING, Shelf
 from changegraph.ontology import versions
 from changegraph.ontology.packages import Listing, Package

@@ -11,12 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from changegraph.cache import cache_folder
 from changegraph.errors import MissingWorkspaceError
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.catalog.rows import FILE_NAME as CATALOG_FILE
 from changegraph.ontology.records import Excerpt
 from changegraph.workspace import stages, stored_sources
-from changegraph.workspace.location import Layout, cache_folder
+from changegraph.workspace.location import Layout
 from changegraph.workspace.manifest import FILE_NAME as MANIFEST_FILE
 from changegraph.workspace.manifest import FORMAT, SPARE_FOLDER, DamageError, Manifest
 

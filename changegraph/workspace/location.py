@@ -1,9 +1,10 @@
 """Where a workspace is, and what stands in it."""
 
 import os
-import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+from changegraph.cache import cache_folder
 
 FOLDER_NAME = ".changegraph"
 VARIABLE = "CHANGEGRAPH_WORKSPACE"
@@ -52,15 +53,6 @@ def find_workspace(named: str | os.PathLike[str] | None) -> Path | None:
         return Path(chosen).expanduser().resolve()
     here = Path.cwd()
     return next((f / FOLDER_NAME for f in (here, *here.parents) if (f / FOLDER_NAME).is_dir()), None)
-
-
-def cache_folder() -> Path:
-    """changegraph's folder in the user's cache."""
-    if chosen := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
-        cache = Path(chosen)
-    else:
-        cache = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return cache / "changegraph"
 
 
 def sample_workspace() -> Path:

@@ -85,11 +85,6 @@ def without_login(url: str) -> str:
     return re.sub(r"(?<=://).*[^/]@", "", url).partition("?")[0]
 
 
-def cache_folder() -> Path:
-    chosen = os.environ.get("XDG_CACHE_HOME")
-    return (Path(chosen) if chosen else platformdirs.user_cache_path()) / "changegraph"
-
-
 def _pip_files() -> list[Path]:
     """The weakest first."""
     name, chosen = "pip.ini" if os.name == "nt" else "pip.conf", os.environ.get("PIP_CONFIG_FILE")

@@ -12,8 +12,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from changegraph.cache import cache_folder
 from changegraph.errors import IndexUnreachableError, InputError, SourceError
-from changegraph.ingest.packages.settings import NpmSettings, PipSettings, cache_folder, without_login
+from changegraph.ingest.packages.settings import NpmSettings, PipSettings, without_login
 from changegraph.language.phrases import some
 from changegraph.ontology import versions
 from changegraph.ontology.packages import Code, Ecosystem, Listing, Notes, Package

@@ -1,6 +1,7 @@
 """all-MiniLM-L6-v2 in ONNX form, on which both search and the fitted reader build."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,21 @@ def tokenizer() -> Any:
     loaded.no_padding()
     loaded.no_truncation()
     return loaded
+
+
+def adapted(weights: Mapping[str, Any]) -> bytes:
+    """With a change that we trained. The file is pinned, so each tensor goes by the offset of its bytes."""
+    import numpy as np
+
+    content = bytearray(obtain(WEIGHTS, verify=True).read_bytes())
+    for name, values in weights.items():
+        kind, _, offset = name.partition(".")
+        if kind in ("left", "whole"):
+            change = values.astype(np.float32)
+            if kind == "left":
+                change = change @ weights[f"right.{offset}"].astype(np.float32)
+            np.frombuffer(content, "<f4", change.size, int(offset))[:] += change.ravel()
+    return bytes(content)
 
 
 def runtime() -> Any:

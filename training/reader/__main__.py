@@ -47,6 +47,7 @@ def main() -> None:
         name: [each for each in labelled if each[0].project.split == name] for name in (TRAIN, DEV, TEST)
     }
     if not options.no_fit:
+        from training.adapter import exported
         from training.reader.fitting import fit
 
         examples = _examples(splits[TRAIN], options.sets)
@@ -57,7 +58,7 @@ def main() -> None:
             network = fit(share, 1, dict(np.load(options.weights)))
         else:
             network = fit(share, EPOCHS)
-        np.savez_compressed(options.weights, allow_pickle=False, **network.exported())
+        np.savez_compressed(options.weights, allow_pickle=False, **exported(network.trained()))
     with np.load(options.weights) as weights:
         model = Model(dict(weights))
     fitted = partial(reader.read, lambda: model)

@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from training.adapter import restore
 from training.reader.examples import UNKNOWN, Example
 from training.reader.network import Inputs, Network
 
@@ -45,7 +46,7 @@ def fit(
     network, shuffler = Network().train(), random.Random(seed)
     trained = [values for values in network.parameters() if values.requires_grad]
     if start:
-        network.restore(start)
+        restore(network.trained(), start)
     optimisers = [_adam(trained, GENTLE_RATE)] if start else _optimisers(network)
     losses: dict[int, float] = {}  # of each example, when it was last seen
     for epoch in range(epochs):

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from changegraph.ingest.extraction.reader.pairs import Pair
 from changegraph.ingest.extraction.reader.windows import Window
 from changegraph.language import minilm
-from changegraph.language.hub import obtain
 
 Floats = NDArray[np.float32]
 WEIGHTS = resources.files("changegraph.data") / "reader.npz"
@@ -33,7 +32,7 @@ class Model:
             for name, values in weights.items()
             if name.startswith("head.")
         }
-        self._session = minilm.open_session(_adapted(weights), threads=1)
+        self._session = minilm.open_session(minilm.adapted(weights), threads=1)
 
     def score(self, window: Window, pairs: Sequence[Pair]) -> Scores:
         """Each window runs alone and unpadded, so its scores depend on nothing else."""
@@ -65,16 +64,3 @@ def shipped() -> Model:
     """Raises ModelError if the encoder is neither in the hub's cache nor to be downloaded."""
     with resources.as_file(WEIGHTS) as path, np.load(os.fspath(path)) as weights:
         return Model(dict(weights))
-
-
-def _adapted(weights: Mapping[str, NDArray[Any]]) -> bytes:
-    """The encoder's file is pinned by its checksum, so each tensor goes by the offset of its bytes."""
-    content = bytearray(obtain(minilm.WEIGHTS, verify=True).read_bytes())
-    for name, values in weights.items():
-        kind, _, offset = name.partition(".")
-        if kind in ("left", "whole"):
-            change = values.astype(np.float32)
-            if kind == "left":
-                change = change @ weights[f"right.{offset}"].astype(np.float32)
-            np.frombuffer(content, "<f4", change.size, int(offset))[:] += change.ravel()
-    return bytes(content)

@@ -21,6 +21,7 @@ class Candidate:
     is_looked_up: bool = False  # the question is little more than that
     twins: tuple[str, ...] = ()  # the same change under other keys
     features: Features = field(default_factory=dict)
+    log_odds: float = 0.0  # what the ranker made of those; `score` is against the best
 
 
 def described(excerpt: Excerpt) -> list[tuple[str, ...]]:

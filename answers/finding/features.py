@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import log
 
 from changegraph.answers.finding.candidates import Candidate
+from changegraph.answers.finding.clues import Clues
 from changegraph.answers.finding.overlap import Overlap, title_terms
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.twins import twins_of
@@ -21,6 +22,7 @@ from changegraph.ontology.vocabulary import API_RELATIONS, Kind, NodeType, Relat
 
 MOST_PATHS = 12  # a change to more files is not about any one of them
 MOST_SHARED = 5  # words
+FAINT = 0.05  # as a cosine
 SOON = 3  # releases
 
 Named = Iterator[tuple[str, float]]
@@ -76,8 +78,10 @@ class _Describer:
         self._catalog, self._reading, self._holders = catalog, reading, holders
         self._overlap = Overlap(index, reading.keywords, reading.question)
         self._terms = index.terms_of(hit.id for hit in hits)
+        self._clues = Clues(reading.question, [each.body + each.context for each in self._terms.values()])
         # A passage whose vector is still to come is taken to be as unlike as the worst that has one.
         self._least_alike = min((hit.dense for hit in hits if hit.dense is not None), default=0.0)
+        self._closest = max(FAINT, *(hit.dense or 0.0 for hit in hits))
         self._most_words = max(hit.keyword for hit in hits) or 1.0
         self._words = max(sum(keyword.weight == 1 for keyword in reading.keywords), 1)
         self._scopes = [
@@ -111,6 +115,7 @@ class _Describer:
         yield "keywords", keywords
         yield "keywords against the best", keywords / self._most_words
         yield "meaning", meaning
+        yield "meaning against the best", meaning / self._closest
         yield "meaning in a long question", meaning * log(self._words)
         yield "keywords in a long question", keywords * log(self._words)
         yield "words shared", min(max(hit.shared for hit in hits), MOST_SHARED)
@@ -124,7 +129,12 @@ class _Describer:
         yield "share of the title", overlap.asked(title)
         yield "words side by side", overlap.pairs(terms.body)
         yield "synonyms only", overlap.by_synonyms(held)
-        yield "related words", overlap.by_roots(held, terms.body)
+        yield "stand-ins in the title", overlap.by_stand_ins(held, title)
+        yield "telling words", self._clues.words_in(terms.body + terms.context)
+        yield "telling words in the title", self._clues.words_in(title)
+        yield "pieces of words", self._clues.pieces_in(terms.body + terms.context)
+        yield "length", log(terms.length + 1)
+        yield "files touched", log(1 + max((len(node.files) for node in nodes), default=0))
         if others := "".join(self._terms[hit.id].body for hit in hits[1:]):
             yield "words in other passages", overlap.beyond(held, overlap.held(others))
         if paths := [path for node in nodes if len(node.files) <= MOST_PATHS for path in node.files]:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from math import sqrt
 
+from changegraph.answers.questions import echoes
 from changegraph.answers.questions.glossary import SPELLING_FIT
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword, rarity
@@ -42,6 +44,14 @@ class Overlap:
         self._said = {*said, *(term for forms in self._forms for _, form in forms for term in form.split())}
         self._pairs = {f" {one} {other} " for one, other in pairwise(said)}
         self.unknown = self.share([float(not forms) for forms in self._forms])
+        known = echoes.load()
+        self._stand_ins = [known.stand_ins.get(term, {}) for term in own]
+        # The words that no source has, each by the chance that an answer would repeat it.
+        self.missed = sum(
+            word.weight * known.chance(term)
+            for word, term, forms in zip(keywords, own, self._forms, strict=True)
+            if not forms
+        )
 
     def held(self, terms: str) -> Held:
         return [next((fit for fit, form in forms if form in terms), 0.0) for forms in self._forms]
@@ -58,6 +68,14 @@ class Overlap:
 
     def by_roots(self, held: Held, terms: str) -> float:
         return self.beyond(held, [float(root in terms) for root in self._roots])
+
+    def by_stand_ins(self, held: Held, terms: str) -> float:
+        """For each word that is not held, how well one of these terms is known to stand in for it."""
+        return sum(
+            sqrt(max((chance for other, chance in others.items() if f" {other} " in terms), default=0.0))
+            for fit, others in zip(held, self._stand_ins, strict=True)
+            if not fit
+        )
 
     def pairs(self, terms: str) -> float:
         """The share of the question's neighbouring words that are neighbours here too."""

@@ -24,7 +24,12 @@ def ranked(candidates: Sequence[Candidate], model: Linear | None = None) -> list
     odds = [model.score(candidate.features) for candidate in candidates]
     best = max(odds, default=0.0)
     return best_first(
-        replace(candidate, score=share_of(own - best), why=(*_reasons(model, candidate), *candidate.why))
+        replace(
+            candidate,
+            score=share_of(own - best),
+            log_odds=own,
+            why=(*_reasons(model, candidate), *candidate.why),
+        )
         for candidate, own in zip(candidates, odds, strict=True)
     )
 

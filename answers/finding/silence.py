@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from math import log
+from statistics import fmean
 
 from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.gaps import unknown_release
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.overlap import Overlap
-from changegraph.answers.finding.ranking import has_vectors
+from changegraph.answers.finding.ranking import ROOT, has_vectors
 from changegraph.answers.questions.keywords import PART_FIT
 from changegraph.answers.questions.names import INNER_CAPITAL
 from changegraph.answers.questions.reading import Reading
@@ -16,8 +17,9 @@ from changegraph.answers.weights import SILENCE, Features, fitted
 from changegraph.embeddings.scoring import Keyword
 from changegraph.embeddings.words import phrase
 from changegraph.language.phrases import NO_ANSWER
+from changegraph.ontology import keys
 
-JUDGED = 5  # matches
+JUDGED, FIELD = 5, 10  # matches
 MOST_CHECKED = 2_000  # passages that are read for a name's own spelling
 
 # Among more words than these, a name that no source has is one clue of many. An entry may leave out the
@@ -34,6 +36,8 @@ _OF_THE_BEST = (
     "share of the title",
     "synonyms only",
     "words in file names",
+    "telling words",
+    "length",
 )
 
 
@@ -64,14 +68,19 @@ def support(
     """What speaks for and against there being an answer among the matches, which stand best first."""
     index, judged = finder.index.keywords, matches[:JUDGED]
     words = max(sum(word.weight == 1 for word in reading.keywords), 1)
-    strange = Overlap(index, reading.keywords, "").unknown
+    overlap = Overlap(index, reading.keywords, "")
+    projects = [keys.parts_of(key).project for match in matches[:FIELD] for key in match.keys[:1]]
     best = {name: matches[0].features.get(name, 0.0) for name in _OF_THE_BEST}
     return best | {
         "any": 1.0,
+        "score of the best": matches[0].log_odds / ROOT,
+        "mean meaning": fmean(match.features.get("meaning", 0.0) for match in matches[:FIELD]),
+        "from one project": fmean(project == projects[0] for project in projects) if projects else 1.0,
         "closest meaning": max(match.features.get("meaning", 0.0) for match in judged),
         "most words shared": max(match.features.get("words shared", 0.0) for match in judged),
         "lead over the next": 1 - judged[-1].score,
-        "unknown words": strange * min(index.size / RICH_VOCABULARY, 1),
+        "unknown words": overlap.unknown * min(index.size / RICH_VOCABULARY, 1),
+        "unknown words that an answer would have": overlap.missed,
         "unknown name": bool(unknown),
         "unknown names among the words": min(sum(map(_is_spelt_as_a_name, unknown)) / words, 1),
         "unknown brand": any(map(INNER_CAPITAL.fullmatch, unknown)),

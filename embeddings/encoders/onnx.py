@@ -1,6 +1,6 @@
-"""all-MiniLM-L6-v2 through ONNX Runtime: the vectors of sentence-transformers, without torch."""
+"""all-MiniLM-L6-v2 through ONNX Runtime: as published for passages, and with our change for questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from changegraph.embeddings.encoders.base import Vectors
+from changegraph.embeddings.encoders.tuned import tuned_model
 from changegraph.language import minilm
 from changegraph.language.hub import obtain
 
@@ -22,38 +23,47 @@ class OnnxEncoder:
     def __init__(self, *, indexing: bool = False) -> None:
         self._indexing = indexing
         minilm.runtime()
-        threads = 1 if indexing else minilm.cores()
-        self._open = partial(minilm.open_session, threads=threads, optimised=indexing)
+        obtain(minilm.WEIGHTS, verify=False)
         # Opening the model releases the GIL, so the caller goes on with its own preparations.
         background = ThreadPoolExecutor(1)
-        self._opening = background.submit(self._open, obtain(minilm.WEIGHTS, verify=indexing))
+        self._opening = background.submit(_for_passages if indexing else _for_questions)
         background.shutdown(wait=False)
         self._tokenizer = minilm.tokenizer()
         self._tokenizer.enable_truncation(LONGEST_INPUT)
 
     @cached_property
-    def _session(self) -> Any:
-        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, InvalidProtobuf
-
-        try:
-            return self._opening.result()
-        except (Fail, InvalidGraph, InvalidProtobuf):
-            return self._open(obtain(minilm.WEIGHTS, verify=True))
+    def _other(self) -> Any:
+        return _for_questions() if self._indexing else _for_passages()
 
     def encode_passages(self, texts: Sequence[str]) -> Vectors:
+        with ThreadPoolExecutor(minilm.cores()) as threads:
+            return self._encode(self._opening.result() if self._indexing else self._other, texts, threads.map)
+
+    def encode_questions(self, texts: Sequence[str]) -> Vectors:
+        return self._encode(self._other if self._indexing else self._opening.result(), texts, map)
+
+    def _encode(self, session: Any, texts: Sequence[str], each: Callable[..., Iterator[Vectors]]) -> Vectors:
         rows = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
         batches = list(_batches_by_length(rows))
         inputs = [[rows[index] for index in batch] for batch in batches]
-        embed = partial(_pooled, self._session)
         vectors = np.empty((len(rows), DIMENSIONS), dtype=np.float32)
-        with ThreadPoolExecutor(minilm.cores()) as threads:
-            each = threads.map if self._indexing else map
-            for batch, embedded in zip(batches, each(embed, inputs), strict=True):
-                vectors[batch] = embedded
+        for batch, embedded in zip(batches, each(partial(_pooled, session), inputs), strict=True):
+            vectors[batch] = embedded
         return vectors
 
-    def encode_questions(self, texts: Sequence[str]) -> Vectors:
-        return self.encode_passages(texts)
+
+def _for_passages() -> Any:
+    return minilm.open_session(obtain(minilm.WEIGHTS, verify=True), threads=1)
+
+
+def _for_questions() -> Any:
+    from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, InvalidProtobuf
+
+    opened = partial(minilm.open_session, threads=minilm.cores(), optimised=False)
+    try:
+        return opened(tuned_model())
+    except (Fail, InvalidGraph, InvalidProtobuf):
+        return opened(tuned_model(anew=True))
 
 
 def _pooled(session: Any, rows: list[list[int]]) -> Vectors:

@@ -27,7 +27,7 @@ PROBES = (
 
 
 # Of the default model: the mean cosine of unrelated probes, and the unit that `measure_scale` gives.
-DEFAULT_ORIGIN, DEFAULT_UNIT = 0.028, 0.170
+DEFAULT_ORIGIN, DEFAULT_UNIT = 0.037, 0.181
 
 
 class Scale(NamedTuple):

@@ -1,4 +1,5 @@
 import hashlib
+import os
 import subprocess
 import sys
 import threading
@@ -8,7 +9,8 @@ import numpy as np
 import pytest
 
 from changegraph.embeddings.encoders import load_encoder
-from changegraph.embeddings.encoders.scales import DEFAULT_UNIT, measure_scale
+from changegraph.embeddings.encoders.scales import DEFAULT_UNIT, PROBES, measure_scale
+from changegraph.embeddings.encoders.tuned import tuned_model
 from changegraph.errors import MissingExtraError, ModelError
 from changegraph.language.hub import HubFile, obtain
 
@@ -25,7 +27,31 @@ def test_vectors_have_unit_length_and_carry_meaning():
 
 def test_a_vector_does_not_depend_on_its_batch():
     encoder = load_encoder()
-    assert np.allclose(encoder.encode_passages(TEXTS)[1], encoder.encode_questions(TEXTS[1:2])[0], atol=1e-5)
+    for encode in (encoder.encode_passages, encoder.encode_questions):
+        assert np.allclose(encode(TEXTS)[1], encode(TEXTS[1:2])[0], atol=1e-5)
+
+
+def test_the_tuned_encoder_brings_questions_closer_to_their_answers():
+    encoder, (questions, answers) = load_encoder(), zip(*PROBES, strict=True)
+    passages = encoder.encode_passages(answers)
+
+    def lead(vectors):
+        cosines = vectors @ passages.T
+        return cosines.diagonal().mean() - cosines.mean()
+
+    assert lead(encoder.encode_questions(questions)) > lead(encoder.encode_passages(questions)) + 0.01
+
+
+def test_the_tuned_encoder_outlasts_a_damaged_copy_and_a_cache_that_cannot_be_written(monkeypatch, tmp_path):
+    sound = load_encoder().encode_questions(TEXTS[:1])
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    copy = tuned_model()
+    size = copy.stat().st_size
+    os.truncate(copy, 1_000)
+    assert np.array_equal(load_encoder().encode_questions(TEXTS[:1]), sound)
+    assert copy.stat().st_size == size
+    monkeypatch.setenv("XDG_CACHE_HOME", str(copy))  # a file, under which nothing can be made
+    assert np.array_equal(load_encoder().encode_questions(TEXTS[:1]), sound)
 
 
 def test_the_default_scale_is_that_of_the_default_model():

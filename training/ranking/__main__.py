@@ -11,6 +11,7 @@ from changegraph.answers.weights import RANK, SILENCE, THREAD, WEIGHTS_FILE, Lin
 from training.corpus.projects import DEV, TEST, TRAIN
 from training.ranking.asking import BY_KEYWORDS, WITH_VECTORS, fit_rank, fit_silence, propose
 from training.ranking.cases import cases_of
+from training.ranking.crowd import in_a_crowd
 from training.ranking.glossary import gains
 from training.ranking.peer import with_txtai
 from training.ranking.reporting import asked, table
@@ -31,6 +32,7 @@ def main() -> None:
     parser.add_argument("--model", help="report with this encoder; needs --no-fit")
     parser.add_argument("--glossary", action="store_true", help="report what each of its rows gains")
     parser.add_argument("--txtai", action="store_true", help="report on txtai, which must be installed")
+    parser.add_argument("--crowd", action="store_true", help="report on a workspace of 50,000 passages")
     options = parser.parse_args()
     if options.model and not options.no_fit:
         parser.error("The weights are fitted with the default model. Add --no-fit.")
@@ -44,8 +46,8 @@ def main() -> None:
         return
 
     cases = cases_of(workspaces, options.split)
-    if options.txtai:
-        print(*table(with_txtai(workspaces, cases)), sep="\n")
+    if options.txtai or options.crowd:
+        print(*table((with_txtai if options.txtai else in_a_crowd)(workspaces, cases)), sep="\n")
         return
     outcomes = (
         asked(case.finder(workspaces, has_vectors=not options.keywords_alone), case) for case in cases

@@ -1,6 +1,6 @@
 """The weights by which `ask` ranks, and those by which it declines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from changegraph.answers.questions import glossary
 from changegraph.answers.questions.reading import Reading, read_question, with_conditions
 from changegraph.answers.questions.wording import read_wording
 from changegraph.answers.weights import Features, Linear
-from training.ranking.cases import LEFT_OUT, MINED, PLACED, WRITTEN, Case
+from training.ranking.cases import LEFT_OUT, MINED, PLACED, TITLE, WRITTEN, Case
 from training.ranking.fitting import Choice, fit, yes_or_no
 from training.ranking.reporting import FIRST_FEW
 from training.ranking.workspaces import Workspaces
@@ -25,14 +25,14 @@ COUNTS_FOR = {MINED: 0.3, PLACED: 0.5, LEFT_OUT: 0.3}
 
 
 class Tolerance(NamedTuple):
-    """The shares of dev's answers among the first few that the thresholds may cost."""
+    """What the thresholds may cost on dev."""
 
-    cut: float  # with the tail
-    declined: float  # of the written questions
+    cut: float  # of the answers among the first few, with the tail
+    declined: float  # of the questions that have an answer
 
 
 # By keywords alone, a faint match is only a shared word, so less is lost with it.
-WITH_VECTORS, BY_KEYWORDS = Tolerance(0.005, 0.05), Tolerance(0.015, 0.1)
+WITH_VECTORS, BY_KEYWORDS = Tolerance(0.005, 0.04), Tolerance(0.015, 0.07)
 
 
 class Proposal(NamedTuple):
@@ -68,7 +68,7 @@ def fit_rank(train: Iterable[Proposal], dev: Iterable[Proposal], tolerance: Tole
 def with_tail(model: Linear, dev: Iterable[Proposal], tolerance: Tolerance) -> Linear:
     """The threshold is how far below the best a result may score and still be shown."""
     gaps = []
-    for each in (each for each in dev if each.case.group in (MINED, WRITTEN)):
+    for each in (each for each in dev if each.case.group in (MINED, WRITTEN, TITLE)):
         first = ranked(each.candidates, model)[:FIRST_FEW]
         if answer := next(filter(each.is_right, first), None):
             gaps.append(model.score(answer.features) - model.score(first[0].features))
@@ -82,26 +82,22 @@ def fit_silence(
     dev: Sequence[Proposal],
     tolerance: Tolerance,
 ) -> Linear:
+    """Where the answer was not found anyway, declining is neither right nor wrong, so it teaches nothing."""
     choices = [
         yes_or_no(features, bool(case.answers), COUNTS_FOR.get(case.group, 1.0))
-        for case, features in judged(workspaces, rank, train)
+        for case, features, is_found in judged(workspaces, rank, train)
+        if is_found or not case.answers
     ]
     model = Linear(fit(choices, SILENCE_PENALTY), 0.0)
-    answered = [
-        model.score(f) for c, f in judged(workspaces, rank, dev) if c.answers and c.group not in COUNTS_FOR
-    ]
+    answered = [model.score(features) for case, features, _ in judged(workspaces, rank, dev) if case.answers]
     return model._replace(threshold=round(float(np.quantile(answered, tolerance.declined)), 2))
 
 
 def judged(
     workspaces: Workspaces, rank: Linear, proposals: Iterable[Proposal]
-) -> list[tuple[Case, Features]]:
-    """Where the answer was not found anyway, declining is neither right nor wrong."""
-    found = []
+) -> Iterator[tuple[Case, Features, bool]]:
+    """With whether its answer is among the first few."""
     for each in (each for each in proposals if each.candidates and not each.candidates[0].is_looked_up):
-        matches = ranked(each.candidates, rank)
-        if not each.case.answers or any(map(each.is_right, matches[:FIRST_FEW])):
-            finder = each.case.finder(workspaces)
-            unknown = unknown_names(finder, each.reading)
-            found.append((each.case, support(finder, each.reading, matches, unknown)))
-    return found
+        matches, finder = ranked(each.candidates, rank), each.case.finder(workspaces)
+        features = support(finder, each.reading, matches, unknown_names(finder, each.reading))
+        yield each.case, features, any(map(each.is_right, matches[:FIRST_FEW]))

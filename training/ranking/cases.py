@@ -20,14 +20,14 @@ from changegraph.workspace.generation import Generation
 from training.ranking.mining import Pair, as_question, by_commit, pairs
 from training.ranking.workspaces import HISTORY, NOTES, Window, Workspaces, windows
 
-WRITTEN_FILE = Path(__file__).with_name("written.tsv")
-ABSENT_FILE = Path(__file__).with_name("absent.tsv")
 OFF_TOPIC_FILE = Path(__file__).with_name("off-topic.txt")
-MINED, WRITTEN, PLACED = "mined", "written", "with a project, release or date"
+MINED, WRITTEN, TITLE, PLACED = "mined", "written", "an issue's title", "with a project, release or date"
 SMALL, LARGE = "small workspace", "large workspace"
 FOREIGN, ABSENT, LEFT_OUT = "another subject", "an absent name", "answer left out"
+UNANSWERED = "written for the project"
 
 MOST_PAIRS = 60  # of a project
+MOST_REUSED = 20  # of a project's written questions, for the groups that are made from them
 SHORTEST_QUESTION = 3  # words
 SMALL_SIZES = (4, 10, 30, 80)  # passages
 _AT_A_RELEASE = ("{} in {}", "{1}: {0}", "{}, using {}")
@@ -61,7 +61,11 @@ class _KeywordsAlone(SearchIndex):
 
 
 def large(workspaces: Workspaces) -> Generation:
-    return workspaces.holding(LARGE, [(each, genre) for each in _in_large() for genre in (HISTORY, NOTES)])
+    return workspaces.holding(LARGE, sources_of_large())
+
+
+def sources_of_large() -> list[tuple[Window, str]]:
+    return [(each, genre) for each in _in_large() for genre in (HISTORY, NOTES)]
 
 
 def cases_of(workspaces: Workspaces, split: str) -> list[Case]:
@@ -72,18 +76,19 @@ def cases_of(workspaces: Workspaces, split: str) -> list[Case]:
     for window, other in zip(chosen, [*chosen[2:], *chosen[:2]], strict=True):
         chance = random.Random(window.project.name)
         tied = list(pairs(workspaces, window))
-        mined, written = (
-            list(_mined(workspaces, window, tied, chance)),
-            list(_written(workspaces, window, tied)),
-        )
-        once = list({case.question: case for case in chance.sample(written, len(written))}.values())
+        mined = list(_mined(workspaces, window, tied, chance))
+        written = list(_written(workspaces, window, tied))
+        shuffled = {case.question: case for case in chance.sample(written, len(written))}
+        once = list(shuffled.values())[:MOST_REUSED]
         cases += [*mined, *written, *_placed(workspaces, [*once, *mined[:6]], chance)]
         cases += (Case(FOREIGN, case.question, other, case.genre) for case in [*once, *mined[:10]])
         cases += (Case(FOREIGN, text, window, NOTES) for text in chance.sample(off_topic, 3))
         cases += (_left_out(workspaces, case) for case in once[::2])
         cases += _small(workspaces, once, other, chance)
-        cases += _absent(window)
-        among_all = list(_large(workspaces, window, written))
+        unanswered = list(_without_answer(window))
+        cases += [*unanswered, *_placed_in_vain(workspaces, unanswered, chance)]
+        reused = {case.question for case in once}
+        among_all = list(_large(workspaces, window, [case for case in written if case.question in reused]))
         named = (replace(c, group=PLACED, question=f"{window.project.name} {c.question}") for c in among_all)
         cases += [*among_all, *(case for case in named if case.answers)]
     return cases
@@ -121,13 +126,19 @@ def _written(workspaces: Workspaces, window: Window, tied: list[Pair]) -> Iterat
     history, notes = (workspaces.of(window, genre).catalog for genre in (HISTORY, NOTES))
     entries: dict[str, Excerpt] = {str(each.evidence.line): each for _, each in notes.each_excerpt()}
     changes = by_commit(history) | {str(pair.entry.evidence.line): pair.change for pair in tied}
-    for row in WRITTEN_FILE.read_text(encoding="utf-8").splitlines():
-        repository, place, question = row.split("\t")
-        if repository == window.project.repository:
-            if place in entries and entries[place].keys:
-                yield Case(WRITTEN, question, window, NOTES, frozenset(entries[place].keys))
-            if place in changes:
-                yield Case(WRITTEN, question, window, HISTORY, _with_merge(history, changes[place]))
+    for group, file_name in ((WRITTEN, "written.tsv"), (TITLE, "titles.tsv")):
+        for places, question in _rows(file_name, window):
+            told = [key for place in places.split() if place in entries for key in entries[place].keys]
+            made = [k for p in places.split() if p in changes for k in _with_merge(history, changes[p])]
+            for genre, answers in ((NOTES, told), (HISTORY, made)):
+                if answers:
+                    yield Case(group, question, window, genre, frozenset(answers))
+
+
+def _rows(file_name: str, window: Window) -> Iterator[list[str]]:
+    lines = Path(__file__).with_name(file_name).read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in lines)
+    return (rest for repository, *rest in rows if repository == window.project.repository)
 
 
 def _placed(workspaces: Workspaces, cases: Sequence[Case], chance: random.Random) -> Iterator[Case]:
@@ -148,12 +159,23 @@ def _placed(workspaces: Workspaces, cases: Sequence[Case], chance: random.Random
                 yield replace(case, group=PLACED, question=question)
 
 
-def _absent(window: Window) -> Iterator[Case]:
-    """In the project's own words, but on a product that it has nothing to do with."""
-    for row in ABSENT_FILE.read_text(encoding="utf-8").splitlines():
-        repository, question = row.split("\t")
-        if repository == window.project.repository:
-            yield from (Case(ABSENT, question, window, genre) for genre in (HISTORY, NOTES))
+def _placed_in_vain(workspaces: Workspaces, cases: Sequence[Case], chance: random.Random) -> Iterator[Case]:
+    """Otherwise a project, a release or a month in a question would prove that it has an answer."""
+    asked = [case for case in cases if case.group == UNANSWERED]
+    for case in chance.sample(asked, MOST_REUSED // 2):
+        catalog, window = workspaces.of(case.window, case.genre).catalog, case.window
+        any_change = chance.choice(sorted(node.key for node in catalog.each_node() if node.passages))
+        for placed in _placed(workspaces, [replace(case, answers=frozenset({any_change}))], chance):
+            yield replace(placed, answers=frozenset())
+        if window in _in_large():
+            yield Case(PLACED, f"{window.project.name} {case.question}", window, LARGE)
+
+
+def _without_answer(window: Window) -> Iterator[Case]:
+    """On a product that the project never names, or on the project itself but in no entry or commit."""
+    for group, file_name in ((ABSENT, "absent.tsv"), (UNANSWERED, "unanswered.tsv")):
+        for (question,) in _rows(file_name, window):
+            yield from (Case(group, question, window, genre) for genre in (HISTORY, NOTES))
 
 
 def _excerpt_ids(catalog: Catalog) -> list[int]:

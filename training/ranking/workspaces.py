@@ -44,8 +44,11 @@ class Workspaces:
             self._opened[name] = self._built(name, sources)
         return self._opened[name]
 
+    def root(self, name: str) -> Path:
+        return self.folder / (self.model or "default").replace("/", "+") / name
+
     def _built(self, name: str, sources: list[tuple[Window, str]]) -> Generation:
-        root = self.folder / (self.model or "default").replace("/", "+") / name
+        root = self.root(name)
         knowledge = KnowledgeBase(root)
         if not (root / "built").exists():
             root.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""What is learnt from model-written questions and their passages: an encoder, and the echoes of words."""

@@ -64,7 +64,7 @@ def outline_of(page: Page, project: str = "") -> Outline:
     remaining = iter(range(len(blocks)))
     for index in remaining:
         block, below = blocks[index], blocks[index + 1] if index + 1 < len(blocks) else None
-        heading = _as_heading(block, below)
+        heading = _as_heading(block, below, found[-1].release)
         if isinstance(block, Paragraph) and found[-1].release and _SIGNATURE.match(block.words.text):
             signed[found[-1].release.words.start] = find_date(block.words.text)
         elif heading is None:
@@ -102,7 +102,7 @@ def _ends_label(section: Section, paragraph: Paragraph) -> bool:
     return is_labelled and follows_list and text.endswith(":") and not is_code_label(text)
 
 
-def _as_heading(block: Block, below: Block | None) -> Heading | None:
+def _as_heading(block: Block, below: Block | None, current: Release | None) -> Heading | None:
     """Real headings, and the paragraphs and bullets that serve as such."""
     match block:
         case Heading(words=words) if not (isinstance(below, Code) and _labels_code(words.text)):
@@ -113,7 +113,13 @@ def _as_heading(block: Block, below: Block | None) -> Heading | None:
             title = parse_title(words.text)
             is_label = shapes.is_name(words.text) or is_date_line(words.text) or (title and title.is_bare)
             is_dated_release = title and title.is_bare and title.date and not words.text.endswith(".")
-            if (is_label and isinstance(below, Item)) or is_dated_release:
+            # Where the last release had no real heading, a line with only a version opens the next.
+            is_next = title and title.is_bare and not title.name and current and current.level == LABEL_LEVEL
+            if (
+                (is_label and isinstance(below, Item))
+                or is_dated_release
+                or (is_next and title and title.version)
+            ):
                 return Heading(LABEL_LEVEL, words)
         case Item(blocks=[Paragraph(words=words)]) if isinstance(below, Item):
             if words.text.endswith(":") and sections.is_section(words.text):

@@ -58,3 +58,18 @@ def test_a_table(entries):
     rule = "===  =========\n"
     (entry,) = entries(f".. _a:\n\n{rule}PR   Title\n{rule}#12  Oil it\n{rule}", "a.rst")
     assert (entry.credits, entry.text, entry.line) == (("mill#12",), "Oil it", 6)
+
+
+def test_a_bold_version_opens_a_release_even_above_a_paragraph(read):
+    document = read("""
+        **1.1.0**
+
+        - Oil the axle.
+
+        **1.0.0**
+
+        This is the first release.
+
+        - Add the sail.
+    """)
+    assert [each.release.partition("@")[2] for each in document.passages] == ["v1.1.0", "v1.0.0", "v1.0.0"]

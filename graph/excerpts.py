@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from changegraph.graph.catalog import AMONG, Catalog, listed
-from changegraph.ontology.records import Excerpt
+from changegraph.ontology.records import Evidence, Excerpt
 
-__all__ = ["beside", "dated", "of_projects"]
+__all__ = ["around", "beside", "dated", "of_projects"]
 
 PARAGRAPH_GAP = 2  # lines from the end of one paragraph to the start of the next
 LONGEST_PARAGRAPH = 40  # lines
@@ -22,6 +22,12 @@ def dated(catalog: Catalog, since: str | None, until: str | None, *, undated: bo
     return _ids(
         catalog, f"coalesce({day} BETWEEN ? AND ?, ?) AND {keyless}", since or "0", until or "9999", undated
     )
+
+
+def around(catalog: Catalog, place: Evidence) -> list[Excerpt]:
+    """The prose in which a quote starts."""
+    within = "role = 'prose' AND source = ? AND line <= ?2 AND end_line >= ?2"
+    return list(catalog.excerpts(_ids(catalog, within, place.source, place.line)).values())
 
 
 def beside(catalog: Catalog, excerpt: Excerpt) -> list[Excerpt]:

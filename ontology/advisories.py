@@ -8,6 +8,12 @@ ID = re.compile(
     r"|GHSA(?:-|:`)(?P<letters>[a-z0-9]{4}-[a-z0-9]{4}-[a-z0-9]{4}))(?!\w|-\d)",
     re.IGNORECASE,
 )
+_DATABASES = ("CVE", "GHSA", "PYSEC", "RUSTSEC")
+
+
+def database(name: str) -> int:
+    """The place of an id's database. Of an advisory's ids, the lowest gives its key."""
+    return _DATABASES.index(name.partition("-")[0])
 
 
 def spelling(match: re.Match[str]) -> str:

@@ -42,6 +42,8 @@ class Facts:
     url: str | None = None  # for a project, its repository's page
     as_of: str | None = None  # when this was so, if not the source's `known_until`
     opened: str | None = None  # the day on which a pull request or an issue was opened
+    author: str | None = None  # git's name for a person, or "@" and a forge's login
+    tag: str | None = None  # of a release, as git or the forge spells it
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,6 +70,7 @@ class Node:
     url: str | None = None
     disagreements: tuple[Report, ...] = ()
     opened: str | None = None  # the first day on which it is known to have been open, if it is no longer
+    authors: tuple[str, ...] = ()  # as git and the forge name them; a login starts with "@"
 
 
 @dataclass(frozen=True, slots=True)

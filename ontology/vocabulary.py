@@ -135,6 +135,8 @@ def can_relate(subject: NodeType, relation: Relation, target: NodeType) -> bool:
     """Whether the vocabulary allows this relation between these types of node."""
     if subject is NodeType.API:
         return relation is Relation.SUPERSEDES and target is NodeType.API
+    if subject is NodeType.RELEASE:
+        return target is NodeType.ADVISORY and target in _OBJECT_TYPES[relation]
     if subject is NodeType.ISSUE:
         return relation is Relation.REFERENCES and target in _OBJECT_TYPES[relation]
     return subject in CHANGE_TYPES and target in _OBJECT_TYPES[relation]

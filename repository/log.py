@@ -17,7 +17,8 @@ PATHS = ("--name-only", "--no-renames")
 FIRST_PARENT = "--diff-merges=first-parent"  # a merge is compared as `cherry-pick -m 1` compares it
 
 _MOST_GITS = 4
-_FORMAT = "--format=%x00%H %at %ct %cs %P%x00%cn%x00"
+_LONGEST_NAME = 200
+_FORMAT = "--format=%x00%H %at %ct %cs %P%x00%cn%x00%an%x00"
 _FORGES = (b"GitHub", b"GitHub Enterprise")
 _ADDRESS = re.compile(
     r"(?<=<)[\w.+%=-]{1,200}@[\w.()-]{1,200}(?=>)"
@@ -39,6 +40,7 @@ class Entry(NamedTuple):
     committed: int
     day: str  # in the committer's time zone
     by_forge: bool
+    author: str
     subject: str  # the first line of the text that was asked for
     body: str
     paths: tuple[str, ...]
@@ -53,6 +55,7 @@ class Logged(NamedTuple):
     is_merge: bool = False
     by_forge: bool = False  # made by GitHub's merge button
     files: tuple[str, ...] = ()
+    author: str | None = None  # the name; None in a commit that an earlier release stored
 
 
 def read_entries(repository: Repository, revs: Collection[str], text: str, *options: str) -> Iterator[Entry]:
@@ -63,7 +66,7 @@ def read_entries(repository: Repository, revs: Collection[str], text: str, *opti
     next(fields, None)
     for header in fields:
         digits, authored, committed, day, parents = header.decode().split(" ", 4)
-        by_forge, written = next(fields) in _FORGES, decode(next(fields, b""))
+        by_forge, author, written = next(fields) in _FORGES, decode(next(fields)), decode(next(fields, b""))
         # No path is empty, so an empty field opens the next commit.
         paths = list(iter(lambda: next(fields, b""), b""))
         if paths:
@@ -71,7 +74,7 @@ def read_entries(repository: Repository, revs: Collection[str], text: str, *opti
         subject, _, body = written.partition("\n")
         times = int(authored or 0), int(committed or 0)
         files = tuple(map(decode, paths))
-        yield Entry(digits, tuple(parents.split()), *times, day, by_forge, subject, body, files)
+        yield Entry(digits, tuple(parents.split()), *times, day, by_forge, author, subject, body, files)
 
 
 def read_log(repository: Repository, hashes: Sequence[str], *, files: bool) -> Generator[Logged, None, None]:
@@ -98,7 +101,8 @@ def _read_stretch(repository: Repository, hashes: Sequence[str], files: bool) ->
             f"{entry.subject}\n{entry.body}"[:LONGEST_MESSAGE].replace("\r\n", "\n")
         ).strip()
         paths = () if says_nothing else entry.paths
-        yield Logged(entry.hash, entry.committed, message, len(entry.parents) > 1, entry.by_forge, paths)
+        is_merge, author = len(entry.parents) > 1, without_addresses(entry.author[:_LONGEST_NAME])
+        yield Logged(entry.hash, entry.committed, message, is_merge, entry.by_forge, paths, author)
 
 
 def latest_to_touch(repository: Repository, commit: str, paths: Collection[str], count: int) -> list[str]:

@@ -76,7 +76,8 @@ def _named_changes(catalog: Catalog, typed: str) -> list[str]:
     nodes = catalog.nodes(found).values()
     changes = [node.key for node in nodes if node.type in (*CHANGE_TYPES, NodeType.ISSUE)]
     if advised := [node.key for node in nodes if node.type is NodeType.ADVISORY]:
-        return list(dict.fromkeys(edge.subject for edge in catalog.edges_to(advised)))
+        naming = catalog.nodes(edge.subject for edge in catalog.edges_to(advised)).values()
+        return [node.key for node in naming if node.type is not NodeType.RELEASE]
     apis = [node.key for node in nodes if node.type is NodeType.API]
     if not (changes or apis) and is_identifier(typed):
         raise InputError(

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-EXTRACTION = 2  # ingest/ and language/, and how graph/archive files the result
-GRAPH = 2  # graph/resolution and graph/catalog, and the keywords and windows of embeddings/
-RDF = 2  # graph/rdf.py and ontology/vocabulary.ttl
+EXTRACTION = 3  # ingest/ and language/, and how graph/archive files the result
+GRAPH = 3  # graph/resolution and graph/catalog, and the keywords and windows of embeddings/
+RDF = 3  # graph/rdf.py and ontology/vocabulary.ttl
 
 _NOT_READ_BY_EXTRACTION = ("vocabulary.ttl", "shapes.ttl")
 

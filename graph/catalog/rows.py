@@ -62,12 +62,12 @@ def node_row(node: Node) -> Row:
     reports = [(r.field, r.value, r.source, r.line, r.as_of) for r in node.disagreements]
     lists = (node.aliases, node.kinds, node.releases, node.components, node.files, node.commits, node.broader)
     plain = node.key, node.type.value, node.project, node.status and node.status.value, node.date, node.opened
-    return *plain, node.title, node.url, _encode((*lists, reports))
+    return *plain, node.title, node.url, _encode((*lists, reports, *node.authors))
 
 
 def read_node(row: Row, passages: tuple[Place, ...] = ()) -> Node:
     key, node_type, project, status, date, opened, title, url, lists = row
-    aliases, kinds, releases, components, files, commits, broader, reports = json.loads(lists)
+    aliases, kinds, releases, components, files, commits, broader, reports, *authors = json.loads(lists)
     return Node(
         key,
         NodeType(node_type),
@@ -86,6 +86,7 @@ def read_node(row: Row, passages: tuple[Place, ...] = ()) -> Node:
         url,
         tuple(Report(*report) for report in reports),
         opened,
+        tuple(authors),
     )
 
 

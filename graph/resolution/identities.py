@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from changegraph.graph.resolution.spellings import Spellings, is_differential
+from changegraph.ontology import advisories
 from changegraph.ontology.claims import Authority, Extraction, Facts
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.vocabulary import NodeType
@@ -73,7 +74,7 @@ class Identities:
         return {key for key, (_, sign) in strongest.items() if sign == _CALLED_ISSUE}
 
     def _join_aliases(self, every_fact: list[Facts]) -> None:
-        """Each hash or Phabricator id joins one node, so two pull requests never become one."""
+        """Each lesser name joins one node, so two pull requests never become one, nor do two CVEs."""
         best: dict[str, tuple[int, int, str, str]] = {}
         for facts in every_fact:
             group = self._names_of_one_change(facts)
@@ -102,4 +103,6 @@ class Identities:
 
     def _precedence(self, key: str) -> int:
         parts = self.parts[key]
+        if parts.type is NodeType.ADVISORY:
+            return advisories.database(parts.name)
         return 0 if parts.type is NodeType.PULL_REQUEST else 2 if is_differential(parts) else 1

@@ -123,6 +123,7 @@ class Assembly:
             url=_first(facts.url for facts in said) or self._page(node_type, parts),
             disagreements=disagreements,
             opened=_opened(said, disagreements) if tracked and status is not Status.OPEN else None,
+            authors=tuple(sorted({facts.author for facts in said if facts.author})),
         )
 
     def date(self, key: str) -> str | None:

@@ -20,8 +20,10 @@ _NOWHERE = Evidence("", 0, 0, "", "")
 
 @lru_cache(maxsize=1 << 12)
 def change_tag(key: str) -> str | None:
-    """None for what is no change, issue or entry."""
+    """None for what is no change, issue, entry or advisory."""
     parts = keys.parts_of(key)
+    if parts.type is NodeType.ADVISORY:
+        return key
     if parts.type not in (NodeType.PULL_REQUEST, NodeType.COMMIT, NodeType.ENTRY):
         return None
     repository = (parts.project or "").rpartition("/")[2]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Set
 
-from changegraph.ingest.extraction import rulebook, titles
+from changegraph.ingest.extraction import advisories, rulebook, titles
 from changegraph.ingest.extraction.entries import Entry
 from changegraph.ingest.extraction.readings import DEMANDED, Read, probability
 from changegraph.ingest.extraction.rulebook import DATED, OWN_NAME
@@ -36,6 +36,7 @@ def of_section(section: Section, issues: Set[str]) -> Iterator[Facts]:
         yield from _of_prose(section)
     for analysis in section.analyses:
         passage = analysis.passage
+        yield from advisories.aliases(passage)
         for mention in analysis.mentions:
             if mention.key in issues:
                 yield Facts(mention.key, passage.source, passage.line, type=NodeType.ISSUE)

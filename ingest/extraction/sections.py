@@ -60,7 +60,7 @@ def read(
         if entry:
             stated = [claim for claim in claims if claim.basis is Basis.STATED]
             claims += inheritance.claims(group[0], entry, stated, taxonomy)
-            claims += advisories.claims(group[0].passage, entry)
+        claims += (claim for each in group for claim in advisories.claims(each.passage, entry))
         passage = group[0].passage
         placed = tuple(replace(claim, release=passage.release, date=passage.date) for claim in claims)
         sections.append(Section(discourse, links, verdicts, placed))

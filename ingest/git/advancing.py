@@ -78,6 +78,7 @@ def advance(
     return replace(
         state,
         releases=earlier.releases | {key: releases.dates[key] for key in cited},
+        tags=earlier.tags | {key: releases.tags[key] for key in cited},
         covered=earlier.covered,
         known_until=day_of(history.times[request.tips[0]]),
         oldest=earlier.oldest,

@@ -25,7 +25,7 @@ from changegraph.repository.packages import find_packages
 
 _HEAD = "HEAD"
 _PROGRESS_STEP = 200
-_TAG_READING = "2"  # raise it when tags are read differently, so that stored commits are placed again
+_TAG_READING = "3"  # raise it when tags or commits are read differently, so that stored ones are read again
 
 
 def gather_repository(
@@ -152,7 +152,8 @@ def _read(
     """Only new commits are fetched, but all are placed again: a tag or a merge can move any of them."""
     tags, history = survey.result()
     hashes = history.window(start_of(request.since) if request.since else None)
-    fetched = _fetch(repository, [digits for digits in hashes if digits not in before], progress)
+    lacking = [digits for digits in hashes if digits not in before or before[digits].logged.author is None]
+    fetched = _fetch(repository, lacking, progress)
     window = {digits: fetched.get(digits) or before[digits].logged for digits in hashes}
 
     links = linked_repositories(commit.message for commit in window.values())
@@ -172,6 +173,7 @@ def _read(
     return replace(
         state,
         releases={key: releases.dates[key] for key in held | cited},
+        tags={key: releases.tags[key] for key in held | cited},
         covered=sorted(held - releases.holding(unread)),
         known_until=day_of(max(history.times[tip] for tip in request.tips)),
         oldest=source_name(state.project, oldest.hash) if oldest else None,

@@ -42,7 +42,7 @@ def extract(source: Source, taxonomy: Taxonomy, reader: Reader | None) -> Extrac
     if is_telling:
         found.append(extraction.extract(document, taxonomy, reader, with_excerpts=False))
     claims = tuple(statements.claims(commit, passage, [claim for each in found for claim in each.claims]))
-    facts = statements.facts(commit, passage, (facts for each in found for facts in each.facts), claims)
+    facts = statements.facts(commit, passage, [facts for each in found for facts in each.facts], claims)
     return Extraction(document.coverage, tuple(facts), claims, descriptions.excerpts(commit, passage, parts))
 
 
@@ -86,7 +86,7 @@ def _warnings(source: Source, state: State) -> tuple[str, ...]:
 def _repository_facts(source: Source, state: State) -> Iterator[Facts]:
     yield Facts(keys.project(state.project), source.name, 1, Authority.RECORD, url=state.url)
     for key, day in state.releases.items():
-        yield Facts(key, source.name, 1, Authority.RECORD, date=day)
+        yield Facts(key, source.name, 1, Authority.RECORD, date=day, tag=state.tags.get(key))
 
 
 def _statements(parts: Sequence[Part], title: tuple[int, int]) -> list[Part]:

@@ -54,7 +54,7 @@ class Commit(NamedTuple):
         message, _, details = source.text.rpartition("\n")
         logged, number, releases, merge, cited, untagged, shallow, suspects, *undoes = json.loads(details)
         return cls(
-            Logged(logged[0], logged[1], message, logged[3], logged[4], tuple(logged[5])),
+            Logged(logged[0], logged[1], message, logged[3], logged[4], tuple(logged[5]), *logged[6:]),
             number,
             tuple(releases),
             merge and _cited(merge),
@@ -90,6 +90,7 @@ class State:
     home: str | None = None  # owner/repo
     url: str | None = None
     releases: dict[str, str] = field(default_factory=dict)  # the date of each key
+    tags: dict[str, str] = field(default_factory=dict)  # and its name in git
     covered: list[str] = field(default_factory=list)  # the releases whose commits are read
     known_until: str | None = None
     oldest: str | None = None  # the name of a commit's source

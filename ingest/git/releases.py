@@ -24,6 +24,7 @@ class Releases:
         self._holders: dict[str, set[str]] = {}  # by folder
         self.empty: dict[str, str] = {}  # the commit of each release whose package has no folder
         self.dates: dict[str, str] = {}
+        self.tags: dict[str, str] = {}
         self._tagged = {versions.order(tag.version) for tag in tags}
         self._firsts: dict[str | None, list[dict[str, str]]] = {}
         for package, series in _by_package(tags, packages).items():
@@ -32,6 +33,7 @@ class Releases:
                 key = keys.release(project, tag.version, package)
                 if spelled.setdefault(versions.order(tag.version), (key, tag))[1] is tag:
                     self.dates[key] = day_of(tag.time or history.times[tag.commit])
+                    self.tags[key] = tag.name
             every = [spelled[order] for order in sorted(spelled)]
             if package and package not in packages.folders:
                 self.empty |= {key: tag.commit for key, tag in every}

@@ -1,6 +1,6 @@
 """A commit's facts and claims: what the rules found in its message, checked against what git knows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from changegraph.ingest.extraction import deciding, entries, rulebook
 from changegraph.ingest.git.descriptions import is_routine_merge
@@ -56,7 +56,7 @@ def claims(commit: Commit, passage: Passage, found: Sequence[Claim]) -> Iterator
 
 
 def facts(
-    commit: Commit, passage: Passage, found: Iterable[Facts], stated: Sequence[Claim]
+    commit: Commit, passage: Passage, found: Sequence[Facts], stated: Sequence[Claim]
 ) -> Iterator[Facts]:
     *names, key = passage.credits
     objects = {claim.object for claim in stated}
@@ -82,7 +82,9 @@ def facts(
         components=title.components,
         files=() if is_routine_merge(commit) else commit.logged.files,
         same_as=tuple(names),
+        author=None if commit.logged.is_merge else commit.logged.author,  # who merges has seldom written it
     )
+    yield from (each for each in found if keys.parts_of(each.key).type is NodeType.ADVISORY)
     for claim in stated:
         closes = claim.relation is Relation.CLOSES and not _is_doubtful(claim)
         if closes and keys.parts_of(claim.object).type is NodeType.PULL_REQUEST:

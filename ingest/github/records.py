@@ -21,6 +21,7 @@ _PAGE = re.compile(
     r"(?P<home>https?://[^/\s@]+/(?P<repository>[\w.-]+/[\w.-]+))/(?P<page>pull|issues|releases)/\S+"
 )
 _HASH = re.compile(r"[0-9a-f]{40,64}")
+_LOGIN = re.compile(r"[\w./\[\]-]{1,100}")
 _POWERSHELL_TIME = re.compile(r"/Date\((?P<milliseconds>\d{1,13})\)/")
 _LINE_END = re.compile(r"\r\n?")
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]{0,30}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
@@ -54,6 +55,7 @@ class Record:
     base: str = ""  # the branch that a pull request goes into
     trunk: str = ""  # the repository's default branch, where the record tells it
     lacks_files: bool = False
+    author: str = ""  # the login, of a pull request's only
 
     @property
     def repository(self) -> str | None:
@@ -110,8 +112,10 @@ def reduce(item: Fields) -> Record | None:
     created_at = timestamp(item, "created_at", "createdAt") if status is not Status.MERGED else ""
     # Until a pull request is merged, this hash is that of a test merge.
     commit = _text(item, "merge_commit_sha") or _text(_object(item.get("mergeCommit")), "oid")
+    node_type = _type(item, page["page"] if page else None, status)
+    login = _text(_object(item.get("user") or item.get("author")), "login")
     return Record(
-        _type(item, page["page"] if page else None, status),
+        node_type,
         url if page else "",
         number,
         title=" ".join(_cleaned(_text(item, "title")).split()),
@@ -126,6 +130,7 @@ def reduce(item: Fields) -> Record | None:
         base=_text(item, "baseRefName") or _text(_object(item.get("base")), "ref"),
         trunk=_trunk(item),
         lacks_files=_lacks_files(item),
+        author=login if node_type is NodeType.PULL_REQUEST and _LOGIN.fullmatch(login) else "",
     )
 
 

@@ -16,7 +16,9 @@ _NUMBERED = (NodeType.PULL_REQUEST, NodeType.COMMIT)
 def of_release(record: Record, document: Document, found: Extraction) -> Extraction:
     name = document.coverage.source
     own = (
-        Facts(release.key, name, 1, Authority.FORGE, date=release.date, url=record.url or None)
+        Facts(
+            release.key, name, 1, Authority.FORGE, date=release.date, url=record.url or None, tag=record.tag
+        )
         for release in document.releases
     )
     cited = (replace(facts, as_of=record.date or None) for facts in _without_projects(found))
@@ -71,6 +73,7 @@ def _own_facts(record: Record, key: str, name: str, read: list[Facts], as_of: st
         url=record.url or None,
         as_of=as_of,
         opened=record.opened or None,
+        author=f"@{record.author}" if record.author else None,
     )
     if record.date and not is_dated:
         # The day that it was opened or closed gives way to any source that saw it land.

@@ -1,4 +1,4 @@
-"""What has no date cannot be placed before or after a day. It is kept, and these notes say so."""
+"""What has no date cannot be placed before or after a day. These notes say whether it is kept."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -29,6 +29,12 @@ def period_notes(filters: Filters, undated: Sequence[str]) -> list[str]:
     if not (undated and (filters.since or filters.until)):
         return []
     return [f"What has no date cannot be placed in the period, and is kept ({_counted(undated)})."]
+
+
+def left_out_notes(undated: Sequence[str]) -> list[str]:
+    """A date in a question's own words selects only what is dated."""
+    note = f"What has no date cannot be placed in the period, and is left out ({_counted(undated)})."
+    return [note] if undated else []
 
 
 def undated_results(results: Iterable[Result]) -> list[str]:

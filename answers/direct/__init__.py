@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from changegraph.answers.direct import fixes, lives, releases, requirements
-from changegraph.answers.direct.absence import absence
+from changegraph.answers.direct import authors, fixes, lives, releases, replacements, requirements
+from changegraph.answers.direct.absence import absence, nothing_like
 from changegraph.answers.direct.events import is_name
 from changegraph.answers.direct.narrowing import OF_A_LIFE, leaf_term, readings
 from changegraph.answers.direct.query import Fact, Query, is_package_of, is_version, read_query, unrecorded
@@ -13,11 +13,19 @@ from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading
 from changegraph.graph.catalog.rows import api_path
+from changegraph.graph.lookup import find
 from changegraph.language.phrases import some
 
 __all__ = ["Fact", "Query", "fact_for", "read_query"]
 
 MOST_PROJECTS = 6  # that are tried for a question which names none
+_ONE_STEP = frozenset({"replacement", "revert", "reland"})  # hops whose words also ask for a plain fact
+_PLAINLY = {
+    Asked.REPLACEMENT: {"replace", "happen", "deprecate", "remove", "use"},
+    Asked.REMOVED: {"remove", "stop", "take", "not"},
+    Asked.DEPRECATED: {"deprecate"},
+}
+_OF_A_CHANGE = (Asked.FIXED, Asked.CHANGED)
 
 _ANSWERERS: dict[Asked, Callable[[Finder, Reading, Query, Timeline], Fact | None]] = {
     Asked.DATE: releases.date_of,
@@ -27,7 +35,7 @@ _ANSWERERS: dict[Asked, Callable[[Finder, Reading, Query, Timeline], Fact | None
     Asked.ADDED: lives.when,
     Asked.DEPRECATED: lives.when,
     Asked.REMOVED: lives.when,
-    Asked.REPLACEMENT: lives.replacement,
+    Asked.REPLACEMENT: replacements.replacement,
     Asked.HAS: lives.has,
     Asked.LAST_WITH: lives.last_with,
     Asked.MINIMUM: requirements.minimum,
@@ -35,16 +43,27 @@ _ANSWERERS: dict[Asked, Callable[[Finder, Reading, Query, Timeline], Fact | None
     Asked.AFFECTED: fixes.fixed,
     Asked.CHANGED: fixes.fixed,
     Asked.BROKE: fixes.broke,
-    Asked.AUTHOR: fixes.author,
+    Asked.AUTHOR: authors.author,
 }
 
 
 def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[str] = ()) -> Fact | None:
     """None leaves the question to the search. `chosen` are the projects of the options."""
+    if query.kind in OF_A_LIFE and not (query.is_pasted or _ONE_STEP.issuperset(reading.hops)):
+        return None  # it asks what came before or after that, as in "what was repaired after its removal?"
+    fact = _fact_for(finder, reading, query, chosen)
+    # To decline, the classifier's word is not enough: "what does it do?" is much like "what do I do?".
+    is_guess = query.kind in _PLAINLY and _PLAINLY[query.kind].isdisjoint(query.classes)
+    return None if fact and not fact.line and is_guess else fact
+
+
+def _fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[str]) -> Fact | None:
     catalog = finder.catalog
     projects = query.projects[:1] or chosen or _likely_projects(finder, query)
-    if query.advisory and not any(fixes.citing(finder, name, query.advisory) for name in catalog.projects):
-        return unrecorded(f"No source mentions {query.advisory}.")
+    if query.advisory and not find(catalog, query.advisory):
+        # Prose outside any release makes no node, and is left to the search.
+        is_named = finder.holding(query.advisory.partition("-")[2], 1)
+        return None if is_named else unrecorded(f"No source mentions {query.advisory}.")
     found = {
         project: fact
         for project in projects[:MOST_PROJECTS]
@@ -58,17 +77,19 @@ def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[st
     if answered:
         return found[answered[0]]
     agreed = next(iter(found.values())) if found and len(found) == len(projects) else None
-    return absence(finder, reading, query) or agreed
+    return absence(finder, reading, query) or agreed or nothing_like(finder, reading, query, projects)
 
 
 def _within(finder: Finder, reading: Reading, query: Query, project: str) -> Fact | None:
     """A less likely kind counts only if it gives a line where the likeliest gives nothing."""
-    if (fact := _of_its_kind(finder, reading, query, project)) or query.kind in OF_A_LIFE:
+    fact = _of_its_kind(finder, reading, query, project)
+    if fact and (fact.line or fact.is_whole):
         return fact
-    # These rest on the subject's own words, and not on a search.
-    kinds = (kind for kind in query.other_kinds if kind in OF_A_LIFE)
+    # A deprecation is no answer to a question for a removal, though "when did it stop" may ask for a fix.
+    possible = _OF_A_CHANGE if query.kind in OF_A_LIFE else (*OF_A_LIFE, Asked.MINIMUM)
+    kinds = (kind for kind in query.other_kinds if kind in possible)
     others = (_of_its_kind(finder, reading, replace(query, kind=kind), project) for kind in kinds)
-    return next((each for each in others if each and each.line), None)
+    return next((each for each in others if each and each.line), fact)
 
 
 def _of_its_kind(finder: Finder, reading: Reading, query: Query, project: str) -> Fact | None:
@@ -80,7 +101,7 @@ def _of_its_kind(finder: Finder, reading: Reading, query: Query, project: str) -
         Timeline(finder.catalog, project),
     )
     facts = []
-    for each in readings(finder.index.keywords, query):
+    for each in readings(finder, query):
         facts.append(fact := answer(finder, reading, each, timeline))
         if fact and fact.line:
             return fact

@@ -1,10 +1,11 @@
 """What one sentence of an entry plainly does to a subject: adds, deprecates, removes or renames it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 
+from changegraph.answers.direct.query import is_version
 from changegraph.answers.questions.kinds import RUNTIMES, class_of
 from changegraph.answers.questions.wording import Wording, read_wording
 from changegraph.language.cues import Cue, positions
@@ -12,6 +13,7 @@ from changegraph.language.cues import Cue, positions
 _PHRASES = Path(__file__).with_name("deeds.toml")
 _CLAUSE_END = re.compile(r";| - | -- |—")
 _ARGUMENTS = re.compile(r"\((?:None|True|False|\w{1,40}=)")  # one way to call it is meant
+_JOINED_RUNTIME = re.compile(r"\bpython(?=[23]\.\d)", re.IGNORECASE)
 _VERBAL = ("now", "is", "are", "can", "no", "that", "which")
 _REACH = 3  # plain words between a verb and its object
 
@@ -24,7 +26,7 @@ class Deed(StrEnum):
 
 
 def read_sentence(text: str) -> Wording:
-    return read_wording(text, _PHRASES)
+    return read_wording(_JOINED_RUNTIME.sub(r"\g<0> ", text), _PHRASES)
 
 
 def deed_to(sentence: Wording, places: Sequence[int], *, is_name: bool) -> Deed | None:
@@ -57,9 +59,37 @@ def opening_deed(sentence: Wording) -> Deed | None:
     return next((Deed(cue.name) for cue in cues if _is_real(sentence, cue)), None)
 
 
+def tells_of(sentence: Wording, deed: Deed) -> bool:
+    """Whether it does this to something, in so many words or by a hint."""
+    if own := opening_deed(sentence):
+        return own is deed
+    return not sentence.cues["fixing"] and any(cue.name == deed for cue in sentence.cues["hinting"])
+
+
+def versions_after(sentence: Wording, table: str, project: str) -> Iterator[str]:
+    """The project's versions that the cues of a table lead to."""
+    for cue in sentence.cues[table]:
+        after = [
+            token for token in sentence.tokens[cue.span.stop :][:2] if token.word not in (project, "version")
+        ]
+        if after and is_version(after[0]):
+            yield after[0].word.lstrip("v")
+
+
 def is_advice(sentence: Wording, position: int) -> bool:
     """Whether a token stands in the way out: "use x instead"."""
     return any(0 <= position - cue.span.stop <= _REACH for cue in sentence.cues["advice"])
+
+
+def has_accessory(sentence: Wording, position: int) -> bool:
+    """As in "remove the `soak` tests" and "remove `soak` error handling"."""
+    accessories = positions(sentence.cues["accessory"])
+    for at in range(position + 1, min(position + _REACH, len(sentence.tokens))):
+        if _gap(sentence, at).strip(" ()") or at in sentence.filler | positions(sentence.cues["governor"]):
+            break
+        if at in accessories:
+            return True
+    return False
 
 
 def stands_first(sentence: Wording, position: int) -> bool:
@@ -111,10 +141,18 @@ def _is_real(sentence: Wording, cue: Cue) -> bool:
 
 def _is_clear(sentence: Wording, start: int, stop: int) -> bool:
     """Whether these tokens only list or describe, so that a verb on one side reaches the other."""
-    between = set(range(start, stop)) - positions(sentence.cues["transparent"])
+    between = set(range(start, stop)) - positions([*sentence.cues["transparent"], *sentence.cues["dating"]])
     blocking = positions([*sentence.cues["governor"], *sentence.cues["passive"], *sentence.cues["advice"]])
     is_parted = any(_CLAUSE_END.search(_gap(sentence, at)) for at in range(start + 1, stop + 1))
-    return not (between & blocking or is_parted)
+    # As in "drop Python 3.8, declare support for 3.14".
+    supports = (
+        cue.span.start - 1 for cue in sentence.cues["transparent"] if start < cue.span.start - 1 < stop
+    )
+    verbs = (cue.span.start for cue in sentence.cues["active"] if start < cue.span.start < stop)
+    has_new_verb = any(
+        "," in _gap(sentence, at) for at in (between - sentence.filler).intersection((*supports, *verbs))
+    )
+    return not (between & blocking or is_parted or has_new_verb)
 
 
 def _is_head(sentence: Wording, position: int, *, is_name: bool) -> bool:
@@ -125,7 +163,7 @@ def _is_head(sentence: Wording, position: int, *, is_name: bool) -> bool:
     if after == len(sentence.tokens) or _gap(sentence, after).strip(" ()"):
         return True
     token = sentence.tokens[after]
-    if after in positions(sentence.cues["accessory"]):
+    if has_accessory(sentence, position):
         return False
     is_plain = token.shape == "word" and token.text.isalpha() and token.word not in RUNTIMES
     is_idle = after in sentence.filler | positions(sentence.cues["governor"]) or class_of(token)

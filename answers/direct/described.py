@@ -1,67 +1,71 @@
-"""The one entry that a question describes in its own words, if one stands out."""
+"""The entries that a question describes in its own words, and the one that stands out."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from changegraph.answers.direct.query import Query
 from changegraph.answers.direct.statements import Statement, sentences_of, shipped
 from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.matches import Finder, find_matches
+from changegraph.answers.finding.ranking import ROOT
 from changegraph.answers.finding.scope import common, scope_of
-from changegraph.answers.finding.silence import reason_for_silence
 from changegraph.answers.questions import glossary
-from changegraph.answers.questions.reading import read_question
+from changegraph.answers.questions.reading import Reading, read_question
 from changegraph.answers.questions.wording import read_wording
-from changegraph.embeddings.words import terms
+from changegraph.embeddings.scoring import rarity
+from changegraph.embeddings.words import phrase, terms
 from changegraph.graph.records import Filters
 from changegraph.language.phrases import squeezed
 from changegraph.ontology.vocabulary import Basis, Relation
 
-ENOUGH_WORDS = 0.6  # of the subject's, for an entry to be the one
-ALIKE = 0.55  # the cosine from which half as many will do
-CLOSE = 0.85  # of the best score
-RIVAL = 0.94  # of the best score: another entry as good as this leaves a doubt
+WEIGHED = 10  # matches
+SURE = 0.6  # the share of the odds that the answer must have
+ALIKE = 0.4  # the mean of an entry's cosine and its share of the words, for it to be about the subject
+PLAUSIBLE, UNLIKELY = 0.3, 0.05  # fits of a sentence that is of no plain kind, and of another kind
+_STRANGE = 0.1  # more, for a subject with a word that the project never uses
+_WITHOUT_VECTORS = 0.2  # less, since no cosine bears the words out
 _SAME_WORDING = 60  # letters
 
+Fit = Callable[[Statement], float]  # what a sentence's odds are multiplied by, for the kind of fact asked
 
-def best_described(
-    finder: Finder, query: Query, project: str, fits: Callable[[Statement], object] = bool
-) -> Statement | None:
-    """With the sentence that is most like the question. Of near equals, only those that `fits` accepts."""
-    if not query.text:
-        return None
-    catalog = finder.catalog
-    finder = replace(finder, scope=common([finder.scope, scope_of(catalog, Filters(projects=(project,)))]))
-    reading = read_question(catalog, finder.index.keywords, glossary.load(), read_wording(query.text))
-    matches = find_matches(finder, reading)
-    if not matches or reason_for_silence(finder, reading, matches):
-        return None
-    if reading.references:
-        closing = catalog.edges_to(matches[0].keys, [Relation.CLOSES])
-        changes = [edge.subject for edge in closing if edge.basis is not Basis.INFERRED] or matches[0].keys[
-            :1
-        ]
-        named = [excerpt for key in changes for excerpt in catalog.describing(key)]
-        return next(iter(shipped(finder, project, named)), None) if reading.references[0].keys else None
-    close = [match for match in matches if match.score >= CLOSE * matches[0].score and match.excerpt]
-    fitting = {
-        each.excerpt
-        for each in shipped(finder, project, filter(None, (m.excerpt for m in close)))
-        if fits(each)
-    }
-    matches = [match for match in close if match.excerpt in fitting] or matches
-    best = matches[0]
-    if not (best.hit and best.excerpt) or (reading.names and not best.is_exact):
-        return None
-    telling = {word.text for word in reading.keywords if word.weight == 1}
-    share = len(telling & set(best.hit.matched)) / max(len(telling), 1)
-    if share < (ENOUGH_WORDS / 2 if (best.hit.dense or 0) >= ALIKE else ENOUGH_WORDS):
-        return None
-    if any(other.score >= RIVAL * best.score and _is_rival(other, best) for other in matches[1:]):
-        return None
-    asked = set(terms(query.text))
-    closest = max(sentences_of(best.excerpt), key=lambda text: len(asked & set(terms(text))), default="")
-    return next((replace(found, words=closest) for found in shipped(finder, project, [best.excerpt])), None)
+
+class Match(NamedTuple):
+    statement: Statement  # one sentence of the entry
+    odds: float  # against the best match, and less for a sentence with fewer of the question's words
+    likeness: float
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    matches: Sequence[Match] = ()
+    has_strange_word: bool = False  # that no passage of the project has
+
+    def known(self) -> "Described":
+        """Itself, if some entry is about the subject. A strange word may be the very feature asked for."""
+        least = ALIKE + _STRANGE * self.has_strange_word
+        return self if any(match.likeness >= least for match in self.matches) else Described()
+
+    def best(self, fit: Fit = lambda _: 1.0) -> Statement | None:
+        """Entries of one release, and copies of one entry, give the same answer and so pool their odds."""
+        every = sorted(
+            ((match.odds * fit(match.statement), match) for match in self.matches), key=lambda pair: pair[0]
+        )
+        weighed = list({match.statement.excerpt: (odds, match) for odds, match in every}.values())
+        odds, best = max(weighed, key=lambda pair: pair[0], default=(0, None))
+        if not (odds and best) or best.likeness < ALIKE:
+            return None
+        agreeing = sum(odds for odds, other in weighed if _agrees(other.statement, best.statement))
+        return best.statement if agreeing >= SURE * sum(odds for odds, _ in weighed) else None
+
+
+def described(finder: Finder, query: Query, project: str) -> Described:
+    """The search runs once for a subject, however many readings ask for it."""
+    if (query.text, project) not in query.searched:
+        query.searched[query.text, project] = (
+            _search(finder, query.text, project) if query.text else Described()
+        )
+    return query.searched[query.text, project]
 
 
 def is_copy(one: str, other: str) -> bool:
@@ -69,9 +73,54 @@ def is_copy(one: str, other: str) -> bool:
     return squeezed(one)[:_SAME_WORDING] == squeezed(other)[:_SAME_WORDING]
 
 
-def _is_rival(other: Candidate, best: Candidate) -> bool:
-    if not (other.excerpt and best.excerpt):
-        return False
-    is_same_release = best.excerpt.release is not None and other.excerpt.release == best.excerpt.release
-    lacks_words = other.hit and best.hit and set(other.hit.matched) < set(best.hit.matched)
-    return not (is_same_release or lacks_words or is_copy(other.excerpt.text, best.excerpt.text))
+def _search(finder: Finder, text: str, project: str) -> Described:
+    catalog = finder.catalog
+    finder = replace(finder, scope=common([finder.scope, scope_of(catalog, Filters(projects=(project,)))]))
+    reading = read_question(catalog, finder.index.keywords, glossary.load(), read_wording(text))
+    if reading.references:
+        return _named(finder, reading.references[0].keys, project)
+    found = {each.excerpt: each for each in find_matches(finder, reading)[:WEIGHED] if each.excerpt}
+    matches: list[Match] = []
+    for entry in shipped(finder, project, found):
+        odds, likeness = found[entry.excerpt].score ** ROOT, _likeness(finder, reading, found[entry.excerpt])
+        matches += (Match(each, odds * share, likeness) for each, share in _closest(entry, text))
+    telling = (word for word in reading.keywords if word.weight == 1)
+    index = finder.index.keywords
+    return Described(matches, not all(index.holding_any(word.forms, 1, finder.allowed) for word in telling))
+
+
+def _named(finder: Finder, named: Sequence[str], project: str) -> Described:
+    """An issue stands for the change that closed it."""
+    closing = finder.catalog.edges_to(named, [Relation.CLOSES])
+    changes = [edge.subject for edge in closing if edge.basis is not Basis.INFERRED] or named
+    excerpts = [excerpt for key in changes for excerpt in finder.catalog.describing(key)]
+    return Described([Match(each, 1.0, 1.0) for each in shipped(finder, project, excerpts)[:1]])
+
+
+def _closest(entry: Statement, text: str) -> Iterator[tuple[Statement, float]]:
+    """The sentences with over half as many of its words as the closest, and that share. Last first."""
+    asked = set(terms(text))
+    counts = {words: len(asked & set(terms(words))) + 1 for words in reversed(sentences_of(entry.excerpt))}
+    most = max(counts.values(), default=1)
+    return (
+        (replace(entry, words=words), count / most) for words, count in counts.items() if 2 * count > most
+    )
+
+
+def _likeness(finder: Finder, reading: Reading, match: Candidate) -> float:
+    """A rare word counts for more, and one that no source has for most."""
+    if not match.hit:
+        return 0.0
+    index = finder.index.keywords
+    worths = {
+        word.text: rarity(index.frequency(phrase(word.text).partition(" ")[0]), index.size)
+        for word in reading.keywords
+        if word.weight == 1
+    }
+    share = sum(worths.get(word, 0) for word in match.hit.matched) / (sum(worths.values()) or 1)
+    return (share + match.hit.dense) / 2 if match.hit.dense is not None else share - _WITHOUT_VECTORS
+
+
+def _agrees(one: Statement, other: Statement) -> bool:
+    is_same_release = one.release is not None and one.release == other.release
+    return is_same_release or is_copy(one.excerpt.text, other.excerpt.text)

@@ -8,6 +8,7 @@ from changegraph.answers.direct.deeds import Deed
 from changegraph.answers.direct.query import Query, is_package_of, is_version
 from changegraph.answers.direct.statements import Statement, holding, sentences_of
 from changegraph.answers.finding.matches import Finder
+from changegraph.answers.questions.kinds import RUNTIMES
 from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Token, Wording, tokens_of
 from changegraph.embeddings.words import phrase
@@ -67,7 +68,7 @@ def life_of(finder: Finder, query: Query, project: str) -> Life:
 
 def _terms(token: Token) -> list[str]:
     if token.word in _PYTHON:
-        return list(_PYTHON)
+        return [*_PYTHON, "python2", "python3"]
     return ["node", "nodej"] if token.word in _NODE else [phrase(api_path(token.text)[-1])]
 
 
@@ -76,13 +77,14 @@ def _read(
 ) -> Iterator[Statement]:
     excerpt, texts = entry.excerpt, sentences_of(entry.excerpt)
     clue = next(terms for token in subject if not is_version(token) for terms in _terms(token)).split()[0][:3]
-    found = []
+    found, is_itself = [], False
     for position, text in enumerate(texts):
         if clue not in text.lower():
             continue
         sentence = deeds.read_sentence(text)
         for places in _places(sentence, subject, excerpt.project, exactly=exactly):
             last = sentence.tokens[max(places)]
+            is_itself |= not deeds.has_accessory(sentence, max(places))
             is_code = is_name(last) or is_version(last) or f"`{last.text}`" in excerpt.evidence.quote
             deed = deeds.deed_to(sentence, places, is_name=is_code)
             if not deed and is_code and deeds.stands_first(sentence, min(places)):
@@ -95,7 +97,7 @@ def _read(
             goes_on = deed is not Deed.ADDED and is_joined and _is_aside(texts[position + 1 :])
             words = both if goes_on else text
             found.append(replace(entry, words=words, deed=deed if excerpt.role is Role.ENTRY else None))
-    if found and all(each.deed in (None, Deed.RENAMED) for each in found):
+    if is_itself and all(each.deed in (None, Deed.RENAMED) for each in found):
         yield from (replace(found[0], deed=deed) for deed in _stated(finder, entry, subject))
     yield from dict.fromkeys(found)
 
@@ -148,13 +150,29 @@ def _places(
     for anchor in each[0] if all(each) else ():
         places = [min(found, key=lambda at: (abs(at - anchor), at < anchor)) for found in each]
         among = [token for token in tokens[min(places) : max(places)] if not is_version(token)]
+        if is_version(subject[-1]) and any(_is_other_runtime(token, subject) for token in among):
+            continue
         if len(among) < len(subject) + _SPREAD or all(map(is_name, subject)):
             yield places
 
 
+def _is_other_runtime(token: Token, subject: Sequence[Token]) -> bool:
+    """In "Python 3.7 and PyPy 3.8", the second version is not Python's."""
+    name = token.word.rstrip("0123456789")
+    return name in RUNTIMES and not any(
+        _is_same(own, token._replace(word=name), "", exactly=False) for own in subject
+    )
+
+
+def _is_same_version(asked: str, written: str, *, exactly: bool) -> bool:
+    """Loosely, "Python 2" is Python 2.7. "Python 3" is no one of its many versions."""
+    one, other = (word.lstrip("v").removesuffix(".x") for word in (asked, written))
+    return versions.order(one) == versions.order(other) or (not exactly and {one, other} == {"2", "2.7"})
+
+
 def _is_same(asked: Token, written: Token, project: str, *, exactly: bool) -> bool:
     if is_version(asked):
-        return is_version(written) and versions.order(asked.word) == versions.order(written.word)
+        return is_version(written) and _is_same_version(asked.word, written.word, exactly=exactly)
     if asked.word == written.word or any(
         {asked.word, written.word} <= set(same) for same in (_NODE, _PYTHON)
     ):
@@ -167,6 +185,6 @@ def _is_same(asked: Token, written: Token, project: str, *, exactly: bool) -> bo
         return own == other[-1:] and is_distinctive(own[0])
     if own[-1] == other[-1]:
         shorter = min(len(own), len(other))
-        is_rooted = is_own and own[-1][0].isupper()
+        is_rooted = own[-1][0].isupper() and (is_own or (len(other) == 1 and own[0].islower()))
         return is_distinctive(own[-1]) or is_rooted or (own[-shorter:] == other[-shorter:] and len(other) > 1)
     return not is_name(asked) and not is_name(written) and phrase(asked.word) == phrase(written.word)

@@ -1,31 +1,27 @@
-"""Which releases fixed, broke or changed something, and whom an entry credits."""
+"""Which releases fixed, broke or changed something."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from changegraph.answers.coverage import missing_note
-from changegraph.answers.direct.deeds import Deed, opening_deed, read_sentence
-from changegraph.answers.direct.described import best_described, is_copy
-from changegraph.answers.direct.events import life_of
-from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
+from changegraph.answers.direct.deeds import opening_deed, read_sentence, versions_after
+from changegraph.answers.direct.described import PLAUSIBLE, UNLIKELY, described, is_copy
+from changegraph.answers.direct.query import Fact, Query, unrecorded
 from changegraph.answers.direct.statements import Statement, holding, quoting, sentences_of, shipped
 from changegraph.answers.direct.timeline import Timeline, number_of
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.words import phrase, words
-from changegraph.graph.catalog import release_order
+from changegraph.graph.catalog import Catalog, release_order
+from changegraph.graph.excerpts import around
+from changegraph.graph.lookup import find
 from changegraph.ontology import keys, versions
+from changegraph.ontology.records import Edge, Excerpt, starts_within
 from changegraph.ontology.vocabulary import Basis, Kind, NodeType, Relation
 
 MOST_BRANCHES = 3
 _OPENING_WORDS = 5
-_CREDIT = re.compile(
-    r"(?:\b(?:[Tt]hanks(?: to)?|[Bb]y)[ ,]+(?::user:`|\[?@)|\(\[?@)"
-    r"(?P<name>\w[\w -]{0,38}?(?=`| <)|\w[\w-]{0,38})"
-    r"(?P<for_report>[^.]{0,80}\b(?:report|suggest))?"
-)
 
 
 def fixed(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
@@ -66,45 +62,56 @@ def broke(finder: Finder, reading: Reading, query: Query, timeline: Timeline) ->
     return quoting(finder.catalog, opening, *fixes)
 
 
-def author(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
-    wanted = Deed.REMOVED if "remove" in query.classes else Deed.ADDED
-    named = [] if "fix" in query.classes else life_of(finder, query, timeline.project).of(wanted)
-    if not (change := next(iter(named), None) or best_described(finder, query, timeline.project)):
-        return None
-    credits = _CREDIT.finditer(change.excerpt.evidence.quote)
-    if not (names := list(dict.fromkeys(match["name"] for match in credits if not match["for_report"]))):
-        return Fact(None, notes=("The entry credits nobody, and the graph does not keep authors.",))
-    return quoting(finder.catalog, f"The entry credits {', '.join(names[:MOST_BRANCHES])}", change)
-
-
 def citing(finder: Finder, project: str, advisory: str) -> list[Statement]:
-    """Sphinx's roles leave the prefix out of the text."""
-    number = advisory.partition("-")[2].lower()
-    held = holding(finder, project, [[phrase(number)]])
-    held = held or shipped(finder, project, finder.catalog.excerpts_like(project, f"%{number}%"))
-    spelt = re.compile(rf"{re.escape(number)}(?!\w)", re.IGNORECASE)
-    return [each for each in held if spelt.search(each.excerpt.evidence.quote)]
+    """The entries and paragraphs that close an advisory, under any of its ids."""
+    catalog = finder.catalog
+    closing = catalog.edges_to(find(catalog, advisory), [Relation.CLOSES])
+    places = [evidence for edge in closing for evidence in edge.evidence]
+    excerpts = [each for edge in closing for each in _stating(catalog, edge)]
+    found = []
+    for each in shipped(finder, project, dict.fromkeys(excerpts)):
+        quotes = [place.quote for place in places if starts_within(place, each.excerpt.evidence)]
+        asked = set(words(" ".join(quotes)))
+        found.append(
+            replace(each, words=max(sentences_of(each.excerpt), key=lambda s: len(asked & set(words(s)))))
+        )
+    return found
+
+
+def fit_of_a_fix(change: Statement) -> float:
+    """Many a fix is told as plain behaviour, and hardly any as an addition or a removal."""
+    return 1.0 if _is_fix(change) else UNLIKELY if opening_deed(read_sentence(change.words)) else PLAUSIBLE
+
+
+def _stating(catalog: Catalog, edge: Edge) -> list[Excerpt]:
+    if keys.parts_of(edge.subject).type is NodeType.RELEASE:
+        return [each for place in edge.evidence for each in around(catalog, place)]
+    told = catalog.describing(edge.subject)
+    return [
+        each for each in told if any(starts_within(place, each.evidence) for place in edge.evidence)
+    ] or told
 
 
 def _fixes(finder: Finder, query: Query, timeline: Timeline) -> list[Statement]:
     """The change, and its copies on other branches."""
     catalog, project = finder.catalog, timeline.project
     if query.advisory:
-        cited = [each for each in citing(finder, project, query.advisory) if each.release]
-        cited = [each for each in cited if Kind.DEPRECATION not in each.excerpt.kinds]
-        # A later entry may only refer to it.
-        return [each for each in cited if each is cited[0] or _is_backport(each, cited[0])]
+        return citing(finder, project, query.advisory)
 
-    def fits(change: Statement) -> object:
+    def fit(change: Statement) -> float:
         if query.kind is Asked.BROKE:
-            return _culprit(finder, timeline, change)
-        return query.kind is Asked.CHANGED or not opening_deed(read_sentence(change.words)) or _is_fix(change)
+            return 1.0 if _culprit(finder, timeline, change) else PLAUSIBLE * fit_of_a_fix(change)
+        if query.kind is Asked.CHANGED:
+            return 1.0
+        # In "it hangs on 2.1, which release fixes that?", the fix comes later.
+        seen_in = query.version if not query.is_polar and change.release else None
+        is_early = (
+            seen_in and release_order(change.release)[0] < versions.order(seen_in.removesuffix(".x"))[0]
+        )
+        return UNLIKELY if is_early else fit_of_a_fix(change)
 
-    if not (best := best_described(finder, query, project, fits)):
+    if not (best := described(finder, query, project).best(fit)):
         return []
-    if query.kind is Asked.FIXED and not _is_fix(best):
-        mending = best_described(finder, query, project, _is_fix)
-        best = mending if mending and _is_fix(mending) else best
     backports = [
         e for e in catalog.edges_at(best.excerpt.keys, [Relation.BACKPORTS]) if e.basis is not Basis.INFERRED
     ]
@@ -117,17 +124,6 @@ def _fixes(finder: Finder, query: Query, timeline: Timeline) -> list[Statement]:
     alike = holding(finder, project, [[opening]]) if opening else []
     copies += (each for each in alike if is_copy(each.excerpt.text, best.excerpt.text))
     return [best, *(replace(each, words=best.words) for each in copies)]
-
-
-def _is_backport(later: Statement, first: Statement) -> bool:
-    return (
-        is_copy(later.excerpt.text, first.excerpt.text)
-        or Kind.SECURITY in later.excerpt.kinds
-        or (
-            versions.numbers(number_of(later.release or ""))[0]
-            != versions.numbers(number_of(first.release or ""))[0]
-        )
-    )
 
 
 def _on_each_branch(fixes: Sequence[Statement]) -> list[Statement]:
@@ -158,9 +154,5 @@ def _blamed(finder: Finder, timeline: Timeline, fix: Statement) -> Iterator[str]
             is_release = keys.parts_of(edge.object).type is NodeType.RELEASE
             yield from [edge.object] if is_release else finder.catalog.node(edge.object).releases[:1]
     for sentence in map(read_sentence, sentences_of(fix.excerpt)):
-        for cue in sentence.cues["blame"]:
-            after = [
-                t for t in sentence.tokens[cue.span.stop :][:2] if t.word not in (timeline.project, "version")
-            ]
-            if after and is_version(after[0]) and (release := timeline.first(after[0].word.lstrip("v"))):
-                yield release.key
+        blamed = map(timeline.first, versions_after(sentence, "blame", timeline.project))
+        yield from (release.key for release in blamed if release)

@@ -1,4 +1,4 @@
-"""When something came or went, what to use instead, and whether a release has it."""
+"""When something came or went, and whether a release has it."""
 
 import re
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from dataclasses import replace
 from changegraph.answers.coverage import missing_note
 from changegraph.answers.direct import deeds
 from changegraph.answers.direct.deeds import Deed
-from changegraph.answers.direct.described import best_described
+from changegraph.answers.direct.described import PLAUSIBLE, UNLIKELY, described
 from changegraph.answers.direct.events import Life, is_name, life_of, subject_of
 from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
-from changegraph.answers.direct.requirements import supports
+from changegraph.answers.direct.requirements import outgrown, supports
 from changegraph.answers.direct.statements import Statement, holding, quoting, results_of
 from changegraph.answers.direct.timeline import Timeline, finals, number_of
 from changegraph.answers.finding.matches import Finder
@@ -21,12 +21,10 @@ from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import release_order
 from changegraph.graph.catalog.rows import api_path
 from changegraph.graph.lookup import find_apis
-from changegraph.ontology import keys, versions
+from changegraph.ontology import versions
 from changegraph.ontology.vocabulary import Basis, Kind, Relation
 
-MOST_SUCCESSORS = 3
 _ASKED = {Asked.ADDED: Deed.ADDED, Asked.DEPRECATED: Deed.DEPRECATED, Asked.REMOVED: Deed.REMOVED}
-_RETIRING = (Deed.REMOVED, Deed.RENAMED, Deed.DEPRECATED)
 _SIGNS = ("remov", "deprecat", "drop", "renam", "replac", "instead", "no longer", "delet", "moved")
 
 
@@ -34,24 +32,18 @@ def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
     deed = _ASKED[query.kind]
     life = _life(finder, query, timeline, deed)
     if not (events := life.of(deed)):
-        if deed is not Deed.ADDED:
-            return _never(finder, query, life, deed)
-        first = None if query.is_polar else _first_named(query, life)
-        if (
-            not (first or query.is_polar or life.events or any(map(is_name, query.subject)))
-            and len(query.subject) > 1
-        ):
-            described = best_described(finder, query, timeline.project)
-            if described and not (
-                deeds.opening_deed(deeds.read_sentence(described.words))
-                or Kind.FIX in described.excerpt.kinds
-            ):
-                return quoting(finder.catalog, f"It came {_where(timeline, described)}", described)
-        return quoting(finder.catalog, f"First named {_where(timeline, first)}", first) if first else None
+        if deed is Deed.ADDED:
+            return None if query.is_polar else _came(finder, query, timeline, life)
+        told = _dated_deprecation(finder, timeline, life) if deed is Deed.DEPRECATED else None
+        return (
+            told
+            or (outgrown(finder, query, timeline) if deed is Deed.REMOVED else None)
+            or never(finder, query, life, deed)
+        )
     # What is removed twice came back in between.
     event = _released(events)[-1] if deed is Deed.REMOVED and _came_back(life) else events[0]
     later = [each for each in life.of(Deed.REMOVED) if deed is not Deed.REMOVED and _follows(each, event)]
-    opening = f"{deed} {_where(timeline, event)}"
+    opening = f"{deed} {where(timeline, event)}"
     if query.is_polar and query.version and event.release:
         if not timeline.spans(query.version):
             return unrecorded(missing_note(timeline.project, [query.version]))
@@ -61,33 +53,8 @@ def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
         opening = f"{'Yes' if agrees else 'No'}, it was {opening}"
     elif query.is_polar and event.release:
         opening = f"Yes, it was {opening}"
-    opening += "".join(f", and removed {_where(timeline, each)}" for each in later[:1])
+    opening += "".join(f", and removed {where(timeline, each)}" for each in later[:1])
     return quoting(finder.catalog, opening[0].upper() + opening[1:], event, *life.events)
-
-
-def replacement(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
-    life = life_of(finder, query, timeline.project)
-    if not (events := life.of(*_RETIRING)):
-        if advice := next(
-            (each for each in reversed(life.mentions) if _names_a_successor(each, query)), None
-        ):
-            return quoting(finder.catalog, f"The notes say, {_where(timeline, advice)}", advice)
-        return None if query.is_pasted else _never(finder, query, life, None)
-    advising = [each for each in events if each.deed is Deed.RENAMED or _has_advice(each)]
-    successors = _successors(finder, events, query)
-    if not (advising or successors or query.is_pasted or "happen" in query.classes):
-        return Fact(None, notes=("No replacement is recorded.",))
-    notes = () if advising or successors else ("No replacement is recorded.",)
-    first = {each.deed: each for each in reversed(events)}
-    told = [first[deed] for deed in reversed(_RETIRING) if deed in first]
-    told = [each for each in told if each.deed is not Deed.RENAMED or len(told) == 1]
-    steps = ", and ".join(
-        f"{'replaced' if e.deed is Deed.RENAMED else e.deed} {_where(timeline, e)}" for e in told
-    )
-    name = next((token.text for token in query.subject if is_name(token)), query.text)
-    use = f"; use {' or '.join(successors[:MOST_SUCCESSORS])}" if successors else ""
-    fact = quoting(finder.catalog, f"`{name}` was {steps}{use}", (advising or events)[-1], *events)
-    return replace(fact, notes=notes)
 
 
 def has(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
@@ -114,9 +81,7 @@ def _at(finder: Finder, timeline: Timeline, life: Life, version: str) -> Fact | 
     name = f"{timeline.project} {version}"
     turns = [each for each in past if each.deed in (Deed.ADDED, Deed.REMOVED)]
     if turns and turns[-1].deed is Deed.REMOVED:
-        return quoting(
-            finder.catalog, f"No, it was removed {_where(timeline, turns[-1])}", turns[-1], *events
-        )
+        return quoting(finder.catalog, f"No, it was removed {where(timeline, turns[-1])}", turns[-1], *events)
     if not past and coming and (first := coming[0]).deed is Deed.ADDED and first.release:
         if any(each.release and timeline.holds(version, each.release) for each in life.mentions):
             return None
@@ -125,16 +90,16 @@ def _at(finder: Finder, timeline: Timeline, life: Life, version: str) -> Fact | 
             if timeline.is_within(version, first.release)
             else "No, it was only added"
         )
-        return quoting(finder.catalog, f"{opening} {_where(timeline, first)}", *events)
+        return quoting(finder.catalog, f"{opening} {where(timeline, first)}", *events)
     if gone := [each for each in coming if each.deed is Deed.REMOVED]:
         return quoting(
-            finder.catalog, f"Yes, {name} has it; it was removed {_where(timeline, gone[0])}", *gone, *events
+            finder.catalog, f"Yes, {name} has it; it was removed {where(timeline, gone[0])}", *gone, *events
         )
     if not past and coming and coming[0].deed is Deed.DEPRECATED:
-        return quoting(finder.catalog, f"Yes, it was only deprecated {_where(timeline, coming[0])}", *coming)
+        return quoting(finder.catalog, f"Yes, it was only deprecated {where(timeline, coming[0])}", *coming)
     if not past or _may_be_gone(finder, timeline, life, past[-1], version):
         return None
-    opening = f"Yes, it was {past[-1].deed} {_where(timeline, past[-1])}, and no removal is recorded"
+    opening = f"Yes, it was {past[-1].deed} {where(timeline, past[-1])}, and no removal is recorded"
     return quoting(finder.catalog, opening, past[-1], *events)
 
 
@@ -147,19 +112,65 @@ def last_with(finder: Finder, reading: Reading, query: Query, timeline: Timeline
         node for node in finals(timeline.releases) if release_order(node.key) < release_order(gone.release)
     ]
     last = f"The last release with it in the sources is {number_of(before[-1].key)}; it" if before else "It"
-    return quoting(finder.catalog, f"{last} was removed {_where(timeline, gone)}", gone)
+    return quoting(finder.catalog, f"{last} was removed {where(timeline, gone)}", gone)
 
 
 def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Life:
     """By the subject's own words; failing that, by the one entry that it describes."""
-    life, subject = life_of(finder, query, timeline.project), subject_of(query)
-    if life.events or len(subject) < 2 or any(token.text[0].isdigit() for token in subject):
+    life = life_of(finder, query, timeline.project)
+    if life.of(*wanted) or not _is_description(query):
         return life
-    if found := best_described(finder, query, timeline.project):
-        deed = deeds.opening_deed(deeds.read_sentence(found.words))
-        if deed in wanted:
-            return Life([Statement(found.excerpt, found.words, found.release, deed)], life.mentions)
-    return life
+
+    def deed_of(each: Statement) -> Deed | None:
+        sentence = deeds.read_sentence(each.words)
+        told = (deed for deed in wanted if deeds.tells_of(sentence, deed))
+        return next((deed for deed in told if deed is not Deed.ADDED or _fit_of_a_feature(each) == 1), None)
+
+    def fit(each: Statement) -> float:
+        return 1.0 if deed_of(each) else _fit_of_a_feature(each) if Deed.ADDED in wanted else UNLIKELY
+
+    found = described(finder, query, timeline.project).known().best(fit)
+    if not (found and (deed := deed_of(found))) or any(e.excerpt == found.excerpt for e in life.events):
+        return life
+    return Life([replace(found, deed=deed)], life.mentions)
+
+
+def _is_description(query: Query) -> bool:
+    """An entry that is only like a name, or like a version, is about another."""
+    subject = subject_of(query)
+    return not all(map(is_name, subject)) and not any(token.text[0].isdigit() for token in subject)
+
+
+def _came(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact | None:
+    """Many a feature is told as plain behaviour: "the hopper takes wet grain"."""
+    if first := _first_named(query, life):
+        return quoting(finder.catalog, f"First named {where(timeline, first)}", first)
+    if life.events or not _is_description(query):
+        return None
+    found = described(finder, query, timeline.project).known().best(_fit_of_a_feature)
+    if not found or _fit_of_a_feature(found) == UNLIKELY:
+        return None
+    return quoting(finder.catalog, f"It came {where(timeline, found)}", found)
+
+
+def _fit_of_a_feature(each: Statement) -> float:
+    sentence = deeds.read_sentence(each.words)
+    if deed := deeds.opening_deed(sentence):
+        return 1.0 if deed is Deed.ADDED else UNLIKELY
+    hints = {cue.name for cue in sentence.cues["hinting"]}
+    if Kind.FIX in each.excerpt.kinds or sentence.cues["fixing"] or hints - {Deed.ADDED}:
+        return UNLIKELY
+    return 1.0 if hints or Kind.FEATURE in each.excerpt.kinds else PLAUSIBLE
+
+
+def _dated_deprecation(finder: Finder, timeline: Timeline, life: Life) -> Fact | None:
+    """As in "`soak`, deprecated since 2.1, is removed"."""
+    for removal in life.of(Deed.REMOVED):
+        sentence = deeds.read_sentence(removal.words)
+        if len(dated := list(deeds.versions_after(sentence, "dating", timeline.project))) == 1:
+            opening = f"Deprecated in {timeline.project} {dated[0]}, and removed {where(timeline, removal)}"
+            return quoting(finder.catalog, opening, removal)
+    return None
 
 
 def _first_named(query: Query, life: Life) -> Statement | None:
@@ -180,7 +191,7 @@ def _first_named(query: Query, life: Life) -> Statement | None:
     return first if (adds or is_feature) and not is_older and not sentence.cues["fixing"] else None
 
 
-def _never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact | None:
+def never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact | None:
     """That no source says so, if they know the name and nothing beside it hints otherwise."""
     known = [*life.events, *life.mentions]
     is_runtime = (
@@ -188,7 +199,13 @@ def _never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact 
     )
     if not is_runtime and not (known and all(map(is_name, subject_of(query)))):
         return None
-    is_doubtful = any(map(_hints_at_retiring, life.mentions)) and not _is_a_successor(finder, query)
+    added = {each.excerpt for each in life.of(Deed.ADDED)}
+    doubts = (each for each in life.mentions if each.excerpt not in added and _hints_at_retiring(each))
+    if is_runtime:  # which many an entry names in passing
+        doubts = (
+            each for each in life.mentions if deeds.tells_of(deeds.read_sentence(each.words), Deed.REMOVED)
+        )
+    is_doubtful = any(doubts) and not _is_a_successor(finder, query)
     if is_doubtful or life.of(Deed.REMOVED, Deed.RENAMED):
         return None
     note = f"No source says that {query.text} was {deed or 'replaced, deprecated or removed'}."
@@ -227,36 +244,6 @@ def _may_be_gone(finder: Finder, timeline: Timeline, life: Life, last: Statement
     return is_due or any(is_between(each) and "`" not in each.excerpt.evidence.quote for each in sweeps)
 
 
-def _successors(finder: Finder, events: Sequence[Statement], query: Query) -> list[str]:
-    own = [
-        key
-        for key in find_apis(finder.catalog, query.text)
-        if keys.parts_of(key).project == events[0].excerpt.project
-    ]
-    edges = finder.catalog.edges_to(own, [Relation.SUPERSEDES]) if len(own) == 1 else []
-    return [f"`{keys.parts_of(edge.subject).name}`" for edge in edges if edge.basis is not Basis.INFERRED]
-
-
-def _has_advice(event: Statement) -> bool:
-    cues = deeds.read_sentence(event.words).cues
-    return bool(cues["advice"] or cues["passive.renamed"])
-
-
-def _names_a_successor(mention: Statement, query: Query) -> bool:
-    """As in "instead of `soak`, use `rinse`", where no verb retires the name."""
-    sentence = deeds.read_sentence(mention.words)
-    name = api_path(query.subject[-1].text)[-1].lower()
-    own = [at for at, token in enumerate(sentence.tokens) if name in token.word]
-    if not own or sentence.cues["fixing"]:
-        return False
-    before = [token.word for token in sentence.tokens[max(0, own[0] - 2) : own[0]]]
-    if before in (["instead", "of"], ["rather", "than"]):
-        return True
-    return not deeds.is_advice(sentence, own[0]) and any(
-        cue.span.start > own[0] for cue in sentence.cues["passive.renamed"]
-    )
-
-
 def _came_back(life: Life) -> bool:
     removals = _released(life.of(Deed.REMOVED))
     return bool(removals) and any(
@@ -272,7 +259,7 @@ def _follows(one: Statement, other: Statement) -> bool:
     return bool(one.release and other.release and release_order(one.release) > release_order(other.release))
 
 
-def _where(timeline: Timeline, event: Statement) -> str:
+def where(timeline: Timeline, event: Statement) -> str:
     return (
         f"in {timeline.told(event.release)}"
         if event.release

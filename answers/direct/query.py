@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from changegraph.answers.questions.conditions import Field, imported_name
 from changegraph.answers.questions.intent import LONGEST_QUESTION, asks_for_all
-from changegraph.answers.questions.kinds import RUNTIMES, Asked, class_of, kinds_of
+from changegraph.answers.questions.kinds import RUNTIMES, Asked, class_of, frame_tokens, kinds_of
 from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import Token
 from changegraph.answers.records.results import Result
 from changegraph.ontology import advisories
+
+if TYPE_CHECKING:
+    from changegraph.answers.direct.described import Described
 
 # What interpreters print when a name is gone.
 _MISSING_NAMES = [
@@ -22,7 +26,8 @@ _MISSING_NAMES = [
         r"No module named ['\"]?(?P<module>[\w.]+)\.(?P<name>\w+)",
         r"unexpected keyword argument ['\"](?P<name>\w+)",
         r"(?:unrecognized arguments|[Nn]o such option): (?P<name>--[\w-]+)",
-        r"(?<![\w.])(?P<name>\w[\w.]{0,200}) is not a function",
+        r"does not provide an export named ['\"](?P<name>\w+)",
+        r"(?<![\w.])(?P<name>\w[\w.]{0,200}) is not a (?:function|constructor)",
     )
 ]
 _OPENINGS = ("be", "do", "can", "have")  # classes of the word that opens a question for a yes or a no
@@ -35,7 +40,9 @@ _NEEDED = {
     Asked.RELEASES: {"many"},
 }
 _DEEDS = frozenset({"fix", "add", "remove", "deprecate", "change", "break"})
+_OF_A_DOER = frozenset({"add", "remove", "deprecate", "fix", "support", "need", "start", "stop", "have"})
 _DANGLING = ("in", "since")  # as in "mill.soak added in"
+_SUFFIX = re.compile(r"\.(?:py|js|rs)$")
 _CLAUSE = re.compile(r"[,;.]")
 _LONGEST_MAJOR = 2  # digits
 
@@ -52,6 +59,8 @@ class Query:
     is_pasted: bool = False
     advisory: str | None = None
     other_kinds: tuple[Asked, ...] = ()  # less likely ones
+    doer: str | None = None  # what it names in a project's place, if that is none of the workspace's
+    searched: "dict[tuple[str, str], Described]" = field(default_factory=dict, compare=False)
 
     @property
     def version(self) -> str | None:
@@ -76,13 +85,21 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
     """None for a question that asks for no single fact. `known` are the workspace's projects."""
     if pasted := _pasted(reading.question, known):
         return pasted
-    tokens = reading.parse.wording.tokens
+    tokens = frame_tokens(reading.question)
     if not tokens or len(tokens) > LONGEST_QUESTION:
         return None
     named = [limit for limit in reading.parse.limits if limit.field is Field.PROJECT and limit.span]
     # In "which sieve does mill 3 need?", the project is the one with a version.
     named.sort(key=lambda limit: not any(map(is_version, tokens[limit.span.stop :][:1])))
     own = {at for limit in named if limit.values == named[0].values for at in limit.span}
+    projects = tuple(dict.fromkeys(limit.values[0] for limit in named))
+    if not named:  # as in "mill.js"
+        own = {
+            at
+            for at, token in enumerate(tokens)
+            if token.shape == "path" and _SUFFIX.sub("", token.word) in known
+        }
+        projects = tuple(_SUFFIX.sub("", tokens[at].word) for at in sorted(own))
     kind, *others = kinds_of(reading.question, {tokens[at].word.removesuffix("'s") for at in own})
     if kind is Asked.SEARCH:
         return None
@@ -100,33 +117,58 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         return None
     return Query(
         kind,
-        tuple(dict.fromkeys(limit.values[0] for limit in named)),
+        projects,
         tuple(subject),
-        reading.question[subject[0].start : subject[-1].end].replace("`", "") if subject else "",
+        _text(reading.question, tokens, subject, own),
         tuple(tokens[at].word.lstrip("v") for at in versions),
         frozenset(filter(None, classes)),
         is_polar=is_polar,
         advisory=advisory,
         other_kinds=tuple(others),
+        doer=None if projects else _doer(tokens),
     )
+
+
+def _text(question: str, tokens: Sequence[Token], subject: Sequence[Token], own: Set[int]) -> str:
+    """From the subject's first word to its last, less the project's name. "on-error" is one word."""
+    if not subject:
+        return ""
+    first, last = tokens.index(subject[0]), tokens.index(subject[-1])
+    while first and first - 1 not in own and question[tokens[first - 1].end : tokens[first].start] == "-":
+        first -= 1
+    start, end = tokens[first].start, tokens[last].end
+    for at in sorted(at for at in own if first < at < last):
+        question = question[: tokens[at].start] + " " * len(tokens[at].text) + question[tokens[at].end :]
+    return " ".join(question[start:end].replace("`", "").split())
+
+
+def _doer(tokens: Sequence[Token]) -> str | None:
+    """As in "when did oven drop it?", "which oven release" and "does oven 2.1 have it?"."""
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_plain = token.shape == "word" and not class_of(token) and token.word not in RUNTIMES
+        acts = class_of(before) == "do" and (is_version(after) or class_of(after) in _OF_A_DOER)
+        if is_plain and (acts or (class_of(before), class_of(after)) == ("which", "release")):
+            return token.text
+    return None
 
 
 def _asks_for_one_fact(
     reading: Reading, kind: Asked, own: Set[int], *, is_polar: bool, is_pointed: bool
 ) -> bool:
     """`own` has the places of the project's name. A question `is_pointed` if it names an advisory."""
-    tokens = reading.parse.wording.tokens
+    tokens = frame_tokens(reading.question)
     classes = [class_of(token) for token in tokens]
     is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
     is_asked = is_asked or is_pointed or classes[-1] in _DANGLING
     # In "which mill fixed it", the project's name stands for a release.
-    verbs = (classes[at + 1] for at in own if 0 < at < len(tokens) - 1 and tokens[at - 1].word == "which")
-    plain = (class_of(token) for token in tokens if token.word != "line")  # as in "command line options"
-    asks_for_release = not (_OF_RELEASES.isdisjoint(plain) and _DEEDS.isdisjoint(verbs))
+    is_chosen = any(at and classes[at - 1] == "which" for at in own)
+    verbs = [classes[at + 1] for at in own if is_chosen and at < len(tokens) - 1]
+    asks_for_release = not (_OF_RELEASES.isdisjoint(classes) and _DEEDS.isdisjoint(verbs))
     # "Which fixes ..." asks for all of them, and not for a release.
     has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
     is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
     is_set = is_plural and not asks_for_release and classes[-1] not in _DANGLING
+    is_set = is_set and not (kind is Asked.MINIMUM and "do" in classes)  # "which sieve.js does it use"
     # "What was fixed in the latest release" asks for its changes.
     if kind in _NEEDED and (_NEEDED[kind].isdisjoint(classes) or not _DEEDS.isdisjoint(classes)):
         return False

@@ -1,9 +1,12 @@
 """Facts about releases themselves: their dates, the latest, how many, and the step between two."""
 
 from collections import Counter
+from dataclasses import replace
 
 from changegraph.answers.coverage import missing_note
+from changegraph.answers.direct.headings import heading_of, plain
 from changegraph.answers.direct.query import Fact, Query, unrecorded
+from changegraph.answers.direct.statements import LONGEST_LINE
 from changegraph.answers.direct.timeline import Timeline, finals, number_of
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.presentation import result_for
@@ -11,6 +14,7 @@ from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
 from changegraph.answers.records.results import Result
 from changegraph.answers.records.upgrades import Impact
+from changegraph.answers.undated import left_out_notes
 from changegraph.graph.catalog import release_order
 from changegraph.language.phrases import counted
 from changegraph.ontology import versions
@@ -36,8 +40,8 @@ def date_of(finder: Finder, reading: Reading, query: Query, timeline: Timeline) 
         return unrecorded(f"No source gives a date for {name}.", _shown(finder, [release]))
     is_other = release_order(release.key)[0] != versions.order(query.version.removesuffix(".x"))[0]
     aside = f", the first of {query.version} in the sources," if is_other else ""
-    line = f"{'Yes, ' * query.is_polar}{name}{aside} was released on {release.date}."
-    return Fact(line, _shown(finder, [release]), is_whole=True)
+    line = f"{'Yes, ' * query.is_polar}{name}{aside} was released on {release.date}"
+    return _headed(finder, line, release)
 
 
 def latest(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
@@ -46,14 +50,14 @@ def latest(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -
     compares = query.is_polar and query.version
     releases, among = _selected(reading, query, timeline, by_version=not compares)
     if not releases:
-        return unrecorded(f"The sources hold no release of {timeline.project}{among}.")
+        return _none(reading, timeline, among)
     # Among dated releases, one without a date is still being prepared.
     dated = [node for node in releases if node.date] or releases
     last = (finals(dated) or dated)[-1]
     if not query.version and "when" in query.classes:
         last = max(reversed(finals(dated) or dated), key=lambda node: node.date or "")
     day = f", released on {last.date}" if last.date else ""
-    line = f"latest release of {timeline.project}{among} in the sources is {number_of(last.key)}{day}."
+    line = f"latest release of {timeline.project}{among} in the sources is {number_of(last.key)}{day}"
     if compares and query.version:
         if not timeline.spans(query.version):
             return unrecorded(missing_note(timeline.project, [query.version]))
@@ -64,7 +68,7 @@ def latest(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -
         line = f"The {line}"
     later = [number_of(node.key) for node in releases if release_order(node.key) > release_order(last.key)]
     notes = (f"Higher numbers are listed too: {', '.join(later[-3:])}.",) if later else ()
-    return Fact(line, _shown(finder, [last]), notes, is_whole=True)
+    return replace(_headed(finder, line, last), notes=(*notes, *_undated(reading, timeline)))
 
 
 def how_many(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
@@ -75,14 +79,14 @@ def how_many(finder: Finder, reading: Reading, query: Query, timeline: Timeline)
         releases = [node for node in releases if versions.numbers(number_of(node.key))[2]]
         among = f" with a patch number{among}"
     if not (counting := finals(releases)):
-        return unrecorded(f"The sources hold no release of {timeline.project}{among}.")
+        return _none(reading, timeline, among)
     ends = " to ".join(dict.fromkeys(number_of(counting[end].key) for end in (0, -1)))
     early = len(releases) - len(counting)
     more = f", and {counted(early, 'pre-release')}" if early else ""
     line = (
         f"The sources hold {counted(len(counting), 'release')} of {timeline.project}{among} ({ends}){more}."
     )
-    return Fact(line, _shown(finder, counting), is_whole=True)
+    return Fact(line, _shown(finder, counting), _undated(reading, timeline), is_whole=True)
 
 
 def step(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
@@ -144,6 +148,26 @@ def _selected(
         releases = [node for node in releases if node.date and first <= node.date <= (last or node.date)]
         among += f" from {first}" * bool(first) + f" until {last}" * bool(last)
     return releases, among
+
+
+def _none(reading: Reading, timeline: Timeline, among: str) -> Fact:
+    lacking = f"The sources hold no release of {timeline.project}{among}."
+    return Fact(None, notes=(lacking, *_undated(reading, timeline)), is_whole=True)
+
+
+def _undated(reading: Reading, timeline: Timeline) -> tuple[str, ...]:
+    undated = [node.key for node in timeline.releases if not node.date]
+    return tuple(left_out_notes(undated)) if reading.of(Field.DATE) else ()
+
+
+def _headed(finder: Finder, claim: str, release: Node) -> Fact:
+    """The claim, with the heading or tag that it rests on."""
+    (result,) = _shown(finder, [release])
+    if not (heading := heading_of(finder, release)):
+        return Fact(f"{claim}.", (result,), is_whole=True)
+    line = f"{claim}: {plain(heading)}"
+    shown = replace(result, evidence=(heading,))
+    return Fact(line if len(line) <= LONGEST_LINE else f"{claim}.", (shown,), is_whole=True)
 
 
 def _shown(finder: Finder, releases: list[Node]) -> tuple[Result, ...]:

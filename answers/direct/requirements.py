@@ -14,6 +14,7 @@ from changegraph.answers.questions.kinds import RUNTIMES
 from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import Wording
 from changegraph.embeddings.words import phrase, words
+from changegraph.graph.catalog import release_order
 from changegraph.language.cues import positions
 from changegraph.ontology import versions
 
@@ -22,8 +23,10 @@ _NUMBER = (
 )
 # What may stand between a name and its version.
 _BOUND = re.compile(
+    r"(?: and [A-Za-z][\w-]{0,40}(?= minimum))?"
     r"(?:\s+(?:optional|minimum|dependency|requirement|support|versions?|is|now|to|of|at least))*"
-    r"(?:\s+from\s+\S+\s+to)?\s*(?P<below>(?:before|below|(?:older|earlier|lower|less) than|prior to)\s)?"
+    r"(?:\s+from\s+\S+\s+to|:?\s+\S+\s+(?:→|->))?"
+    r"\s*(?P<below>(?:before|below|(?:older|earlier|lower|less) than|prior to)\s)?"
     rf"[\s@:(]*(?P<sign>[<>=~^≥]{{0,2}})\s*{_NUMBER}(?P<plus>\+| (?:or|and) (?:newer|later|higher|above|up))?"
 )
 _MORE = re.compile(rf"(?:,? and |,? or |, | & |/)(?:Python )?{_NUMBER}")
@@ -66,9 +69,10 @@ def supports(finder: Finder, query: Query, timeline: Timeline, version: str, *, 
     if not floor or floor.is_pin or not floor.statement.release:
         return None
     need = f"{timeline.project} {version} {_need(name, floor)}, since {number_of(floor.statement.release)}"
-    if asked < versions.order(floor.number) or (floor.is_dropped and asked == versions.order(floor.number)):
-        is_series = not floor.is_dropped and floor.number.startswith(f"{query.subject[1].word}.")
-        return None if is_series else quoting(finder.catalog, f"No, {need}", floor.statement)
+    if _excludes(floor, query.subject[1].word):
+        return quoting(finder.catalog, f"No, {need}", floor.statement)
+    if asked < versions.order(floor.number):
+        return None  # only later versions of that series will do
     # A newer runtime than the minimum may not have existed yet.
     if (lowest := _lowest(name, floor)) and asked == versions.order(lowest):
         return quoting(finder.catalog, f"Yes, {need}", floor.statement)
@@ -76,6 +80,33 @@ def supports(finder: Finder, query: Query, timeline: Timeline, version: str, *, 
         None
         if exactly
         else quoting(finder.catalog, f"Yes, as far as its minimum goes: {need}", floor.statement)
+    )
+
+
+def outgrown(finder: Finder, query: Query, timeline: Timeline) -> Fact | None:
+    """A version of a runtime goes when a minimum passes it, if an earlier one is known to have allowed it."""
+    if len(query.subject) != 2 or not is_version(query.subject[1]) or query.is_polar:
+        return None
+    name, asked = query.subject[0].text, query.subject[1].word.lstrip("v")
+    floors = [
+        each for each in _floors_of(finder, timeline, name) if each.statement.release and not each.is_pin
+    ]
+    at = next((at for at, floor in enumerate(floors) if _excludes(floor, asked)), None)
+    if at is None or not (release := floors[at].statement.release):
+        return None
+    opening = "Dropped in" if at else "Gone at the latest in"
+    return quoting(
+        finder.catalog,
+        f"{opening} {timeline.told(release)}, which {_need(name, floors[at])}",
+        floors[at].statement,
+    )
+
+
+def _excludes(floor: Floor, version: str) -> bool:
+    if floor.is_dropped:
+        return versions.order(version) <= versions.order(floor.number)
+    return versions.order(version) < versions.order(floor.number) and not floor.number.startswith(
+        f"{version}."
     )
 
 
@@ -107,9 +138,11 @@ def _floors_of(finder: Finder, timeline: Timeline, name: str) -> list[Floor]:
     """Oldest first."""
     is_node = bool(re.fullmatch(_NODE, name, re.IGNORECASE))
     spelt = re.compile(
-        rf"(?<![\w.-])(?:c(?=python))?(?:{_NODE if is_node else re.escape(name)})\d?(?![\w-])", re.IGNORECASE
+        rf"(?<![\w.-])(?:c(?=python))?(?:{_NODE if is_node else re.escape(name)})[\d_]?(?![\w-])",
+        re.IGNORECASE,
     )
-    terms = ["node", "nodej"] if is_node else [phrase(name), phrase(f"{name}2"), phrase(f"c{name.lower()}")]
+    others = (f"{name}2", f"{name}3", f"c{name.lower()}")
+    terms = ["node", "nodej"] if is_node else [phrase(each) for each in (name, *others)]
     if not words(name) or not all(terms):
         return []
     return [
@@ -151,7 +184,8 @@ def _floors(
             yield Floor(statement, max(listed, key=versions.order), is_dropped=not is_below)
         elif not is_below and _states_a_need(entry, sentence, places, is_runtime=is_runtime):
             said = {token.word for token in sentence.tokens}
-            is_bound = is_open or bool(said & {"minimum", "requires", "require", "required", "msrv"})
+            said.update(word.lower() for heading in entry.excerpt.headings[-1:] for word in words(heading))
+            is_bound = is_open or bool(said & {"minimum", "least", "requires", "require", "required", "msrv"})
             if is_bound or not is_runtime:
                 yield Floor(statement, listed[0], is_pin=not is_bound)
 
@@ -168,12 +202,25 @@ def _states_a_need(entry: Statement, sentence: Wording, places: Sequence[int], *
     if before and before[-1].word in ("on", "in", "for", "with", "under", "using"):
         return False
     if not is_runtime:
-        is_bare = not before and len(sentence.tokens) == len(places)
+        is_bare = not before and all(token.shape != "word" for token in sentence.tokens[len(places) :])
         opens_entry = entry.words.startswith(sentence.text[:20])
         if not opens_entry and _UPDATE.match(entry.words):
             return False  # it tells what changed inside another dependency
         return bool(sentence.cues["requirement"]) or is_bare or (not opens_entry and ">" in sentence.text)
     cued = positions(sentence.cues["requirement"])
     others = [t for at, t in enumerate(before[: min(cued, default=0)]) if at not in sentence.filler]
-    own = (entry.excerpt.project, entry.excerpt.project.partition(".")[0], "node.js")
+    if any(token.word in ("extra", "extras", "optional") for token in before):
+        return False
+    # "Mill 2.1 will need" holds from 2.1 on.
+    is_due = any(
+        is_version(t) and entry.release and versions.order(t.word) == release_order(entry.release)
+        for t in others
+    )
+    own = (
+        *["will"] * is_due,
+        "release",
+        entry.excerpt.project,
+        entry.excerpt.project.partition(".")[0],
+        "node.js",
+    )
     return bool(cued) and all(token.word in own or is_version(token) for token in others)

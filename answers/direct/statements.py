@@ -19,6 +19,7 @@ from changegraph.ontology.vocabulary import Basis, Relation, Status
 
 LONGEST_LINE = 300
 MOST_READ = 300  # excerpts for one question
+_ADVISED = 6  # tokens after "use"
 _LONGEST_ENTRY = 6_000  # characters that are read of one
 
 
@@ -70,9 +71,19 @@ def quoting(catalog: Catalog, opening: str, *statements: Statement) -> Fact:
     """The opening, then as much of the first statement's own words as the line has room for."""
     words = " ".join(statements[0].words.split())
     room = LONGEST_LINE - len(opening) - len(": “”")
+    if (end := _end_of_advice(statements[0], words)) > room:  # the way out matters most
+        words = "…" + words[end - room + 2 :].partition(" ")[2]
     if len(words) > room:
         words = words[: max(room - 1, 0)].rpartition(" ")[0] + "…"
     return Fact(f"{opening}: “{words}”"[:LONGEST_LINE], results_of(catalog, statements))
+
+
+def _end_of_advice(statement: Statement, words: str) -> int:
+    if statement.deed in (None, Deed.ADDED) or not (
+        advice := (sentence := read_sentence(words)).cues["advice"]
+    ):
+        return 0
+    return sentence.tokens[min(advice[0].span.stop + _ADVISED, len(sentence.tokens)) - 1].end
 
 
 def results_of(catalog: Catalog, statements: Iterable[Statement]) -> tuple[Result, ...]:

@@ -45,7 +45,8 @@ def direct_line(
         return _change_line(catalog, catalog.node(reading.references[0].keys[0]))
     is_about_the_name = len([word for word in reading.keywords if word.weight == 1]) <= len(reading.names)
     if asked is Asked.REPLACEMENT or (asked is Asked.SEARCH and is_about_the_name and not reading.hops):
-        return next(filter(None, (_api_line(catalog, name, best) for name in reading.names)), None)
+        names = [n for n in reading.names if asked is Asked.SEARCH or _successors(catalog, n.apis)]
+        return next(filter(None, (_api_line(catalog, name, best) for name in names)), None)
     return None
 
 
@@ -145,8 +146,10 @@ def _api_line(catalog: Catalog, name: Name, best: Candidate) -> str | None:
     line = f"`{spelt}` was {_FATES[last.relation]}{_release(change)}{by}"
     if undoing := _stated(catalog.edges_to([change.key], [Relation.REVERTS])):
         return f"{line}, which {undoing[0].subject} reverted."
-    successors = [
-        f"`{keys.parts_of(edge.subject).name}`"
-        for edge in _stated(catalog.edges_to([last.object], [Relation.SUPERSEDES]))
-    ]
+    successors = _successors(catalog, [last.object])
     return line + (f"; use {' or '.join(successors[:MOST_CLAUSES])}." if successors else ".")
+
+
+def _successors(catalog: Catalog, apis: Iterable[str]) -> list[str]:
+    edges = _stated(catalog.edges_to(apis, [Relation.SUPERSEDES]))
+    return [f"`{keys.parts_of(edge.subject).name}`" for edge in edges]

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Collection, Mapping
 from enum import StrEnum
 from functools import cache
@@ -22,6 +23,9 @@ _SUREST = 50.0  # keeps exp() finite
 
 RUNTIMES = frozenset({"python", "node", "node.js", "nodejs", "rust", "java", "ruby", "php", "pypy", "cuda"})
 _IDLE = ("idle", "thing")
+_SAID = re.compile(r'["“][^"“”]{1,200}["”]')
+_CODE_MARK = re.compile(r"(?<!\S)\.$")
+_JOINED_RUNTIME = re.compile(r"py(?:thon)?(?P<number>[23]\.\d{1,2})\b", re.IGNORECASE)
 
 Weights = Mapping[str, Mapping[str, float]]  # for a feature, what it adds to each kind
 
@@ -69,7 +73,7 @@ def ranked(weights: Weights, found: Collection[str]) -> list[Asked]:
 
 def features(question: str, projects: Collection[str]) -> list[str]:
     """Of its frame alone: names, versions and the words of the subject are masked, so none can be learnt."""
-    tokens = tokens_of(advisories.ID.sub("ADVISORY", question))
+    tokens = frame_tokens(advisories.ID.sub("ADVISORY", question))
     masks = [_mask(token, projects) for token in tokens]
     classes = [mask for mask, _ in groupby(mask for mask in masks if mask not in _IDLE)]
     found = ["", *classes, *map(" ".join, pairwise(["^", *classes, "$"]))]
@@ -81,6 +85,25 @@ def features(question: str, projects: Collection[str]) -> list[str]:
     found += (f"{mask}, {'with' if has_subject else 'no'} subject" for mask in ("", *classes))
     found.append(f"versions: {min(masks.count('VERSION'), 2)}")
     return list(dict.fromkeys(found))
+
+
+def frame_tokens(question: str) -> list[Token]:
+    """Its tokens, one for one. What is typed as code or stands in quotes is no word of the frame."""
+    tokens = tokens_of(question)
+    said = [match.span() for match in _SAID.finditer(question)]
+    for at, token in enumerate(tokens):
+        if token.shape != "word":
+            continue
+        if joined := _JOINED_RUNTIME.match(question, token.start):
+            tokens[at] = Token("Python", "python", "word", token.start, joined.start("number"))
+            tokens[at + 1] = Token(joined["number"], joined["number"], "version", *joined.span("number"))
+        elif _CODE_MARK.search(question, max(token.start - 2, 0), token.start) or (
+            question.startswith("()", token.end)
+        ):
+            tokens[at] = token._replace(shape="quoted")
+        elif any(start < token.start < end for start, end in said):
+            tokens[at] = token._replace(shape="said")
+    return tokens
 
 
 def class_of(token: Token) -> str | None:
@@ -99,7 +122,8 @@ def _mask(token: Token, projects: Collection[str]) -> str:
         return "VERSION"
     if token.shape in ("url", "reference", "date") or token.word.isdecimal():
         return "NUMBER"
-    return "NAME" if token.shape != "word" or is_distinctive(token.text) else class_of(token) or "WORD"
+    is_plain = token.shape in ("word", "said") and not is_distinctive(token.text)
+    return (class_of(token) or "WORD") if is_plain else "NAME"
 
 
 @cache

@@ -17,7 +17,7 @@ NOTES = """# Changelog
 
 - Add the yard (#1)
 """
-CVE = "advisory:CVE-2026-1234"
+CVE, GHSA = "advisory:CVE-2026-1234", "advisory:GHSA-ab12-cd34-ef56"
 
 
 @pytest.fixture
@@ -35,8 +35,47 @@ def test_a_fix_closes_it_and_a_later_repair_only_cites_it(knowledge):
     assert evidence.quote.startswith("Reject paths")
 
 
-def test_an_id_in_a_link_counts(knowledge):
-    assert [edge.subject for edge in knowledge.show("GHSA-AB12-CD34-EF56").edges] == ["mill#9"]
+def test_an_id_in_a_link_beside_it_is_its_alias(knowledge):
+    shown = knowledge.show("GHSA-AB12-CD34-EF56")
+    assert (shown.node.key, shown.node.aliases) == (CVE, (GHSA,))
+    assert knowledge.ask("which release fixed GHSA-ab12-cd34-ef56?").answer.startswith("Fixed in mill 2.0.0")
+
+
+@pytest.mark.parametrize(
+    ("ids", "count"),
+    [
+        ("GHSA-ab12-cd34-ef56 / CVE-2026-1234", 1),
+        ("GHSA-ab12-cd34-ef56 (also known as CVE-2026-1234)", 1),
+        ("[CVE-2026-1234](https://forge.example/GHSA-ab12-cd34-ef56)", 1),
+        ("GHSA-ab12-cd34-ef56, CVE-2026-1234", 2),
+        ("GHSA-ab12-cd34-ef56 and CVE-2026-1234", 2),
+        ("(GHSA-ab12-cd34-ef56, CVE-2026-1234, CVE-2026-1235)", 3),
+    ],
+)
+def test_only_ids_that_a_source_equates_are_one(graph_of, ids, count):
+    knowledge = graph_of({"CHANGELOG.md": f"## 1.0.0\n\n- Fix {ids} (#1)\n"}, project="mill")
+    assert sum(node.type == "advisory" for node in knowledge.list().nodes) == count
+
+
+def test_a_former_key_stays_an_alias_until_its_source_goes(tmp_path, ingested):
+    first, second = tmp_path / "first.md", tmp_path / "second.md"
+    first.write_text("## 1.0.0\n\n- Fix GHSA-ab12-cd34-ef56 (#1)\n")
+    second.write_text("## 1.1.0\n\n- Fix CVE-2026-1234 (GHSA-ab12-cd34-ef56) for sacks too (#2)\n")
+    graph = ingested(first, project="mill")
+    knowledge = graph.ingest(second, project="mill").knowledge
+    assert knowledge.show(GHSA).node.key == CVE
+    assert graph.edges("#1", "closes") == {("closes", CVE)}
+    knowledge.forget(second)
+    assert [node.key for node in knowledge.list().nodes if node.type == "advisory"] == [GHSA]
+
+
+def test_prose_closes_it_for_its_release(graph_of):
+    notes = NOTES.replace("- Fix a regression", "This release fixes CVE-2026-77.\n\n- Fix a regression")
+    knowledge = graph_of({"CHANGELOG.md": notes}, project="mill")
+    assert knowledge.upgrade("mill", "2.0.0", "2.0.1").advisories == ("CVE-2026-77",)
+    assert knowledge.upgrade("mill", "1.0.0", "2.0.0").advisories == ("CVE-2026-1234",)
+    assert knowledge.ask("which release fixed CVE-2026-77?").answer.startswith("Fixed in mill 2.0.1")
+    assert knowledge.validate().problems == ()
 
 
 def test_its_trace_holds_the_changes_that_name_it(knowledge):

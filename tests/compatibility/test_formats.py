@@ -43,6 +43,13 @@ def test_it_opens_whole_and_answers(folder):
     assert json.loads(knowledge.sparql("ASK { ?a cg:fixesRegressionOf ?b }").text)["boolean"]
 
 
+def test_the_date_of_a_release_needs_no_rebuild(folder):
+    knowledge = KnowledgeBase(folder / ".changegraph")
+    answer = knowledge.ask("when was mill 3.0.0 released?")
+    assert answer.answer.startswith("mill 3.0.0 was released on")
+    assert knowledge.stats().format == 1 or "3.0.0" in answer.results[0].evidence[0].quote
+
+
 def test_it_takes_a_new_source_and_keeps_its_own_and_its_corrections(folder):
     knowledge = KnowledgeBase(folder / ".changegraph")
     before = {source.name for source in knowledge.sources()}

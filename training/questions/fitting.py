@@ -9,9 +9,9 @@ from changegraph.answers.questions.kinds import Asked, Weights, features
 from training.questions.examples import PROJECT, Example
 
 _EPOCHS = 8
-_RATE = 0.25
-_DROPOUT = 0.2  # of features, so that no kind rests on one pair of words
-_FAINTEST = 0.08  # a smaller weight is not kept
+_RATE = 0.05
+_DROPOUT = 0.5  # of features, so that no kind rests on one pair of words
+_FAINTEST = 0.04  # a smaller weight is not kept
 _RAREST = 2
 
 
@@ -28,7 +28,7 @@ def fit(examples: Sequence[Example]) -> Weights:
     for epoch in range(_EPOCHS):
         for at in chance.permutation(len(rows)):
             kept = rows[at][chance.random(len(rows[at])) > _DROPOUT]
-            scores = weights[kept].sum(axis=0)
+            scores = weights[kept].sum(axis=0) / (1 - _DROPOUT)
             slope = np.exp(scores - np.logaddexp.reduce(scores))
             slope[kinds.index(examples[at].kind)] -= 1
             weights[kept] -= _RATE * (1 - epoch / _EPOCHS) * slope

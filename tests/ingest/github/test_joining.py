@@ -138,3 +138,10 @@ def test_an_old_export_gives_way_to_a_later_review(github, in_every_order, tmp_p
         json.dumps([github.pull(502, "Wax", state="closed", day="2026-08-01")])
     )
     assert in_every_order(tmp_path / "review.md", tmp_path / "pulls.json").show("502").node.status == "open"
+
+
+def test_an_author_has_a_name_from_git_and_a_login_from_github(github, clone, in_every_order):
+    squash = clone.commit("Keep the last sack (#415)", "2026-03-02")
+    github.pull(415, "Keep the last sack", merge_commit_sha=squash)
+    knowledge = in_every_order(clone.path, "github:acme/mill")
+    assert knowledge.ask("who wrote #415?").answer.startswith("Miller (@miller) wrote mill#415")

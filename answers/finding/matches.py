@@ -82,7 +82,8 @@ def proposed(finder: Finder, reading: Reading) -> list[Candidate]:
     sure = exact | _other_spellings(finder, reading) if is_lookup else exact
     hits += _search_among(finder, reading, sure - {hit.id for hit in hits}, dense=not is_lookup)
     passages = []
-    for candidate in _of_projects(reading, as_candidates(finder, hits)):
+    candidates = as_candidates(finder, hits)
+    for candidate in candidates if pasted else _of_projects(reading, candidates):
         assert candidate.hit
         held = [f"holds {text}" for text, ids in holders.items() if candidate.hit.id in ids]
         held += ["holds the very words"] * (candidate.hit.id in pasted)

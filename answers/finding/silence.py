@@ -10,6 +10,8 @@ from changegraph.answers.finding.gaps import unknown_release
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.overlap import Overlap
 from changegraph.answers.finding.ranking import ROOT, has_vectors
+from changegraph.answers.finding.scope import scope_of
+from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.keywords import PART_FIT
 from changegraph.answers.questions.names import INNER_CAPITAL
 from changegraph.answers.questions.reading import Reading
@@ -85,8 +87,14 @@ def support(
         "unknown names among the words": min(sum(map(_is_spelt_as_a_name, unknown)) / words, 1),
         "unknown brand": any(map(INNER_CAPITAL.fullmatch, unknown)),
         "words": log(words),
-        "passages": log(index.size + 1),
+        "passages": log(_searched(finder, reading) + 1),
     }
+
+
+def _searched(finder: Finder, reading: Reading) -> int:
+    """The more passages, the closer the closest comes by chance. A named project's alone count."""
+    scopes = [finder.scope, *(scope_of(finder.catalog, c) for c in reading.of(Field.PROJECT) if c.is_firm)]
+    return min([finder.index.keywords.size, *(len(scope.excerpts) for scope in scopes if scope is not None)])
 
 
 def unknown_names(finder: Finder, reading: Reading) -> list[str]:

@@ -78,9 +78,7 @@ def find_names(catalog: Catalog, wording: Wording, taken: set[int]) -> list[Name
     names = []
     spellings: dict[str, tuple[str, ...]] = {}
     for position, token in enumerate(tokens):
-        # In a symptom, the type of an exception says little of what raised it.
-        is_incidental = token.text.endswith(_EXCEPTION_ENDINGS) and len(tokens) > LONGEST_LOOK_UP
-        if position not in taken and _is_code(question, token) and not is_incidental:
+        if position not in taken and _is_code(question, token) and not _is_incidental(wording, token):
             text = token.text.removesuffix("()")
             if text not in spellings:
                 found = (lookup.api_spellings(catalog, key) for key in lookup.find_apis(catalog, text))
@@ -89,15 +87,24 @@ def find_names(catalog: Catalog, wording: Wording, taken: set[int]) -> list[Name
     return names
 
 
+def _is_incidental(wording: Wording, token: Token) -> bool:
+    """In a symptom or a pasted message, the type of an exception says little of what raised it."""
+    is_symptom = len(wording.tokens) > LONGEST_LOOK_UP or wording.text.startswith(": ", token.end)
+    return is_symptom and token.text.endswith(_EXCEPTION_ENDINGS)
+
+
 def proper_names(
-    tokens: Sequence[Token], names: Sequence[Name], projects: Sequence[str], known: set[int]
+    wording: Wording, names: Sequence[Name], projects: Sequence[str], known: set[int]
 ) -> Iterator[str]:
     """The names from code, and the words that are written or placed as the name of some software is."""
+    tokens = wording.tokens
     yield from (tokens[name.position].text for name in names if not _ERROR_CODE.fullmatch(name.text))
     spellings = {name for project in projects for name in (project, imported_name(project))}
     families = tuple(name for name in spellings if len(name) >= _SHORTEST_FAMILY)
     is_shouted = len(tokens) > 2 and all(token.text[0].isupper() for token in tokens)
     for position, token in enumerate(tokens):
+        if _is_incidental(wording, token):
+            continue
         if INNER_CAPITAL.fullmatch(token.text):
             yield token.text
         is_brand = position + 1 in known and token.text.isupper() and len(token.text) <= _LONGEST_BRAND

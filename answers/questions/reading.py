@@ -118,7 +118,7 @@ def read_question(catalog: Catalog, index: KeywordIndex, glossary: Glossary, wor
         keywords=keywords,
         references=tuple(references),
         names=tuple(names),
-        proper_names=frozenset(proper_names(tokens, names, catalog.projects, _spans(found))),
+        proper_names=frozenset(proper_names(wording, names, catalog.projects, _spans(found))),
         hops=tuple(dict.fromkeys(cue.name for cue in hops)),
         hints=frozenset(cue.name for table in ("kind", "status") for cue in wording.cues[table]),
         is_question=is_request and intent.opens_as_question(wording),

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from changegraph import KnowledgeBase
 from changegraph.answers.finding.matches import Finder
-from changegraph.embeddings.windows import without_noise
 from training.encoder.passages import passages
 from training.encoder.questions import projects
 from training.ranking.cases import ABSENT, LARGE, OFF_TOPIC_FILE, PLACED, Case, large, sources_of_large
@@ -36,7 +35,7 @@ def in_a_crowd(workspaces: Workspaces, cases: Sequence[Case]) -> Iterator[Outcom
 def _phrases(finder: Finder, cases: Sequence[Case]) -> Iterator[Case]:
     chance = random.Random(0)
     for case in cases:
-        words = without_noise(finder.catalog.describing(min(case.answers))[0].text).split()
+        words = finder.catalog.describing(min(case.answers))[0].text.split()
         start = chance.randrange(max(len(words) - PHRASE_WORDS, 1))
         yield replace(case, group="an exact phrase", question=" ".join(words[start : start + PHRASE_WORDS]))
 

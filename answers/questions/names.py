@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from changegraph.answers.questions import echoes
 from changegraph.answers.questions.conditions import imported_name
 from changegraph.answers.questions.wording import Token, Wording
+from changegraph.embeddings.words import stem
 from changegraph.graph import lookup
 from changegraph.graph.catalog import Catalog
 from changegraph.language.cues import positions
@@ -111,9 +113,13 @@ def proper_names(
         if position in known or is_brand or not token.text[0].isalpha() or _ERROR_CODE.fullmatch(token.text):
             continue
         has_capital = not is_shouted and any(map(str.isupper, token.text))
-        is_subject = position == 0 and not token.word.endswith(_ENGLISH_ENDINGS)
+        is_subject = position == 0 and not _is_plain_english(token.word)
         if (has_capital and position > 0) or is_subject or token.word.startswith(families):
             yield token.text
+
+
+def _is_plain_english(word: str) -> bool:
+    return word.endswith(_ENGLISH_ENDINGS) or stem(word) in echoes.load().repeated
 
 
 def is_distinctive(name: str) -> bool:

@@ -261,6 +261,13 @@ def test_a_stem_is_not_the_name(two_projects):
     assert "No source mentions iOS." in answer.notes
 
 
+@pytest.mark.parametrize("question", ["OverflowError: mill.mark.weigh fails", "Expose duplicated labels"])
+def test_neither_an_exception_nor_an_opening_verb_is_a_missing_name(two_projects, question):
+    answer = two_projects.ask(question)
+    assert "mill#2" in shown(answer)
+    assert not any("No source mentions" in note for note in answer.notes)
+
+
 def test_a_reading_does_not_hide_the_answer(two_projects):
     assert shown(two_projects.ask("Duplicated labels in mill.mark.weigh"))[0] == "mill#2"
     assert shown(two_projects.ask("my ovens hang in the cooling queue"))[0] == "mill#4"

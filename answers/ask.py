@@ -17,6 +17,7 @@ from changegraph.answers.finding.verdicts import count_line, direct_line, unreco
 from changegraph.answers.packages import Stored
 from changegraph.answers.presentation import each_entry_once, result_for, result_for_prose, with_twins
 from changegraph.answers.questions import glossary
+from changegraph.answers.questions.intent import asks_which_plural
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading, read_question, with_conditions
 from changegraph.answers.questions.wording import Wording, read_wording
@@ -131,8 +132,9 @@ def _direct(inquiry: Inquiry) -> Answer | None:
         return None
     inquiry.query = query
     fact = inquiry.fact = fact_for(finder, reading, query, inquiry.projects) or NO_FACT
-    if fact.line:
-        inquiry.reading = replace(reading, wanted=None)
+    if fact.line:  # a plural still gets its whole list, if there is one
+        wanted = reading.wanted if asks_which_plural(reading.parse.wording) else None
+        inquiry.reading = replace(reading, wanted=wanted and replace(wanted, is_firm=False))
     near = () if fact.line else fact.results[:NEAR_MISSES]
     return Answer(reading.question, near=near) if fact.is_whole else None
 
@@ -150,6 +152,9 @@ def _sets(inquiry: Inquiry) -> Answer | None:
     if not total:
         near = _results(finder.catalog, members.near[:NEAR_MISSES])
         return Answer(reading.question, near=near, notes=members.notes)
+    is_one_deed = inquiry.query and inquiry.query.kind in (Asked.ADDED, Asked.DEPRECATED, Asked.REMOVED)
+    if total > 1 and inquiry.fact.line and (is_one_deed or reading.parse.wording.cues["set.plural"]):
+        inquiry.fact = NO_FACT  # it tells of only one of the changes that were asked for
     results = _results(finder.catalog, members.candidates[: inquiry.limit or None])
     line = count_line(reading, total) if members.is_certain and not inquiry.query else None
     return Answer(reading.question, line, total, results, notes=(*_cut(results, total), *members.notes))

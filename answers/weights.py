@@ -1,13 +1,15 @@
-"""The fitted weights by which `ask` ranks and declines, and by which `trace` chooses its steps."""
+"""The fitted weights by which `ask` ranks and declines, and by which a topic gets its members."""
 
 import json
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
+from math import exp
 from typing import NamedTuple
 
 WEIGHTS_FILE = "ranking.json"  # in `data/`, written by `python -m training.ranking`
-RANK, SILENCE, THREAD = "rank", "silence", "thread"
+RANK, SILENCE = "rank", "silence"
+MEMBER, MEMBER_ALONE = "member", "member alone"
 
 Features = Mapping[str, float]  # one that is absent is 0
 
@@ -23,6 +25,10 @@ class Linear(NamedTuple):
     def score(self, features: Features) -> float:
         """In log odds."""
         return sum(self.parts(features).values())
+
+
+def chance_of(log_odds: float) -> float:
+    return 1 / (1 + exp(-log_odds))
 
 
 def model_name(task: str, *, has_vectors: bool) -> str:

@@ -1,9 +1,10 @@
 """What may belong to a set, by its conditions and by the words that it excludes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from changegraph.answers.coverage import includes_release
 from changegraph.answers.finding.matches import Finder
+from changegraph.answers.finding.overlap import title_of
 from changegraph.answers.finding.scope import Scope, common, remembered, scope_of
 from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.glossary import SPELLING_FIT
@@ -11,12 +12,13 @@ from changegraph.answers.questions.keywords import generations
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Keyword
-from changegraph.embeddings.words import phrase
+from changegraph.embeddings.words import phrase, words
 from changegraph.graph.records import Filters
 from changegraph.ontology import keys
-from changegraph.ontology.vocabulary import NodeType, Relation
+from changegraph.ontology.records import Excerpt
+from changegraph.ontology.vocabulary import Kind, NodeType, Relation, Role
 
-# An entry that opens with one of these did the deed, even if it does not say to what.
+# An entry that opens with one of these or stands under it did the deed, even if it does not say to what.
 _OPENING_VERBS: dict[str, tuple[str, ...]] = {
     Relation.REMOVES: ("remove", "drop", "delete"),
     Relation.INTRODUCES: ("add", "introduce", "implement", "support", "enable", "new"),
@@ -25,6 +27,14 @@ _OPENING_VERBS: dict[str, tuple[str, ...]] = {
     Relation.BACKPORTS: ("backport",),
 }
 _OPENING_TERMS = 2
+# A title that says one of these is of the kind, whatever heading or prefix it has.
+_TELLING: dict[str, tuple[str, ...]] = {
+    Kind.PERFORMANCE: ("faster", "performance", "speed", "speedup", "optimize", "optimized", "optimizations"),
+    Kind.SECURITY: ("vulnerability", "vulnerabilities", "cve", "ghsa", "redos", "denial of service"),
+    Kind.BREAKING: ("backwards incompatible", "backward incompatible", "breaking change"),
+    Relation.FIXES_REGRESSION_OF: ("regression", "regressions"),
+}
+_NOT_THE_PRODUCT = frozenset({Kind.DOCS, Kind.MAINTENANCE})
 
 
 def scope_of_set(finder: Finder, reading: Reading) -> Scope | None:
@@ -48,6 +58,8 @@ def _meeting(finder: Finder, reading: Reading, condition: Condition, within: Sco
     scope, index = scope_of(finder.catalog, condition), finder.index.keywords
     if verbs := _verbs(condition):
         return scope | _opening_with(finder, verbs, within)
+    if telling := tuple(said for value in condition.values for said in _TELLING.get(value, ())):
+        return scope | remembered(finder.catalog, telling, lambda: _saying(finder, telling))
     if condition.field is Field.RELEASE and _asks_for_regressions(reading):
         return _repairs(finder, condition, scope) or scope
     if condition.field is Field.TARGET and reading.of(Field.DATE):
@@ -67,12 +79,33 @@ def _opening_with(finder: Finder, verbs: frozenset[str], within: Scope | None) -
     index = finder.index.keywords
 
     def among(ids: Iterable[int]) -> Scope:
-        openings = ((i, terms.body.split()[:_OPENING_TERMS]) for i, terms in index.terms_of(ids).items())
-        return _scope_of_excerpts(finder, (i for i, opening in openings if not verbs.isdisjoint(opening)))
+        stored = index.terms_of(ids)
+        opening = [
+            i for i, terms in stored.items() if not verbs.isdisjoint(terms.body.split()[:_OPENING_TERMS])
+        ]
+        headed = finder.catalog.excerpts(
+            i for i, t in stored.items() if not verbs.isdisjoint(t.context.split())
+        )
+        filed = (i for i, excerpt in headed.items() if not verbs.isdisjoint(map(phrase, excerpt.headings)))
+        return _scope_of_excerpts(finder, (*opening, *filed))
 
     if within is not None and len(within.excerpts) <= sum(map(index.frequency, verbs)):
         return remembered(finder.catalog, (verbs, within.excerpts), lambda: among(within.excerpts))
     return remembered(finder.catalog, verbs, lambda: among(index.holding_any(verbs, EVERY)))
+
+
+def _saying(finder: Finder, telling: Collection[str]) -> Scope:
+    """By whole words, since "optimizer" has the stem of "optimize". A "regression test" is no regression."""
+    excerpts = finder.catalog.excerpts(finder.index.keywords.holding_any(map(phrase, telling), EVERY))
+    nodes = finder.catalog.nodes(key for excerpt in excerpts.values() for key in excerpt.keys)
+
+    def says(excerpt: Excerpt) -> bool:
+        kinds = {kind for key in excerpt.keys for kind in nodes[key].kinds}
+        title = f" {' '.join(words(title_of(excerpt.text).lower()))} "
+        is_said = any(f" {said} " in title and f" {said} test" not in title for said in telling)
+        return is_said and excerpt.role is Role.ENTRY and kinds.isdisjoint(_NOT_THE_PRODUCT)
+
+    return _scope_of_excerpts(finder, (number for number, excerpt in excerpts.items() if says(excerpt)))
 
 
 def _asks_for_regressions(reading: Reading) -> bool:

@@ -19,9 +19,14 @@ _TITLE_END = re.compile(r"\n|(?<=\w\w)[.!?] ")
 Held = list[float]  # for each keyword, how well a text's terms stand for it
 
 
+def title_of(text: str) -> str:
+    """Its first line or sentence."""
+    return _TITLE_END.split(text[:LONGEST_TITLE], maxsplit=1)[0]
+
+
 def title_terms(text: str) -> str:
-    """Of its first line or sentence, enclosed by spaces as the index keeps them."""
-    return f" {phrase(_TITLE_END.split(text[:LONGEST_TITLE], maxsplit=1)[0])} "
+    """Enclosed by spaces, as the index keeps them."""
+    return f" {phrase(title_of(text))} "
 
 
 class Overlap:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from changegraph.answers.finding import ranking
+from changegraph.answers.finding.belonging import Proposal, chances, proposed
 from changegraph.answers.finding.candidates import Candidate, best_first, described
 from changegraph.answers.finding.features import with_features
 from changegraph.answers.finding.matches import Finder, as_candidates
@@ -15,12 +16,10 @@ from changegraph.embeddings.keywords import EVERY
 from changegraph.graph.chains import chronology
 from changegraph.language.phrases import NO_ANSWER, some, verb
 from changegraph.ontology.records import Excerpt
-from changegraph.ontology.vocabulary import Relation, Role, Status
+from changegraph.ontology.vocabulary import Kind, Relation, Role, Status
 
-RANKED = 30
-NEARLY_AS_GOOD = 0.8  # of the best score, for a passage that lacks a word of the topic
-GOOD_WITH_THE_NAME = 0.62  # for one that lacks a word, but holds every name in it
-MOST_LIKELY = 8
+OFTEN_UNSAID = frozenset({Kind.FIX, Kind.FEATURE, Kind.IMPROVEMENT, Kind.PERFORMANCE})
+MOST_NAMED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +34,9 @@ def find_members(finder: Finder, reading: Reading) -> Members:
     if unknown := missing_brands(finder, reading):
         return Members(notes=(f"No source mentions {' or '.join(unknown)}.",))
     narrowed = replace(finder, scope=scope_of_set(finder, reading))
-    members = _about(narrowed, reading) if reading.keywords else Members(_everything(narrowed, reading))
+    members = (
+        _about(finder, narrowed, reading) if reading.keywords else Members(_everything(narrowed, reading))
+    )
     if not members.candidates:
         asked = [
             c for c in reading.conditions if c.relation and not c.negated and len(reading.conditions) == 1
@@ -47,7 +48,15 @@ def find_members(finder: Finder, reading: Reading) -> Members:
         ]
         return replace(members, notes=members.notes or tuple(lacking) or (NO_ANSWER,))
     members = _in_order(finder, reading, members)
-    return _issues(finder, members) if "issue" in reading.hops and not reading.of(Field.STATUS) else members
+    return _issues(finder, members) if _asks_for_issues(reading) else members
+
+
+def proposed_for(finder: Finder, reading: Reading) -> list[Proposal]:
+    """Changes of no known kind too, if the kind asked for is one that entries often leave unsaid."""
+    firm = tuple(c for c in reading.conditions if c.negated or OFTEN_UNSAID.isdisjoint(c.values))
+    of_kind = scope_of_set(finder, reading) if firm != reading.conditions else None
+    wider = replace(finder, scope=scope_of_set(finder, replace(reading, conditions=firm)))
+    return proposed(wider, reading, of_kind.excerpts if of_kind else None)
 
 
 def _candidates(finder: Finder, reading: Reading, ids: Iterable[int]) -> list[Candidate]:
@@ -69,39 +78,45 @@ def _everything(finder: Finder, reading: Reading) -> list[Candidate]:
     return best_first([*members, *(Candidate((key,), 0.5, is_exact=True) for key in cited)])
 
 
-def _about(finder: Finder, reading: Reading) -> Members:
-    """Entries that hold every word of the topic, and what is nearly as like it."""
+def _about(finder: Finder, narrowed: Finder, reading: Reading) -> Members:
+    """Entries that hold every word of the topic, and those that score as members."""
     index = finder.index.keywords
-    groups = {keyword.text: spellings(finder, keyword) for keyword in reading.keywords}
-    names = [forms for text, forms in groups.items() if text in reading.proper_names]
-    holding = _candidates(finder, reading, index.holding_all(groups.values(), EVERY, finder.allowed))
+    groups = [spellings(finder, keyword) for keyword in reading.keywords]
+    names = [spellings(finder, word) for word in reading.keywords if _is_a_name(reading, word.text)]
+    holding = _candidates(narrowed, reading, index.holding_all(groups, EVERY, narrowed.allowed))
     # A passing word in a paragraph does not put a change among those whose entries have it.
     entries = [member for member in holding if _is_entry(member.excerpt)]
-    if holding and len(groups) == 1 and (names or len(entries) >= MOST_LIKELY or not entries):
+    if holding and len(groups) == len(names) == 1:
         return Members(holding if reading.names else entries or holding)
-    hits = finder.index.search(" ".join(groups), RANKED, finder.allowed, keywords=reading.keywords)
-    ranked = best_first(as_candidates(finder, hits))
-    if not holding and (reason := _reason_for_none(finder, reading, ranked)):
-        return Members(near=ranked, notes=(reason,))
-    ranked = [candidate for candidate in ranked if candidate.keys] or ranked
-    with_names = set(index.holding_all(names, EVERY, {hit.id for hit in hits})) if names else set()
+    proposals = proposed_for(finder, reading)
+    alike = best_first(as_candidates(narrowed, [each.hit for each in proposals]))
+    if not holding and (reason := _reason_for_none(narrowed, reading, alike)):
+        return Members(near=alike, notes=(reason,))
+    proposals = [each for each in proposals if each.passage.nodes] or proposals
+    # What is most like "Python 3.14" is "Python 3.13".
+    if index.holding_all(names, 1, narrowed.allowed):
+        named = set(index.holding_all(names, EVERY, {each.hit.id for each in proposals}))
+        proposals = [each for each in proposals if each.hit.id in named]
+    likely = chances(finder, proposals)
+    admitted = as_candidates(finder, [each.hit for each in proposals if each.hit.id in likely])
+    members = best_first([*entries, *admitted])
+    return Members(members, is_certain=len(members) == len(entries))
 
-    def belongs(rank: int, other: Candidate) -> bool:
-        assert other.hit
-        if with_names:
-            return other.hit.id in with_names and other.score >= GOOD_WITH_THE_NAME * ranked[0].score
-        is_close = rank < MOST_LIKELY and other.score >= NEARLY_AS_GOOD * ranked[0].score
-        return is_close and (
-            not entries or (other.hit.shared > 0 and (len(groups) > 1 or _is_entry(other.excerpt)))
-        )
 
-    members = best_first([*entries, *(other for rank, other in enumerate(ranked) if belongs(rank, other))])
-    return Members(members or holding, is_certain=len(members) == len(entries))
+def _is_a_name(reading: Reading, word: str) -> bool:
+    return word in reading.proper_names or any(map(str.isdigit, word))
 
 
 def _reason_for_none(finder: Finder, reading: Reading, alike: Sequence[Candidate]) -> str | None:
     changes = with_features(finder.catalog, finder.index.keywords, reading, alike, {})
     return reason_for_silence(finder, reading, ranking.ranked(changes))
+
+
+def _asks_for_issues(reading: Reading) -> bool:
+    """Not in "which fixes closed leaking files?", where the verb has another object."""
+    cues = [cue for cue in reading.parse.hops if cue.name == "issue"]
+    verbs = [cue for cue in cues if reading.parse.wording.tokens[cue.span.start].word.startswith("close")]
+    return bool(cues) and not reading.of(Field.STATUS) and (cues != verbs or not reading.keywords)
 
 
 def _issues(finder: Finder, members: Members) -> Members:
@@ -132,7 +147,7 @@ def _in_order(finder: Finder, reading: Reading, members: Members) -> Members:
     unmerged = [key for key, node in nodes.items() if node.status in (Status.OPEN, Status.CLOSED)]
     if reading.of(Field.KIND) and not reading.of(Field.STATUS) and 0 < len(unmerged) < len(changes):
         changes = [member for member in changes if member.keys[0] not in unmerged]
-        notes.append(f"Left out as not merged: {some(sorted(unmerged), MOST_LIKELY)}.")
+        notes.append(f"Left out as not merged: {some(sorted(unmerged), MOST_NAMED)}.")
     if not members.is_certain:
         notes.append("Some of these were chosen by likeness to the topic, so the list may not be complete.")
     if reading.of(Field.DATE) or not changes:

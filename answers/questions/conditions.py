@@ -9,7 +9,7 @@ from enum import StrEnum
 from changegraph.answers.questions.dates import find_period
 from changegraph.answers.questions.wording import Token, Wording
 from changegraph.graph.catalog import Catalog
-from changegraph.language.cues import positions
+from changegraph.language.cues import Cue, positions
 from changegraph.language.phrases import squeezed
 from changegraph.ontology import keys
 from changegraph.ontology.taxonomy import Taxonomy
@@ -78,15 +78,24 @@ def find_dates(catalog: Catalog, wording: Wording) -> list[Condition]:
 
 def find_kinds(wording: Wording) -> list[Condition]:
     """A value is a kind of change, or the relation of an edge that leaves it."""
-    deeds = wording.cues["deed"]
+    deeds = [cue for cue in wording.cues["deed"] if not _has_an_object(wording, cue)]
     kinds = [cue for cue in wording.cues["kind"] if not positions(deeds) & set(cue.span)]
     # In "bugs introduced" and "features added", the verb only repeats the noun.
     cues = [*deeds, *kinds] or wording.cues["addition"]
     return [Condition(Field.KIND, tuple(cue.name.split()), cue.span) for cue in cues]
 
 
+def _has_an_object(wording: Wording, deed: Cue) -> bool:
+    """In "which fixes removed false alarms?", the verb tells what was fixed."""
+    follows_a_kind = deed.span.start - 1 in positions(wording.cues["kind.fix"])
+    return follows_a_kind and deed.span.stop < len(wording.tokens) and deed.span.stop not in wording.filler
+
+
 def find_statuses(wording: Wording) -> list[Condition]:
-    return [Condition(Field.STATUS, (Status(cue.name),), cue.span) for cue in wording.cues["status"]]
+    """Not in "which changes let me open a file?"."""
+    verbs = {cue.span.stop for cue in wording.cues["noun.doer"]}
+    cues = (cue for cue in wording.cues["status"] if cue.span.start not in verbs)
+    return [Condition(Field.STATUS, (Status(cue.name),), cue.span) for cue in cues]
 
 
 def find_targets(catalog: Catalog, wording: Wording) -> list[Condition]:
@@ -141,7 +150,7 @@ def find_components(catalog: Catalog, wording: Wording) -> list[Condition]:
 def negated_positions(wording: Wording) -> set[int]:
     """The first telling word after each negation."""
     idle = wording.filler | positions(wording.cues["set.idle"])
-    settled = positions(wording.cues["hardware.unsupported-on"])
+    settled = positions([*wording.cues["hardware.unsupported-on"], *wording.cues["deed"]])
     denied = set()
     for cue in wording.cues["negation"]:
         reach = range(cue.span.stop, min(cue.span.stop + NEGATION_REACH + 1, len(wording.tokens)))

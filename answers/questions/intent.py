@@ -65,7 +65,7 @@ def asks_for_all(wording: Wording, hops: Sequence[Cue]) -> bool:
     # "Which fixes" asks for many; in "what fixes the leak", the word is a verb.
     verbs = positions([cue for cue in hops if tokens[cue.span.start].word != "which" or len(cue.span) > 2])
     nouns = (cue.span.start for cue in cues["set.plural"] if cue.span.start not in verbs)
-    return any(_is_head_noun(wording, noun) for noun in nouns) or _asks_which_plural(wording)
+    return any(_is_head_noun(wording, noun) for noun in nouns) or asks_which_plural(wording)
 
 
 def _is_head_noun(wording: Wording, position: int) -> bool:
@@ -74,7 +74,7 @@ def _is_head_noun(wording: Wording, position: int) -> bool:
     return "asked" in names or "told" not in names
 
 
-def _asks_which_plural(wording: Wording) -> bool:
+def asks_which_plural(wording: Wording) -> bool:
     tokens = wording.tokens
     if any(cue.span.stop <= OPENING for cue in wording.cues["deed.requires-hardware affects-hardware"]):
         return True

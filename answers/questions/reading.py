@@ -23,7 +23,8 @@ from changegraph.ontology.vocabulary import NodeType
 
 CUE_WEIGHT = 0.3
 _LOOSE = (Field.PROJECT, Field.TARGET)  # an answer in other words may fail these
-_IDLE = ("set", "hardware", "negation", "release")  # tables of cues that are no part of a topic
+# Cues that are no part of a topic.
+_IDLE = ("set", "hardware", "negation", "release.after", "release.before")
 _BEFORE_A_NOUN = ("my", "our", "a", "some", "all", "these", "those", "many", "two", "when", "if", "the", "")
 _SAMPLED = 200  # passages that hold a project's name
 _SETTLED = (Field.PROJECT, Field.RELEASE, Field.DATE)  # their words say nothing of the subject
@@ -153,6 +154,8 @@ def _wanted(catalog: Catalog, index: KeywordIndex, glossary: Glossary, parse: Pa
     found = _apart(parse.limits, (*projects[1:], *components))
     found += (*components, *limits.find_kinds(wording), *limits.find_statuses(wording))
     idle = [cue for table in _IDLE for cue in wording.cues[table]]
+    if any(each.field is Field.RELEASE for each in found):
+        idle += wording.cues["release"]
     idle += (cue for cue in wording.cues["named-release"] if not cue.skipped)
     left = (parse.telling | _spans(projects[1:])) - _spans(found) - positions(idle)
     denied = limits.negated_positions(wording)

@@ -16,7 +16,15 @@ from changegraph.graph.chains import Chain, oldest_first, walk
 from changegraph.graph.lookup import api_spellings, find, is_identifier, suggestions
 from changegraph.ontology import keys
 from changegraph.ontology.records import Node
-from changegraph.ontology.vocabulary import API_RELATIONS, CHANGE_TYPES, Basis, NodeType, Relation, Status
+from changegraph.ontology.vocabulary import (
+    API_RELATIONS,
+    CHANGE_TYPES,
+    Basis,
+    NodeType,
+    Relation,
+    Role,
+    Status,
+)
 
 if TYPE_CHECKING:
     from changegraph.embeddings.search import SearchIndex
@@ -28,7 +36,7 @@ _LONGEST_TOPIC = 2_000
 def trace(
     catalog: Catalog, index: Callable[[], "SearchIndex"], topic: str, *, depth: int | None = None
 ) -> Trace:
-    """`index` is called only for a topic, so that a key loads no model."""
+    """Only a topic loads the model."""
     topic = topic.strip()
     if not topic or len(topic) > _LONGEST_TOPIC:
         raise InputError(f"Give a key, or a topic of a few words (at most {_LONGEST_TOPIC:,} characters).")
@@ -52,9 +60,19 @@ def trace(
     stated = walk(catalog, start, depth)
     inferred = {key: kin for key, kin in found.items() if key not in start}
     if depth != 0:
-        inferred = kin_of(catalog, stated.paths.keys()) | inferred
+        # Of a topic's matches, the files have been weighed already.
+        kin = kin_of(catalog, stated.paths.keys(), by_files=not found)
+        inferred = kin | inferred if found else _naming(catalog, index, topic) | kin
     chain = walk(catalog, [*start, *inferred], depth) if inferred else stated
     nodes = catalog.nodes(chain.paths)
+    if found and depth != 0:
+        from changegraph.answers.trace.unfinished import open_work
+
+        # These are only guessed, so what is tied to them is not followed.
+        unfinished = open_work(catalog, index(), nodes.values())
+        chain.paths |= dict.fromkeys(unfinished, ())
+        inferred |= unfinished
+        nodes |= catalog.nodes(unfinished)
     ordered = _dates_ascending(oldest_first(nodes.values(), chain.edges))
     steps = each_entry_once(_step(catalog, node, stated, chain, inferred) for node in ordered)
     projects = {node.project or "" for node in nodes.values()} & set(catalog.projects)
@@ -92,6 +110,16 @@ def _named_changes(catalog: Catalog, typed: str) -> list[str]:
     lineage = {*spellings, *(end for edge in renamed for end in (edge.subject, edge.object))}
     acting = catalog.edges_to(lineage, _ACTING_ON_API) + catalog.edges_to(spellings, [Relation.MENTIONS])
     return list(dict.fromkeys(edge.subject for edge in acting))
+
+
+def _naming(catalog: Catalog, index: Callable[[], "SearchIndex"], typed: str) -> dict[str, Kin]:
+    """The changes that spell an API's name. Where no markup sets it off, they have no edge to it."""
+    if not any(keys.parts_of(key).type is NodeType.API for key in find(catalog, typed)):
+        return {}
+    from changegraph.answers.finding.matches import Finder
+
+    entries = (each for each in Finder(catalog, index()).holding(typed).values() if each.role is Role.ENTRY)
+    return {key: Kin(0.7, f"names {typed}") for entry in entries for key in entry.keys}
 
 
 def _keys_among_words(catalog: Catalog, topic: str) -> list[str]:

@@ -23,9 +23,9 @@ class Kin:
     on_topic: bool = False  # its own words match, and not only its surroundings
 
 
-def kin_of(catalog: Catalog, members: Collection[str]) -> dict[str, Kin]:
+def kin_of(catalog: Catalog, members: Collection[str], *, by_files: bool) -> dict[str, Kin]:
     found: dict[str, Kin] = {}
-    for node in catalog.nodes(members).values():
+    for node in catalog.nodes(members if by_files else ()).values():
         found.update(_by_files(catalog, node))
     found.update(_by_api(catalog, members))
     return {key: kin for key, kin in found.items() if key not in members}

@@ -2,27 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from changegraph.answers.finding.belonging import chances, proposed
+from changegraph.answers.finding.matches import Finder
+from changegraph.answers.questions import glossary
+from changegraph.answers.questions.reading import CUE_WEIGHT, Reading, read_question
+from changegraph.answers.questions.wording import read_wording
 from changegraph.answers.trace.kin import Kin
-from changegraph.answers.trace.membership import members
-from changegraph.embeddings.scoring import Hit
+from changegraph.embeddings.scoring import Hit, Keyword
 from changegraph.embeddings.search import SearchIndex
 from changegraph.embeddings.words import phrase, terms
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.selection import small_component
+from changegraph.language.cues import positions
 from changegraph.ontology import keys
 from changegraph.ontology.records import Excerpt, Node
 from changegraph.ontology.vocabulary import Kind, NodeType, Role, Status
 
 _QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*+(?:(?:\.|::)[A-Za-z_]\w*+)++(?:\(\))?")
-HITS = 80
+_GENERAL = ("set", "kind", "deed")  # tables of cues; their words say little of a topic
 _WEAKEST_MATCH = 0.35  # below this fused score, the sources do not speak of the topic
 _CLOSE = 0.6  # of the best match's score
 _COMMON = 0.04  # of all passages
 _COMMONER = 5  # times as many passages
 _NEIGHBOURING = 4  # lines between two paragraphs
-_OWN_THREAD = 3  # with this many matches the words define the thread, and not a component
+_SURE = 0.7
+_OWN_THREAD = 3  # with this many sure matches the words define the thread, and not a component
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,25 +43,39 @@ def is_absent_name(index: SearchIndex, topic: str) -> bool:
     return bool(_QUALIFIED_NAME.fullmatch(topic.strip("`"))) and not index.keywords.frequency(phrase(topic))
 
 
+def read_topic(finder: Finder, topic: str) -> Reading:
+    wording = read_wording(topic)
+    reading = read_question(finder.catalog, finder.index.keywords, glossary.load(), wording)
+    general = {wording.tokens[at].text for table in _GENERAL for at in positions(wording.cues[table])}
+    words = (replace(w, weight=CUE_WEIGHT) if w.text in general else w for w in reading.keywords)
+    # A question's keywords leave out a project's name, which may be all that the topic has.
+    said = " ".join(token.text for at, token in enumerate(wording.tokens) if at not in wording.filler)
+    plain = (Keyword(term, {term: 1.0}) for term in dict.fromkeys(terms(said)))
+    return replace(reading, subject=topic, keywords=tuple(words) or tuple(plain))
+
+
 def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Kin]:
-    """Best first, and all of one project."""
-    matches = _matches(catalog, index, topic)
-    if not matches or matches[0].hit.score < _WEAKEST_MATCH:
+    """Likeliest first, and all of one project."""
+    finder = Finder(catalog, index)
+    proposals = [each for each in proposed(finder, read_topic(finder, topic)) if each.passage.nodes]
+    if not any(each.is_titled or each.hit.score >= _WEAKEST_MATCH for each in proposals):
         return {}
+    matches = [_Match(node, hit, passage.excerpt) for hit, passage, _ in proposals for node in passage.nodes]
     best = matches[0]
     matches = [match for match in matches if match.node.project == best.node.project]
-    hits = list(dict.fromkeys(match.hit for match in matches))
-    chances = members(index.keywords, topic, hits, {match.hit.id: match.excerpt for match in matches})
-    equals = [match for match in matches if match.hit.id in chances] or [best]
+    hits = {match.hit for match in matches}
+    likely = chances(finder, [each for each in proposals if each.hit in hits])
+    equals = sorted((m for m in matches if m.hit.id in likely), key=lambda match: -likely[match.hit.id])
     found: dict[str, Kin] = {}
     for match in equals:
-        found.setdefault(match.node.key, Kin(chances.get(match.hit.id, 0.5), "on the topic", on_topic=True))
+        found.setdefault(match.node.key, Kin(likely[match.hit.id], "on the topic", on_topic=True))
     for match in matches:
         share = match.hit.score / best.hit.score
         if share >= _CLOSE and _is_beside(match.excerpt, equals):
             found.setdefault(match.node.key, Kin(0.9 * share, "told in the next passage"))
     # What is unfinished is worth knowing even where the words alone give a thread.
-    statuses = (Status.OPEN,) if len(found) >= _OWN_THREAD else (Status.OPEN, Status.MERGED, None)
+    sure = sum(kin.confidence >= _SURE for kin in found.values())
+    statuses = (Status.OPEN,) if sure >= _OWN_THREAD else (Status.OPEN, Status.MERGED, None)
     for name, filed in _named_components(catalog, topic, best):
         if _is_commonplace(index, name, best.hit):
             continue
@@ -64,13 +84,6 @@ def changes_on(catalog: Catalog, index: SearchIndex, topic: str) -> dict[str, Ki
         for key in _speaking_of(name, matches):
             found.setdefault(key, Kin(0.4, f"speaks of {name}"))
     return found
-
-
-def _matches(catalog: Catalog, index: SearchIndex, topic: str) -> list[_Match]:
-    hits = index.search(topic, HITS)
-    excerpts = catalog.excerpts(hit.id for hit in hits)
-    nodes = catalog.nodes(key for excerpt in excerpts.values() for key in excerpt.keys)
-    return [_Match(nodes[key], hit, excerpts[hit.id]) for hit in hits for key in excerpts[hit.id].keys]
 
 
 def _is_commonplace(index: SearchIndex, word: str, best: Hit) -> bool:

@@ -146,3 +146,60 @@ def test_opening_verbs_are_read_only_where_the_other_conditions_hold(graph_of, m
     monkeypatch.setattr(KeywordIndex, "terms_of", lambda self, ids: read.extend(ids) or terms_of(self, ids))
     answer = knowledge.ask("which changes added support for gfx942?")
     assert ([result.keys for result in answer.results], len(read)) == ([("kiln#1",)], 1)
+
+
+UNSORTED = """# oven changelog
+
+## 1.1.0 - 2026-03-01
+
+- Dropped support for Python 3.9 (#11)
+- Loaves now rise twice as fast, which makes baking faster (#12)
+- Add performance tests for the optimizer (#13)
+- The thermostat no longer overshoots (#14)
+- Fix the thermostat display (#15)
+- Add a second thermostat (#16)
+- Fix smoke alarms that were false (#17)
+- Add a latch to open the door with one hand (#18)
+
+### Removed
+
+- The coal scuttle (#19)
+
+## 1.0.0 - 2026-01-01
+
+- Dropped support for Python 3.8 (#1)
+- Added support for Python 3.13 (#2)
+- Speed up `oven migrate` (#3)
+"""
+
+
+@pytest.fixture(scope="module")
+def oven(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("oven")
+    (folder / "CHANGELOG.md").write_text(UNSORTED)
+    knowledge = KnowledgeBase(folder / ".changegraph")
+    knowledge.ingest(folder / "CHANGELOG.md", project="oven", rules_only=True)
+    return knowledge
+
+
+@pytest.mark.parametrize(
+    ("question", "members"),
+    [
+        ("which changes made something faster?", [3, 12]),
+        ("all thermostat fixes", [14, 15]),
+        ("what was removed in 1.1?", [11, 19]),
+        ("which Python versions were dropped?", [1, 11]),
+        ("which Python versions are no longer supported?", [1, 11]),
+        ("which fixes removed false alarms?", [17]),
+        ("which changes let me open the door?", [18]),
+        ("list the changes to oven migrate", [3]),
+    ],
+)
+def test_a_set_is_found_where_no_heading_sorts_the_entries(oven, question, members):
+    assert sorted(numbers(oven.ask(question))) == members
+
+
+def test_a_member_whose_kind_is_guessed_is_owned_up_to(oven):
+    answer = oven.ask("all thermostat fixes")
+    assert answer.answer is None
+    assert any("by likeness" in note for note in answer.notes)

@@ -1,5 +1,6 @@
 import pytest
 
+from changegraph import KnowledgeBase
 from changegraph.errors import InputError, UnknownKeyError
 
 
@@ -24,8 +25,9 @@ def test_a_topic_gives_its_thread_and_nothing_else(mill):
     assert steps(mill.trace("parallel grinding")) == ["mill#444", "mill#450", "mill#451", "mill#452"]
 
 
-def test_a_topic_that_the_sources_lack_gives_no_steps(mill):
-    assert steps(mill.trace("kubernetes ingress certificates")) == []
+@pytest.mark.parametrize("topic", ["kubernetes ingress certificates", "the"])
+def test_a_topic_that_the_sources_lack_gives_no_steps(mill, topic):
+    assert steps(mill.trace(topic)) == []
 
 
 def test_work_on_the_same_api_joins_as_inferred(mill):
@@ -103,3 +105,50 @@ def test_a_key_among_words_starts_the_thread_and_dates_ascend(graph_of):
     )
     thread = graph_of({"CHANGELOG.md": notes}, rules_only=True).trace("mill#3 regression")
     assert [step.keys[0] for step in thread.steps] == ["mill#2", "mill#3"]
+
+
+def test_a_commit_without_the_words_joins_by_the_files_of_those_that_have_them(new_clone, tmp_path):
+    clone = new_clone("mill")
+    for number, chore in enumerate(["Paint the barn", "Oil the wheel", "Feed the cat", "Sweep the yard"]):
+        clone.commit(chore, {f"chore{number}.py": "1"})
+    clone.commit("Add a sieve for coarse flour", {"sieve/flour.py": "1"})
+    clone.commit("Shake the flour sieve harder", {"sieve/flour.py": "2"})
+    clone.commit("Stop the mesh from clogging", {"sieve/flour.py": "3"})
+    clone.commit("Stop the gutter from clogging", {"roof.py": "1"})
+    knowledge = KnowledgeBase(tmp_path / "workspace")
+    knowledge.ingest(tmp_path / "mill", rules_only=True)
+    assert {step.title for step in knowledge.trace("flour sieve").steps} == {
+        "Add a sieve for coarse flour",
+        "Shake the flour sieve harder",
+        "Stop the mesh from clogging",
+    }
+
+
+def test_a_long_thread_keeps_every_title_that_has_the_topic(graph_of):
+    entries = "".join(f"- Mend part {number} of the flour sieve (#{number})\n" for number in range(1, 61))
+    knowledge = graph_of({"a.md": f"# mill 1.0.0\n\n{entries}- Paint the barn (#99)\n"}, rules_only=True)
+    assert steps(knowledge.trace("flour sieve")) == [f"mill#{number}" for number in range(1, 61)]
+
+
+def test_an_api_is_followed_into_entries_that_name_it_without_markup(graph_of):
+    notes = "# mill 1.0.0\n\n- Add `GrainSieve` (#1)\n- Oil the wheel (#2)\n- GrainSieve rattles less (#3)\n"
+    assert steps(graph_of({"a.md": notes}, rules_only=True).trace("GrainSieve")) == ["mill#1", "mill#3"]
+
+
+def test_a_thread_ends_with_the_open_work_that_is_most_like_it(tmp_path):
+    rows = [
+        "merged | Harden the oven against cracks when baking bread",
+        "merged | Harden the oven door for baking large loaves of bread",
+        "merged | Harden the oven floor so that bread bakes evenly",
+        "merged | Paint the barn",
+        "merged | Feed the cat",
+        "open | Bake two loaves of bread at once",
+        "open | Give the barn a red roof",
+    ]
+    table = "".join(f"| #{number} | {row} |\n" for number, row in enumerate(rows, 1))
+    (tmp_path / "a.md").write_text(f"| PR | Status | Summary |\n|---|---|---|\n{table}")
+    knowledge = KnowledgeBase(tmp_path / "workspace")
+    knowledge.ingest(tmp_path / "a.md", project="mill", rules_only=True)
+    thread = knowledge.trace("oven hardening")
+    assert steps(thread) == ["mill#1", "mill#2", "mill#3", "mill#6"]
+    assert thread.steps[-1].why == ("open, and most like this work",)

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from changegraph.answers.questions import glossary
-from changegraph.answers.weights import RANK, SILENCE, THREAD, WEIGHTS_FILE, Linear, model_name
+from changegraph.answers.weights import RANK, SILENCE, WEIGHTS_FILE, Linear, model_name
 from training.corpus.projects import DEV, TEST, TRAIN
 from training.ranking.asking import BY_KEYWORDS, WITH_VECTORS, fit_rank, fit_silence, propose
 from training.ranking.cases import cases_of
@@ -15,8 +15,8 @@ from training.ranking.crowd import in_a_crowd
 from training.ranking.glossary import gains
 from training.ranking.peer import with_txtai
 from training.ranking.reporting import asked, table
-from training.ranking.threads import fit_thread
-from training.ranking.topics import topics_of
+from training.ranking.threads import fit_members
+from training.ranking.topics import SETS_FILE, topics_of
 from training.ranking.workspaces import Workspaces
 
 WEIGHTS = Path(__file__).resolve().parents[2] / "data" / WEIGHTS_FILE
@@ -54,13 +54,14 @@ def main() -> None:
     )
     print(*table(outcomes), sep="\n")
     if not options.keywords_alone:
-        scores = [topic.traced() for topic in topics_of(workspaces, options.split)]
+        scores = [topic.f1(topic.traced()) for topic in topics_of(workspaces, options.split)]
         print(f"\nTraces: mean F1 {fmean(scores):.3f} on {len(scores)} topics")
+        scores = [each.f1(each.listed()) for each in topics_of(workspaces, options.split, SETS_FILE)]
+        print(f"Sets: mean F1 {fmean(scores):.3f} on {len(scores)} questions")
 
 
 def fitted(workspaces: Workspaces) -> Iterator[tuple[str, Linear]]:
     cases = [cases_of(workspaces, split) for split in (TRAIN, DEV)]
-    topics = [list(topics_of(workspaces, split)) for split in (TRAIN, DEV)]
     for has_vectors, tolerance in ((True, WITH_VECTORS), (False, BY_KEYWORDS)):
         train, dev = (
             [propose(case.finder(workspaces, has_vectors=has_vectors), case) for case in split]
@@ -72,7 +73,7 @@ def fitted(workspaces: Workspaces) -> Iterator[tuple[str, Linear]]:
             model_name(SILENCE, has_vectors=has_vectors),
             fit_silence(workspaces, rank, train, dev, tolerance),
         )
-        yield model_name(THREAD, has_vectors=has_vectors), fit_thread(*topics, has_vectors=has_vectors)
+        yield from fit_members(workspaces, has_vectors=has_vectors)
 
 
 if __name__ == "__main__":

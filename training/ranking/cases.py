@@ -45,14 +45,18 @@ class Case:
 
     def finder(self, workspaces: Workspaces, *, has_vectors: bool = True) -> Finder:
         generation = large(workspaces) if self.genre == LARGE else workspaces.of(self.window, self.genre)
-        catalog, index = generation.catalog, generation.index
-        if self.within is not None or not has_vectors:
-            opened = SearchIndex if has_vectors else _KeywordsAlone
-            index = opened(generation.folder, generation.manifest.model, self.within)
-        if self.within is None:
-            return Finder(catalog, index)
-        described = frozenset(key for each in catalog.excerpts(self.within).values() for key in each.keys)
-        return Finder(catalog, index, Scope(described, self.within))
+        return finder_of(generation, self.within, has_vectors=has_vectors)
+
+
+def finder_of(generation: Generation, within: frozenset[int] | None = None, *, has_vectors: bool) -> Finder:
+    catalog, index = generation.catalog, generation.index
+    if within is not None or not has_vectors:
+        opened = SearchIndex if has_vectors else _KeywordsAlone
+        index = opened(generation.folder, generation.manifest.model, within)
+    if within is None:
+        return Finder(catalog, index)
+    described = frozenset(key for each in catalog.excerpts(within).values() for key in each.keys)
+    return Finder(catalog, index, Scope(described, within))
 
 
 class _KeywordsAlone(SearchIndex):

@@ -261,7 +261,7 @@ def test_a_stem_is_not_the_name(two_projects):
     assert "No source mentions iOS." in answer.notes
 
 
-@pytest.mark.parametrize("question", ["OverflowError: mill.mark.weigh fails", "Expose duplicated labels"])
+@pytest.mark.parametrize("question", ["OverflowError: duplicated labels", "Expose duplicated labels"])
 def test_neither_an_exception_nor_an_opening_verb_is_a_missing_name(two_projects, question):
     answer = two_projects.ask(question)
     assert "mill#2" in shown(answer)

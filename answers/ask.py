@@ -7,7 +7,7 @@ from changegraph.answers.direct import Fact, Query, fact_for, read_query
 from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.gaps import gap_notes
 from changegraph.answers.finding.hops import follow_hops
-from changegraph.answers.finding.matches import Finder, find_matches
+from changegraph.answers.finding.matches import Finder, find_matches, holding_verbatim
 from changegraph.answers.finding.ranking import without_tail
 from changegraph.answers.finding.reranking import reranked
 from changegraph.answers.finding.scope import scope_of
@@ -135,6 +135,9 @@ def _direct(inquiry: Inquiry) -> Answer | None:
     if fact.line:  # a plural still gets its whole list, if there is one
         wanted = reading.wanted if asks_which_plural(reading.parse.wording) else None
         inquiry.reading = replace(reading, wanted=wanted and replace(wanted, is_firm=False))
+    elif holding_verbatim(finder, reading):  # a pasted text only looked like a question
+        inquiry.query, inquiry.fact = None, NO_FACT
+        return None
     near = () if fact.line else fact.results[:NEAR_MISSES]
     return Answer(reading.question, near=near) if fact.is_whole else None
 

@@ -73,7 +73,7 @@ def proposed(finder: Finder, reading: Reading) -> list[Candidate]:
     """The changes that may answer, with their features and in no order."""
     others = sum(keyword.weight == 1 for keyword in reading.keywords) - len(reading.names)
     holders = {name.text: _holders(finder, name, DEPTH if others > 0 else EVERY) for name in reading.names}
-    pasted = _pasted(finder, reading)
+    pasted = holding_verbatim(finder, reading)
     exact = pasted.union(*holders.values())
     is_elsewhere = not pasted and _has_its_words_elsewhere(finder, reading, exact)
     is_short = others <= WORDS_BESIDE_A_NAME and not is_elsewhere
@@ -173,7 +173,7 @@ def _other_spellings(finder: Finder, reading: Reading) -> set[int]:
     return set(finder.index.keywords.holding_any(forms, DEPTH, finder.allowed))
 
 
-def _pasted(finder: Finder, reading: Reading) -> set[int]:
+def holding_verbatim(finder: Finder, reading: Reading) -> set[int]:
     if len(reading.question.split()) < SHORTEST_PASTE or not (terms := phrase(reading.question)):
         return set()
     return set(finder.index.keywords.holding_any([terms], DEPTH, finder.allowed))

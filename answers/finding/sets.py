@@ -9,7 +9,7 @@ from changegraph.answers.finding.candidates import Candidate, best_first, descri
 from changegraph.answers.finding.features import with_features
 from changegraph.answers.finding.matches import Finder, as_candidates
 from changegraph.answers.finding.membership import scope_of_set, spellings
-from changegraph.answers.finding.silence import missing_brands, reason_for_silence
+from changegraph.answers.finding.silence import has_only_its_stem, missing_brands, reason_for_silence
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.keywords import EVERY
@@ -84,6 +84,7 @@ def _about(finder: Finder, narrowed: Finder, reading: Reading) -> Members:
     groups = [spellings(finder, keyword) for keyword in reading.keywords]
     names = [spellings(finder, word) for word in reading.keywords if _is_a_name(reading, word.text)]
     holding = _candidates(narrowed, reading, index.holding_all(groups, EVERY, narrowed.allowed))
+    holding = _without_namesakes(reading, holding)
     # A passing word in a paragraph does not put a change among those whose entries have it.
     entries = [member for member in holding if _is_entry(member.excerpt)]
     if holding and len(groups) == len(names) == 1:
@@ -99,8 +100,16 @@ def _about(finder: Finder, narrowed: Finder, reading: Reading) -> Members:
         proposals = [each for each in proposals if each.hit.id in named]
     likely = chances(finder, proposals)
     admitted = as_candidates(finder, [each.hit for each in proposals if each.hit.id in likely])
-    members = best_first([*entries, *admitted])
+    members = best_first([*entries, *_without_namesakes(reading, admitted)])
     return Members(members, is_certain=len(members) == len(entries))
+
+
+def _without_namesakes(reading: Reading, members: Iterable[Candidate]) -> list[Candidate]:
+    return [
+        member
+        for member in members
+        if not (member.excerpt and any(has_only_its_stem(member.excerpt, word) for word in reading.keywords))
+    ]
 
 
 def _is_a_name(reading: Reading, word: str) -> bool:

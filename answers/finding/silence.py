@@ -20,6 +20,7 @@ from changegraph.embeddings.scoring import Keyword
 from changegraph.embeddings.words import phrase
 from changegraph.language.phrases import NO_ANSWER
 from changegraph.ontology import keys
+from changegraph.ontology.records import Excerpt
 
 JUDGED, FIELD = 5, 10  # matches
 MOST_CHECKED = 2_000  # passages that are read for a name's own spelling
@@ -125,11 +126,19 @@ def _is_known(finder: Finder, keyword: Keyword) -> bool:
     held = [form for form, fit in keyword.forms.items() if fit > PART_FIT and index.frequency(form)]
     if not (held and INNER_CAPITAL.fullmatch(keyword.text)) or any(keyword.forms[form] < 1 for form in held):
         return bool(held)
-    # A stem is not the name: "iOS" and "io" have the same.
     excerpts = finder.catalog.excerpts(index.holding_any(held, MOST_CHECKED)).values()
-    texts = (" ".join((each.text, *each.headings, *(code.text for code in each.code))) for each in excerpts)
-    spelt = re.compile(rf"(?<![a-z]){re.escape(keyword.text.removesuffix('s'))}", re.IGNORECASE)
-    return len(excerpts) == MOST_CHECKED or any(map(spelt.search, texts))
+    return len(excerpts) == MOST_CHECKED or not all(has_only_its_stem(each, keyword) for each in excerpts)
+
+
+def has_only_its_stem(excerpt: Excerpt, keyword: Keyword) -> bool:
+    """A stem is not the name: "iOS" and "io" have the same."""
+    if not INNER_CAPITAL.fullmatch(keyword.text):
+        return False
+    text = " ".join((excerpt.text, *excerpt.headings, *(code.text for code in excerpt.code)))
+    if re.search(rf"(?<![a-z]){re.escape(keyword.text.removesuffix('s'))}", text, re.IGNORECASE):
+        return False
+    terms = f" {phrase(text)} "
+    return {fit for form, fit in keyword.forms.items() if fit > PART_FIT and f" {form} " in terms} == {1}
 
 
 def _is_the_subject(name: str, words: int) -> bool:

@@ -261,6 +261,19 @@ def test_a_stem_is_not_the_name(two_projects):
     assert "No source mentions iOS." in answer.notes
 
 
+def test_a_list_on_a_name_leaves_out_what_has_only_its_stem(graph_of):
+    knowledge = graph_of(
+        {"mill.md": PLAIN + "- Fix the gauge on iOS (#6)\n"}, project="mill", rules_only=True
+    )
+    assert shown(knowledge.ask("iOS bug fixes")) == ["mill#6"]
+
+
+def test_a_pasted_text_is_found_though_it_reads_as_a_question_with_no_answer(graph_of):
+    entry = "- Warn with 'when was mill.soak removed' in the quiz (#6)\n"
+    knowledge = graph_of({"mill.md": PLAIN + entry}, project="mill", rules_only=True)
+    assert shown(knowledge.ask("when was mill.soak removed"))[0] == "mill#6"
+
+
 @pytest.mark.parametrize("question", ["OverflowError: duplicated labels", "Expose duplicated labels"])
 def test_neither_an_exception_nor_an_opening_verb_is_a_missing_name(two_projects, question):
     answer = two_projects.ask(question)

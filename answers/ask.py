@@ -13,7 +13,7 @@ from changegraph.answers.finding.reranking import reranked
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.sets import find_members
 from changegraph.answers.finding.silence import reason_for_silence, unknown_names
-from changegraph.answers.finding.verdicts import count_line, direct_line, unrecorded_relation
+from changegraph.answers.finding.verdicts import count_line, direct_line, is_asked, unrecorded_relation
 from changegraph.answers.packages import Stored
 from changegraph.answers.presentation import each_entry_once, result_for, result_for_prose, with_twins
 from changegraph.answers.questions import glossary
@@ -103,7 +103,7 @@ def _with_fact(inquiry: Inquiry, answer: Answer) -> Answer:
     found = {result.keys[0]: result for result in answer.results}
     stating = [replace(r, via=found.get(r.keys[0], r).via, why=("states the answer",)) for r in fact.results]
     # A result that an asked edge leads to is the answer itself.
-    reached = [r for r in answer.results[:1] if r.via and inquiry.reading.hops]
+    reached = [r for r in answer.results[:1] if r.via and is_asked(inquiry.reading, r.via)]
     merged = each_entry_once([*reached, *stating, *answer.results])
     total = max(answer.total, len(answer.results)) + len(merged) - len(answer.results)
     results = merged[: USUAL_LIMIT if inquiry.limit is None else inquiry.limit or None]
@@ -191,7 +191,7 @@ def _present(inquiry: Inquiry) -> Answer:
     finder, reading, ranked, limit = inquiry.finder, inquiry.reading, inquiry.ranked, inquiry.limit
     results = _results(finder.catalog, ranked[: USUAL_LIMIT if limit is None else limit or None])
     unknown = [f"No source mentions {name}." for name in unknown_names(finder, reading)]
-    unknown += filter(None, [unrecorded_relation(reading, ranked)])
+    unknown += filter(None, [unrecorded_relation(reading, inquiry.matches[0], ranked)])
     asked = inquiry.query.kind if inquiry.query else Asked.SEARCH
     line = direct_line(finder.catalog, reading, asked, inquiry.matches[0], ranked)
     return Answer(reading.question, line, len(ranked), results, notes=(*_cut(results, len(ranked)), *unknown))

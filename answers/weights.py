@@ -8,7 +8,7 @@ from math import exp
 from typing import NamedTuple
 
 WEIGHTS_FILE = "ranking.json"  # in `data/`, written by `python -m training.ranking`
-RANK, SILENCE = "rank", "silence"
+RANK, HOPS, SILENCE = "rank", "hops", "silence"
 MEMBER, MEMBER_ALONE = "member", "member alone"
 
 Features = Mapping[str, float]  # one that is absent is 0

@@ -30,7 +30,7 @@ Named = Iterator[tuple[str, float]]
 _KINDS = (Kind.FIX, Kind.FEATURE, Kind.DOCS, Kind.MAINTENANCE)
 _PLACED = (Field.PROJECT, Field.RELEASE, Field.DATE, Field.TARGET)
 # A question that asks for one of these edges needs its two ends apart.
-_BETWEEN_TWINS = frozenset({"backport", "reland", "revert", "sequel", "afterwards", "origin"})
+_BETWEEN_TWINS = frozenset({"backport", "reland", "revert", "undone", "sequel", "afterwards", "origin"})
 
 
 def with_features(

@@ -13,6 +13,7 @@ from changegraph.answers.questions.conditions import Field, imported_name
 from changegraph.answers.questions.glossary import SPELLING_FIT
 from changegraph.answers.questions.names import Name, is_distinctive
 from changegraph.answers.questions.reading import Reading
+from changegraph.answers.weights import Linear
 from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.search import SearchIndex
@@ -56,11 +57,11 @@ class Finder:
         }
 
 
-def find_matches(finder: Finder, reading: Reading) -> list[Candidate]:
+def find_matches(finder: Finder, reading: Reading, model: Linear | None = None) -> list[Candidate]:
     """Best first. A number, a bare name or a pasted text is answered without the model."""
     if reading.references and (named := _named(finder, reading)):
         return named
-    matches = ranked(proposed(finder, reading))
+    matches = ranked(proposed(finder, reading), model)
     if not (matches and matches[0].is_looked_up):
         return matches
     # What holds the name as it was typed comes before its other spellings.

@@ -12,6 +12,7 @@ from changegraph.answers.finding.membership import scope_of_set, spellings
 from changegraph.answers.finding.silence import has_only_its_stem, missing_brands, reason_for_silence
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
+from changegraph.answers.questions.relations import Hop, word_classes
 from changegraph.embeddings.keywords import EVERY
 from changegraph.graph.chains import chronology
 from changegraph.language.phrases import NO_ANSWER, some, verb
@@ -123,9 +124,9 @@ def _reason_for_none(finder: Finder, reading: Reading, alike: Sequence[Candidate
 
 def _asks_for_issues(reading: Reading) -> bool:
     """Not in "which fixes closed leaking files?", where the verb has another object."""
-    cues = [cue for cue in reading.parse.hops if cue.name == "issue"]
-    verbs = [cue for cue in cues if reading.parse.wording.tokens[cue.span.start].word.startswith("close")]
-    return bool(cues) and not reading.of(Field.STATUS) and (cues != verbs or not reading.keywords)
+    classes = word_classes().relations
+    is_named = any(classes.get(token.word) == "issue" for token in reading.parse.wording.tokens)
+    return Hop.ISSUE in reading.hops and not reading.of(Field.STATUS) and (is_named or not reading.keywords)
 
 
 def _issues(finder: Finder, members: Members) -> Members:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from changegraph.answers.finding.candidates import Candidate
-from changegraph.answers.finding.hops import ROUTES
+from changegraph.answers.finding.routes import ROUTES, Route
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.names import Name
 from changegraph.answers.questions.reading import Reading
+from changegraph.answers.questions.relations import Hop
 from changegraph.graph.catalog import Catalog
 from changegraph.graph.chains import chronology
 from changegraph.language import phrases
@@ -27,7 +28,7 @@ _LATER = {
 _UNMERGED = (Status.OPEN, Status.CLOSED)
 _TOLD_BY_A_PATH = (Asked.SEARCH, Asked.REPLACEMENT)
 _TOLD_BY_A_CHANGE = (Asked.SEARCH, Asked.ADDED, Asked.FIXED, Asked.DATE, Asked.REPLACEMENT)
-_ONE_RELATION = ("revert", "reland", "backport", "replacement", "cause", "hardware")
+_MAY_BE_THE_MATCH = (Hop.REPAIR, Hop.AFTERWARDS, Hop.PIVOT)  # "what fixed the leak?" describes its own answer
 
 
 def direct_line(
@@ -36,11 +37,11 @@ def direct_line(
     """None where the graph has nothing to say that the quotes do not, or only what was not asked."""
     best = ranked[0]
     # A path from any but the closest match may answer another question.
-    ends = {end for edge in best.via for end in (edge.subject, edge.object)}
-    if reading.hops and not ends.isdisjoint((*closest.keys, *closest.twins)) and asked in _TOLD_BY_A_PATH:
+    if reading.hops and _starts_at(closest, best) and asked in _TOLD_BY_A_PATH:
         is_guess = any(edge.basis is Basis.INFERRED for edge in best.via)
-        is_guess |= "replacement" in reading.hops and best.via[0].relation is Relation.MENTIONS
-        return None if is_guess or not _is_asked(reading, best) else _path_line(catalog, ranked)
+        is_guess |= Hop.REPLACEMENT in reading.hops and best.via[0].relation is Relation.MENTIONS
+        is_answer = is_asked(reading, best.via) and _runs_as_asked(reading, best)
+        return None if is_guess or not is_answer else _path_line(catalog, ranked)
     if len(reading.references) == 1 and len(reading.references[0].keys) == 1 and asked in _TOLD_BY_A_CHANGE:
         return _change_line(catalog, catalog.node(reading.references[0].keys[0]))
     is_about_the_name = len([word for word in reading.keywords if word.weight == 1]) <= len(reading.names)
@@ -50,20 +51,34 @@ def direct_line(
     return None
 
 
-def unrecorded_relation(reading: Reading, ranked: Sequence[Candidate]) -> str | None:
-    """A note, where a question asks for an edge and no result was reached by one."""
-    relations = [ROUTES[hop][0].relation for hop in reading.hops if hop in _ONE_RELATION]
-    if not relations or any(found.via and _is_asked(reading, found) for found in ranked):
+def unrecorded_relation(reading: Reading, closest: Candidate, ranked: Sequence[Candidate]) -> str | None:
+    """A note, where the asked edge leads neither to the best result nor from the closest match."""
+    relations = [ROUTES[hop][0].relation for hop in reading.hops if hop not in _MAY_BE_THE_MATCH]
+    telling = (found for found in ranked if found is ranked[0] or _starts_at(closest, found))
+    if not relations or any(found.via and is_asked(reading, found.via) for found in telling):
         return None
-    return f"No `{relations[0]}` edge is recorded for these results; they only match the words."
+    return f"No `{relations[0]}` edge is recorded for the closest match; these may not answer the question."
 
 
-def _is_asked(reading: Reading, found: Candidate) -> bool:
+def _starts_at(match: Candidate, found: Candidate) -> bool:
+    ends = {end for edge in found.via for end in (edge.subject, edge.object)}
+    return not ends.isdisjoint((*match.keys, *match.twins))
+
+
+def is_asked(reading: Reading, via: Sequence[Edge]) -> bool:
+    """Whether a path ends in the relation that the question asks about."""
     asked = {route.relation for hop in reading.hops for route in ROUTES.get(hop, ())}
     named = {api for name in reading.names for api in name.apis}
-    if "replacement" in reading.hops and found.via[-1].subject in named:
+    if Hop.REPLACEMENT in reading.hops and via[-1].subject in named:
         return False  # what was asked about is itself the replacement
-    return "pivot" in reading.hops or found.via[-1].relation in asked
+    return Hop.PIVOT in reading.hops or via[-1].relation in asked
+
+
+def _runs_as_asked(reading: Reading, found: Candidate) -> bool:
+    """What a change reverts does not tell what reverted it."""
+    last = found.via[-1]
+    route = Route(last.relation, to_object=last.object in (*found.keys, *found.twins))
+    return all(route in ROUTES[hop] for hop in reading.hops if hop in ROUTES)
 
 
 def count_line(reading: Reading, total: int) -> str:
@@ -75,7 +90,10 @@ def count_line(reading: Reading, total: int) -> str:
 
 def _path_line(catalog: Catalog, ranked: Sequence[Candidate]) -> str:
     best = ranked[0]
-    peers = [other.via[-1] for other in ranked if other.via and other.score == best.score]
+    last = best.via[-1]
+    start = last.subject if last.object in (*best.keys, *best.twins) else last.object
+    ends = (other.via[-1] for other in ranked if other.via and other.via[:-1] == best.via[:-1])
+    peers = [e for e in ends if e.relation is last.relation and start in (e.subject, e.object)]
     edges = _stated(dict.fromkeys([*best.via, *peers]))[: MOST_CLAUSES + 1]
     titled: set[str] = set()
 

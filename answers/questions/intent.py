@@ -1,18 +1,19 @@
-"""What a question is after: an edge, all of something, or only what is most like it."""
+"""What a question is after: all of something, or only what is most like it."""
 
-from collections.abc import Sequence
+from collections.abc import Sized
 
+from changegraph.answers.questions.relations import Hop, Relating
 from changegraph.answers.questions.wording import Wording
-from changegraph.language.cues import Cue, positions
+from changegraph.language.cues import positions
 
 # In tokens. A longer text is pasted, and its words are no cues.
 LONGEST_QUESTION = 30
 LONGEST_PHRASE = 18  # a request that is not put as a question
 LONGEST_SENTENCE = 8  # one that ends in a full stop
-SHORTEST_DESCRIPTION = 4
 OPENING = 3
 PLURAL_REACH = 4  # words between "which" and its noun
-_ONE_THREAD = frozenset({"pivot", "sequel", "afterwards", "hardware"})
+SHORTEST_DESCRIPTION = 3  # words
+_ONE_THREAD = (Hop.PIVOT, Hop.SEQUEL, Hop.AFTERWARDS, Hop.HARDWARE)
 
 
 def opens_as_question(wording: Wording) -> bool:
@@ -40,30 +41,17 @@ def _asking_clauses(wording: Wording) -> list[int]:
     return [at for at in starts if at == 0 or question[tokens[at - 1].end : tokens[at].start].strip()]
 
 
-def find_hops(wording: Wording, *, has_reference: bool) -> Sequence[Cue]:
-    cues = wording.cues["hop"]
-    if not (has_reference or len(wording.tokens) <= LONGEST_SENTENCE or _asks(wording)):
-        # In a symptom, "instead of" and "came back" ask for nothing.
-        return [cue for cue in cues if cue.span.start < OPENING]
-    return cues or _afterthought(wording)
+def follows_one_thread(hop: Hop, topic: Sized) -> bool:
+    """In "which fixes were backported to 3.1?" an edge is asked about too, but no one change is described."""
+    return hop is not Hop.NONE and len(topic) >= (1 if hop in _ONE_THREAD else SHORTEST_DESCRIPTION)
 
 
-def _afterthought(wording: Wording) -> list[Cue]:
-    """A description, a comma and then a question: it asks what became of the thing described."""
-    clauses = _asking_clauses(wording)
-    return [Cue("afterwards", range(0))] if clauses and clauses[0] > SHORTEST_DESCRIPTION else []
-
-
-def follows_one_thread(hops: Sequence[Cue]) -> bool:
-    return any(cue.name in _ONE_THREAD for cue in hops)
-
-
-def asks_for_all(wording: Wording, hops: Sequence[Cue]) -> bool:
+def asks_for_all(wording: Wording, hops: Relating) -> bool:
     tokens, cues = wording.tokens, wording.cues
     if any(cue.span.start == 0 or len(cue.span) > 1 for cue in cues["set.whole"]):
         return True
     # "Which fixes" asks for many; in "what fixes the leak", the word is a verb.
-    verbs = positions([cue for cue in hops if tokens[cue.span.start].word != "which" or len(cue.span) > 2])
+    verbs = {at for at in hops.asking if at and tokens[at - 1].word != "which"}
     nouns = (cue.span.start for cue in cues["set.plural"] if cue.span.start not in verbs)
     return any(_is_head_noun(wording, noun) for noun in nouns) or asks_which_plural(wording)
 

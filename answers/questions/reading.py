@@ -9,13 +9,14 @@ from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.glossary import NEAR_FIT, Glossary
 from changegraph.answers.questions.keywords import as_topic, find_keywords, usual_words
 from changegraph.answers.questions.names import Name, Reference, find_names, find_references, proper_names
+from changegraph.answers.questions.relations import Hop, Relating, relating
 from changegraph.answers.questions.releases import find_releases
 from changegraph.answers.questions.wording import Token, Wording
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Keyword
 from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import Catalog
-from changegraph.language.cues import Cue, positions
+from changegraph.language.cues import positions
 from changegraph.ontology import keys
 from changegraph.ontology.taxonomy import Taxonomy
 from changegraph.ontology.taxonomy_concepts import Concept
@@ -46,7 +47,7 @@ class Parse:
 
     wording: Wording
     limits: Sequence[Condition]  # one for each project, release, date and target, not yet joined or negated
-    hops: Sequence[Cue]
+    hops: Relating
     telling: set[int]  # the tokens left to say what it is about
     named: set[int]  # those that are names from code
 
@@ -61,7 +62,7 @@ class Reading:
     names: tuple[Name, ...] = ()
     proper_names: frozenset[str] = frozenset()  # the names, and words that are written as names
     conditions: tuple[Condition, ...] = ()
-    hops: tuple[str, ...] = ()  # rows of [hop] in cues.toml
+    hops: tuple[Hop, ...] = ()  # the likeliest, if any is likely
     hints: frozenset[str] = frozenset()  # kinds and statuses, where they are no conditions
     is_question: bool = False  # as against a symptom or a pasted text
     wanted: Wanted | None = None
@@ -94,7 +95,9 @@ def read_question(catalog: Catalog, index: KeywordIndex, glossary: Glossary, wor
     projects = [_weighed(catalog, index, wording, each) for each in limits.find_projects(catalog, wording)]
     references = find_references(catalog, wording, [project.values[0] for project in projects])
     is_request = intent.is_request(wording)
-    hops = intent.find_hops(wording, has_reference=bool(references)) if is_request else []
+    hops = relating(wording.text, tokens) if is_request else Relating()
+    if references and hops.hop is Hop.NONE:
+        hops = Relating()  # a mere chance must not put another change before the one that was named
     found = [*projects, *find_releases(catalog, wording, projects), *limits.find_dates(catalog, wording)]
     found += _apart(limits.find_targets(catalog, wording), projects)
 
@@ -106,7 +109,7 @@ def read_question(catalog: Catalog, index: KeywordIndex, glossary: Glossary, wor
     named = {position for position, token in enumerate(tokens) if token.text in spelt}
     # Notes speak of other releases by their numbers, so a version is a word to search for too.
     versions = {position for position in settled if tokens[position].shape == "version"}
-    cued = positions(hops) - named
+    cued = hops.asking - named
     telling = set(range(len(tokens))) - settled - wording.filler
     faint = cued | versions | {at for at in telling if len(tokens[at].text) == 1}
     weights = {at: CUE_WEIGHT if at in faint else 1.0 for at in sorted(telling | versions)}
@@ -120,7 +123,7 @@ def read_question(catalog: Catalog, index: KeywordIndex, glossary: Glossary, wor
         references=tuple(references),
         names=tuple(names),
         proper_names=frozenset(proper_names(wording, names, catalog.projects, _spans(found))),
-        hops=tuple(dict.fromkeys(cue.name for cue in hops)),
+        hops=() if hops.hop is Hop.NONE else (hops.hop,),
         hints=frozenset(cue.name for table in ("kind", "status") for cue in wording.cues[table]),
         is_question=is_request and intent.opens_as_question(wording),
     )
@@ -130,9 +133,11 @@ def with_conditions(catalog: Catalog, index: KeywordIndex, glossary: Glossary, r
     """With the limits that the question sets, and the set that it asks for, if any."""
     parse, wording = reading.parse, reading.parse.wording
     reading = replace(reading, conditions=limits.combined(parse.limits, wording.tokens, set()))
-    if not intent.is_request(wording) or reading.references or intent.follows_one_thread(parse.hops):
+    if not intent.is_request(wording) or reading.references:
         return reading
     wanted = _wanted(catalog, index, glossary, parse)
+    if intent.follows_one_thread(parse.hops.hop, wanted.topic):
+        return reading
     is_explicit = intent.asks_for_all(wording, parse.hops)
     only_conditions = not wanted.topic and any(c.field is not Field.PROJECT for c in wanted.conditions)
     is_narrow = not wanted.topic or any(c.field not in _LOOSE for c in wanted.conditions)

@@ -69,6 +69,50 @@ def test_a_hop_follows_the_edge_asked_for_and_shows_it(mill, question, key, rela
     assert best.via[-1].evidence
 
 
+@pytest.mark.parametrize(
+    ("question", "key"),
+    [
+        ("who yanked the oak paddles?", "mill#11"),
+        ("the oak paddles got pulled, did they ever make it in again?", "mill#12"),
+        ("which PR did #11 undo?", "mill#10"),
+    ],
+)
+def test_the_wording_chooses_among_the_edges_of_one_change(graph_of, question, key):
+    entries = [
+        "Fit oak paddles to the wheel (#10)",
+        "Revert #10 (#11)",
+        "Reland #10 (#12)",
+        "Paint the barn (#13)",
+    ]
+    notes = "# mill 1.0.0\n\n" + "".join(f"- {entry}\n" for entry in entries)
+    assert shown(graph_of({"CHANGELOG.md": notes}).ask(question))[0] == key
+
+
+def test_a_step_is_explained_by_its_features(mill):
+    why = mill.ask("what did #450 replace?").results[0].why
+    assert why[0] == "reached from mill#450"
+    assert why[1].startswith("the asked edge +")
+
+
+def test_an_edge_of_another_change_does_not_hide_that_none_is_recorded(graph_of):
+    entries = ["Fit oak paddles to the wheel (#10)", "Grease the wheel (#11)", "Revert #11 (#12)"]
+    notes = "# mill 1.0.0\n\n" + "".join(f"- {entry}\n" for entry in entries)
+    answer = graph_of({"CHANGELOG.md": notes}).ask("which PR reverted the oak paddles of the wheel?")
+    assert (shown(answer)[0], answer.answer) == ("mill#10", None)
+    assert any(note.startswith("No `reverts` edge is recorded") for note in answer.notes)
+
+
+def test_a_symptom_told_with_its_cause_puts_the_fix_first(graph_of):
+    review = (
+        "# mill review for May 2026\n\n#10 rebuilt the wheel, and since then the axle squeaks in the rain.\n\n"
+        "## Repairs\n\n#11 fixes a regression from #10.\n"
+    )
+    assert shown(graph_of({"review.md": review}).ask("my axle squeaks when it rains"))[:2] == [
+        "mill#11",
+        "mill#10",
+    ]
+
+
 def test_a_hop_runs_through_a_shared_api(mill):
     answer = mill.ask("what did 3.3 do to the API that #390 introduced?")
     reached = next(result for result in answer.results if result.keys == ("mill#440",))
@@ -82,7 +126,7 @@ def test_prose_leads_to_the_paragraph_after_it(graph_of):
         "A week on, the axle wanted grease, and got it in #11.\n\n## Other work\n\n#12 painted the barn.\n"
     )
     answer = graph_of({"review.md": review}).ask("what happened afterwards to the oak paddles of the wheel?")
-    assert shown(answer) == ["mill#10", "mill#11"]
+    assert shown(answer) == ["mill#11", "mill#10"]
 
 
 @pytest.mark.parametrize(

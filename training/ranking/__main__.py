@@ -7,12 +7,16 @@ from pathlib import Path
 from statistics import fmean
 
 from changegraph.answers.questions import glossary
-from changegraph.answers.weights import RANK, SILENCE, WEIGHTS_FILE, Linear, model_name
+from changegraph.answers.weights import HOPS, RANK, SILENCE, WEIGHTS_FILE, Linear, model_name
 from training.corpus.projects import DEV, TEST, TRAIN
 from training.ranking.asking import BY_KEYWORDS, WITH_VECTORS, fit_rank, fit_silence, propose
 from training.ranking.cases import cases_of
 from training.ranking.crowd import in_a_crowd
 from training.ranking.glossary import gains
+from training.ranking.hops.cases import hop_cases
+from training.ranking.hops.reporting import answers, hop_table
+from training.ranking.hops.weighing import fit_hops
+from training.ranking.hops.workspaces import LinkedWorkspaces
 from training.ranking.peer import with_txtai
 from training.ranking.reporting import asked, table
 from training.ranking.threads import fit_members
@@ -53,6 +57,9 @@ def main() -> None:
         asked(case.finder(workspaces, has_vectors=not options.keywords_alone), case) for case in cases
     )
     print(*table(outcomes), sep="\n")
+    linked = LinkedWorkspaces.beside(workspaces)
+    hops = answers(linked, hop_cases(linked, options.split), has_vectors=not options.keywords_alone)
+    print("", *hop_table(hops), sep="\n")
     if not options.keywords_alone:
         scores = [topic.f1(topic.traced()) for topic in topics_of(workspaces, options.split)]
         print(f"\nTraces: mean F1 {fmean(scores):.3f} on {len(scores)} topics")
@@ -69,6 +76,8 @@ def fitted(workspaces: Workspaces) -> Iterator[tuple[str, Linear]]:
         )
         rank = fit_rank(train, dev, tolerance)
         yield model_name(RANK, has_vectors=has_vectors), rank
+        hops = fit_hops(workspaces, cases[0], rank, has_vectors=has_vectors)
+        yield model_name(HOPS, has_vectors=has_vectors), hops
         yield (
             model_name(SILENCE, has_vectors=has_vectors),
             fit_silence(workspaces, rank, train, dev, tolerance),

@@ -34,6 +34,7 @@ class Workspaces:
     folder: Path
     clones: Path
     model: str | None = None
+    rules_only: bool = True
     _opened: dict[str, Generation] = field(default_factory=dict)
 
     def of(self, window: Window, genre: str) -> Generation:
@@ -68,7 +69,7 @@ class Workspaces:
             since=window.since if is_history else None,
             revs=[project.commit] if is_history else [],
             docs=not is_history,
-            rules_only=True,
+            rules_only=self.rules_only,
             embed=embed,
             model=self.model,
         )

@@ -30,6 +30,8 @@ def absence(finder: Finder, reading: Reading, query: Query) -> Fact | None:
         return unrecorded(f"The sources hold no releases of {words[0].text}.")
     if query.doer and not finder.index.keywords.frequency(phrase(query.doer)):
         return unrecorded(f"No source mentions {query.doer}.")
+    if query.doer and len(words) == 2 and words[1].word in RUNTIMES:
+        return unrecorded(f"The sources hold no releases of {query.doer}.")
     # Notes have other names for a card or a backend, which only the search knows.
     is_of_a_name = not {query.kind, *query.other_kinds}.isdisjoint((*OF_A_LIFE, Asked.MINIMUM))
     if not is_of_a_name or query.is_pasted or reading.of(Field.TARGET):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from changegraph.answers.direct.query import is_version
 from changegraph.answers.questions.kinds import RUNTIMES, class_of
+from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Wording, read_wording
 from changegraph.language.cues import Cue, positions
 
@@ -36,7 +37,11 @@ def deed_to(sentence: Wording, places: Sequence[int], *, is_name: bool) -> Deed 
     supports = (cue.span.stop for cue in sentence.cues["transparent"] if 0 < start - cue.span.stop <= _REACH)
     if start and sentence.tokens[start - 1].word == "for" and not is_name:
         start = next(supports, start)
-    if is_advice(sentence, start) or not _is_head(sentence, end, is_name=is_name):
+    if (
+        is_advice(sentence, start)
+        or is_gloss(sentence, start)
+        or not _is_head(sentence, end, is_name=is_name)
+    ):
         return None
     passive = positions(sentence.cues["passive"])
     # The first verb decides: in "remove the deprecated x", the second only describes.
@@ -90,6 +95,15 @@ def has_accessory(sentence: Wording, position: int) -> bool:
         if at in accessories:
             return True
     return False
+
+
+def is_gloss(sentence: Wording, position: int) -> bool:
+    """As in "remove `test_lid` (hopper)"."""
+    return (
+        bool(position)
+        and _gap(sentence, position) == " ("
+        and is_distinctive(sentence.tokens[position - 1].text)
+    )
 
 
 def stands_first(sentence: Wording, position: int) -> bool:

@@ -1,5 +1,6 @@
 """The life of a name or a feature: the entries that add, deprecate, remove or rename it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -25,6 +26,7 @@ _DEEDS = {
 _HEADINGS = {"added": Deed.ADDED, "deprecated": Deed.DEPRECATED, "removed": Deed.REMOVED}
 _NODE = ("node", "node.js", "nodejs")
 _PYTHON = ("python", "cpython")
+_BELOW = re.compile(r"(?:<|before|below|than|prior to) ?$")  # a bound, and not the version itself
 _SPREAD = 4  # other words among those of a subject
 
 
@@ -59,7 +61,8 @@ def life_of(finder: Finder, query: Query, project: str) -> Life:
         return Life((), ())
     held = holding(finder, project, terms)
     # Where some entry has the very words, those with other forms of them are about something else.
-    for exactly in (True, False):
+    is_one_word = len(subject) == 1 and not is_name(subject[0])  # which too many entries have in some form
+    for exactly in (True,) if is_one_word else (True, False):
         found = [each for entry in held for each in _read(finder, entry, subject, exactly=exactly)]
         if any(each.deed for each in found):
             break
@@ -84,7 +87,9 @@ def _read(
         sentence = deeds.read_sentence(text)
         for places in _places(sentence, subject, excerpt.project, exactly=exactly):
             last = sentence.tokens[max(places)]
-            is_itself |= not deeds.has_accessory(sentence, max(places))
+            is_itself |= not (
+                deeds.has_accessory(sentence, max(places)) or deeds.is_gloss(sentence, min(places))
+            )
             is_code = is_name(last) or is_version(last) or f"`{last.text}`" in excerpt.evidence.quote
             deed = deeds.deed_to(sentence, places, is_name=is_code)
             if not deed and is_code and deeds.stands_first(sentence, min(places)):
@@ -149,6 +154,8 @@ def _places(
     ]
     for anchor in each[0] if all(each) else ():
         places = [min(found, key=lambda at: (abs(at - anchor), at < anchor)) for found in each]
+        if is_version(subject[-1]) and _BELOW.search(sentence.text[: tokens[places[-1]].start][-20:]):
+            continue
         among = [token for token in tokens[min(places) : max(places)] if not is_version(token)]
         if is_version(subject[-1]) and any(_is_other_runtime(token, subject) for token in among):
             continue

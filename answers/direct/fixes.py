@@ -80,6 +80,8 @@ def citing(finder: Finder, project: str, advisory: str) -> list[Statement]:
 
 def fit_of_a_fix(change: Statement) -> float:
     """Many a fix is told as plain behaviour, and hardly any as an addition or a removal."""
+    if Kind.DOCS in change.excerpt.kinds:
+        return PLAUSIBLE
     return 1.0 if _is_fix(change) else UNLIKELY if opening_deed(read_sentence(change.words)) else PLAUSIBLE
 
 

@@ -165,11 +165,12 @@ def _fit_of_a_feature(each: Statement) -> float:
 
 def _dated_deprecation(finder: Finder, timeline: Timeline, life: Life) -> Fact | None:
     """As in "`soak`, deprecated since 2.1, is removed"."""
-    for removal in life.of(Deed.REMOVED):
-        sentence = deeds.read_sentence(removal.words)
-        if len(dated := list(deeds.versions_after(sentence, "dating", timeline.project))) == 1:
-            opening = f"Deprecated in {timeline.project} {dated[0]}, and removed {where(timeline, removal)}"
-            return quoting(finder.catalog, opening, removal)
+    for each in (*life.of(Deed.REMOVED), *life.mentions):
+        sentence = deeds.read_sentence(each.words)
+        dated = list(deeds.versions_after(sentence, "dating", timeline.project))
+        if len(dated) == 1 and (each.deed or sum(map(is_name, sentence.tokens)) == 1):
+            gone = "".join(f", and removed {where(timeline, e)}" for e in life.of(Deed.REMOVED)[:1])
+            return quoting(finder.catalog, f"Deprecated in {timeline.project} {dated[0]}{gone}", each)
     return None
 
 

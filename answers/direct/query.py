@@ -24,6 +24,7 @@ _MISSING_NAMES = [
         r"module ['\"]?(?P<module>[\w.]+)['\"]? has no attribute ['\"]?(?P<name>\w+)",
         r"['\"](?P<owner>\w+)['\"] (?:object )?has no attribute ['\"](?P<name>\w+)",
         r"No module named ['\"]?(?P<module>[\w.]+)\.(?P<name>\w+)",
+        r"No module named ['\"]?(?P<name>\w+)",
         r"unexpected keyword argument ['\"](?P<name>\w+)",
         r"(?:unrecognized arguments|[Nn]o such option): (?P<name>--[\w-]+)",
         r"does not provide an export named ['\"](?P<name>\w+)",
@@ -168,7 +169,8 @@ def _asks_for_one_fact(
     has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
     is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
     is_set = is_plural and not asks_for_release and classes[-1] not in _DANGLING
-    is_set = is_set and not (kind is Asked.MINIMUM and "do" in classes)  # "which sieve.js does it use"
+    # "Which sieve.js does it use?" only looks like a plural.
+    is_set = is_set and not is_pointed and not (kind is Asked.MINIMUM and "do" in classes)
     # "What was fixed in the latest release" asks for its changes.
     if kind in _NEEDED and (_NEEDED[kind].isdisjoint(classes) or not _DEEDS.isdisjoint(classes)):
         return False
@@ -227,7 +229,7 @@ def _pasted(text: str, known: Sequence[str]) -> Query | None:
     holder = parts.get("module") or parts.get("owner")
     root = (parts.get("module") or "").partition(".")[0]
     projects = tuple(name for name in known if is_package_of(name, root))
-    if root and not projects:
+    if (root and not projects) or parts["name"] in known:
         return None
     name = f"{holder.rstrip('.')}.{parts['name']}" if holder else parts["name"]
     subject = Token(name, name.lower(), "quoted", *match.span("name"))

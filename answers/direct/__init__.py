@@ -19,7 +19,7 @@ from changegraph.language.phrases import some
 __all__ = ["Fact", "Query", "fact_for", "read_query"]
 
 MOST_PROJECTS = 6  # that are tried for a question which names none
-_ONE_STEP = frozenset({"replacement", "revert", "reland"})  # hops whose words also ask for a plain fact
+_ONWARD = frozenset({"repair", "pivot", "backport", "hardware"})  # hops
 _PLAINLY = {
     Asked.REPLACEMENT: {"replace", "happen", "deprecate", "remove", "use"},
     Asked.REMOVED: {"remove", "stop", "take", "not"},
@@ -49,7 +49,8 @@ _ANSWERERS: dict[Asked, Callable[[Finder, Reading, Query, Timeline], Fact | None
 
 def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[str] = ()) -> Fact | None:
     """None leaves the question to the search. `chosen` are the projects of the options."""
-    if query.kind in OF_A_LIFE and not (query.is_pasted or _ONE_STEP.issuperset(reading.hops)):
+    goes_on = not _ONWARD.isdisjoint(reading.hops) or (reading.references and "afterwards" in reading.hops)
+    if query.kind in OF_A_LIFE and goes_on and not query.is_pasted:
         return None  # it asks what came before or after that, as in "what was repaired after its removal?"
     fact = _fact_for(finder, reading, query, chosen)
     # To decline, the classifier's word is not enough: "what does it do?" is much like "what do I do?".

@@ -15,15 +15,17 @@ from changegraph.answers.questions.reading import Reading, read_question
 from changegraph.answers.questions.wording import read_wording
 from changegraph.embeddings.scoring import rarity
 from changegraph.embeddings.words import phrase, terms
+from changegraph.graph.catalog import release_order
 from changegraph.graph.records import Filters
 from changegraph.language.phrases import squeezed
 from changegraph.ontology.vocabulary import Basis, Relation
 
 WEIGHED = 10  # matches
-SURE = 0.6  # the share of the odds that the answer must have
-ALIKE = 0.4  # the mean of an entry's cosine and its share of the words, for it to be about the subject
+SURE = 0.7  # the share of the odds that the answer must have
+ALIKE = 0.35  # the mean of an entry's cosine and its share of the words, for it to be about the subject
 PLAUSIBLE, UNLIKELY = 0.3, 0.05  # fits of a sentence that is of no plain kind, and of another kind
-_STRANGE = 0.1  # more, for a subject with a word that the project never uses
+_NEAR = 0.25  # of the best odds
+_STRANGE = 0.15  # more, for a subject with a word that the project never uses
 _WITHOUT_VECTORS = 0.2  # less, since no cosine bears the words out
 _SAME_WORDING = 60  # letters
 
@@ -46,8 +48,11 @@ class Described:
         least = ALIKE + _STRANGE * self.has_strange_word
         return self if any(match.likeness >= least for match in self.matches) else Described()
 
-    def best(self, fit: Fit = lambda _: 1.0) -> Statement | None:
-        """Entries of one release, and copies of one entry, give the same answer and so pool their odds."""
+    def best(self, fit: Fit = lambda _: 1.0, *, earliest: bool = False) -> Statement | None:
+        """Entries of one release, and copies of one entry, give the same answer and so pool their odds.
+
+        With `earliest`, an older entry that is nearly as good is taken, since the later may only extend it.
+        """
         every = sorted(
             ((match.odds * fit(match.statement), match) for match in self.matches), key=lambda pair: pair[0]
         )
@@ -56,6 +61,12 @@ class Described:
         if not (odds and best) or best.likeness < ALIKE:
             return None
         agreeing = sum(odds for odds, other in weighed if _agrees(other.statement, best.statement))
+        older = [
+            (own, each) for own, each in weighed if earliest and _precedes(each, best) and own >= _NEAR * odds
+        ]
+        if older:
+            own, best = max(older, key=lambda pair: pair[0])
+            agreeing += own
         return best.statement if agreeing >= SURE * sum(odds for odds, _ in weighed) else None
 
 
@@ -118,7 +129,14 @@ def _likeness(finder: Finder, reading: Reading, match: Candidate) -> float:
         if word.weight == 1
     }
     share = sum(worths.get(word, 0) for word in match.hit.matched) / (sum(worths.values()) or 1)
-    return (share + match.hit.dense) / 2 if match.hit.dense is not None else share - _WITHOUT_VECTORS
+    if match.hit.dense is None:
+        return share if match.is_exact else share - _WITHOUT_VECTORS
+    return (share + match.hit.dense) / 2
+
+
+def _precedes(one: Match, other: Match) -> bool:
+    first, second = one.statement.release, other.statement.release
+    return bool(first and second and release_order(first) < release_order(second)) and one.likeness >= ALIKE
 
 
 def _agrees(one: Statement, other: Statement) -> bool:

@@ -61,8 +61,7 @@ def life_of(finder: Finder, query: Query, project: str) -> Life:
         return Life((), ())
     held = holding(finder, project, terms)
     # Where some entry has the very words, those with other forms of them are about something else.
-    is_one_word = len(subject) == 1 and not is_name(subject[0])  # which too many entries have in some form
-    for exactly in (True,) if is_one_word else (True, False):
+    for exactly in (True, False):
         found = [each for entry in held for each in _read(finder, entry, subject, exactly=exactly)]
         if any(each.deed for each in found):
             break
@@ -80,6 +79,7 @@ def _read(
 ) -> Iterator[Statement]:
     excerpt, texts = entry.excerpt, sentences_of(entry.excerpt)
     clue = next(terms for token in subject if not is_version(token) for terms in _terms(token)).split()[0][:3]
+    clue = clue.removesuffix("i")  # the stem of "dry" is "dri"
     found, is_itself = [], False
     for position, text in enumerate(texts):
         if clue not in text.lower():
@@ -156,6 +156,8 @@ def _places(
         places = [min(found, key=lambda at: (abs(at - anchor), at < anchor)) for found in each]
         if is_version(subject[-1]) and _BELOW.search(sentence.text[: tokens[places[-1]].start][-20:]):
             continue
+        if len(subject) == 1 and not tokens[anchor].word.endswith(api_path(subject[0].word)[-1]):
+            continue  # too many entries have one word in some other form
         among = [token for token in tokens[min(places) : max(places)] if not is_version(token)]
         if is_version(subject[-1]) and any(_is_other_runtime(token, subject) for token in among):
             continue

@@ -129,7 +129,7 @@ def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Li
     def fit(each: Statement) -> float:
         return 1.0 if deed_of(each) else _fit_of_a_feature(each) if Deed.ADDED in wanted else UNLIKELY
 
-    found = described(finder, query, timeline.project).known().best(fit)
+    found = described(finder, query, timeline.project).known().best(fit, earliest=wanted[0] is Deed.ADDED)
     if not (found and (deed := deed_of(found))) or any(e.excerpt == found.excerpt for e in life.events):
         return life
     return Life([replace(found, deed=deed)], life.mentions)
@@ -147,7 +147,7 @@ def _came(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact 
         return quoting(finder.catalog, f"First named {where(timeline, first)}", first)
     if life.events or not _is_description(query):
         return None
-    found = described(finder, query, timeline.project).known().best(_fit_of_a_feature)
+    found = described(finder, query, timeline.project).known().best(_fit_of_a_feature, earliest=True)
     if not found or _fit_of_a_feature(found) == UNLIKELY:
         return None
     return quoting(finder.catalog, f"It came {where(timeline, found)}", found)

@@ -56,7 +56,7 @@ def _cores(finder: Finder, query: Query) -> Iterator[Sequence[Token]]:
         if not is_of_a_feature and rarest not in names and _is_written_as_code(finder, rarest.text):
             yield [rarest._replace(shape="quoted")]
         elif names:
-            yield names[:1]
+            yield from ([name] for name in names[: 2 if query.kind is Asked.REPLACEMENT else 1])
         elif runtimes and len(subject) <= len(runtimes[0]) + MOST_STRAY:
             yield runtimes[0]
     # Notes write `Hopper.lid` as "the `lid` of `Hopper`".

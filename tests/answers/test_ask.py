@@ -104,7 +104,8 @@ def test_an_edge_of_another_change_does_not_hide_that_none_is_recorded(graph_of)
 
 def test_a_symptom_told_with_its_cause_puts_the_fix_first(graph_of):
     review = (
-        "# mill review for May 2026\n\n#10 rebuilt the wheel, and since then the axle squeaks in the rain.\n\n"
+        "# mill review for May 2026\n\n"
+        "#10 rebuilt the wheel, and since then the axle squeaks in the rain.\n\n"
         "## Repairs\n\n#11 fixes a regression from #10.\n"
     )
     assert shown(graph_of({"review.md": review}).ask("my axle squeaks when it rains"))[:2] == [

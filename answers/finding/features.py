@@ -12,6 +12,7 @@ from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.finding.twins import twins_of
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.reading import Reading
+from changegraph.answers.questions.relations import Hop
 from changegraph.embeddings.keywords import KeywordIndex
 from changegraph.embeddings.scoring import Hit
 from changegraph.embeddings.words import phrase
@@ -30,7 +31,9 @@ Named = Iterator[tuple[str, float]]
 _KINDS = (Kind.FIX, Kind.FEATURE, Kind.DOCS, Kind.MAINTENANCE)
 _PLACED = (Field.PROJECT, Field.RELEASE, Field.DATE, Field.TARGET)
 # A question that asks for one of these edges needs its two ends apart.
-_BETWEEN_TWINS = frozenset({"backport", "reland", "revert", "undone", "sequel", "afterwards", "origin"})
+_BETWEEN_TWINS = frozenset(
+    {Hop.BACKPORT, Hop.RELAND, Hop.REVERT, Hop.UNDONE, Hop.SEQUEL, Hop.AFTERWARDS, Hop.ORIGIN}
+)
 
 
 def with_features(

@@ -70,7 +70,8 @@ def relating(question: str, tokens: Sequence[Token], weights: Weights | None = N
             scores[Hop(hop)] += weight
     most = max(scores.values())
     total = sum(exp(score - most) for score in scores.values())
-    chances = {hop: exp(score - most) / total for hop, score in scores.items() if hop is not Hop.NONE}
+    chances = {hop: exp(score - most) / total for hop, score in scores.items()}
+    del chances[Hop.NONE]
     if sum(chances.values()) < LIKELY:
         return Relating(Hop.NONE, chances if max(chances.values()) >= POSSIBLE else {})
     best = max(chances, key=chances.__getitem__)
@@ -118,9 +119,9 @@ def features(question: str, tokens: Sequence[Token]) -> Iterator[tuple[str, int 
                 yield f"{mask}, in the frame", None
         for mask in telling[:2]:
             # "What replaced it" and "what did it replace" ask for opposite ends.
-            before = masks[: masks.index(mask)]
-            is_after = not {_SUBJECT, "NUMBER", "it"}.isdisjoint(before)
-            voice = next((each for each in before if each in ("do", "be", "can")), "")
+            ahead = masks[: masks.index(mask)]
+            is_after = not {_SUBJECT, "NUMBER", "it"}.isdisjoint(ahead)
+            voice = next((each for each in ahead if each in ("do", "be", "can")), "")
             yield f"{opening} … {mask}", None
             yield f"{mask} {'after' if is_after else 'before'} the subject", None
             yield f"{opening} {voice} {'it' * is_after} … {mask}", None

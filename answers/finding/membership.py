@@ -10,7 +10,6 @@ from changegraph.answers.questions.conditions import Condition, Field
 from changegraph.answers.questions.glossary import SPELLING_FIT
 from changegraph.answers.questions.keywords import generations
 from changegraph.answers.questions.reading import Reading
-from changegraph.answers.questions.relations import Hop
 from changegraph.embeddings.keywords import EVERY
 from changegraph.embeddings.scoring import Keyword
 from changegraph.embeddings.words import phrase, words
@@ -111,7 +110,7 @@ def _saying(finder: Finder, telling: Collection[str]) -> Scope:
 
 def _asks_for_regressions(reading: Reading) -> bool:
     kinds = {value for condition in reading.of(Field.KIND) for value in condition.values}
-    return Hop.CAUSE in reading.hops or Relation.FIXES_REGRESSION_OF in kinds
+    return bool(reading.parse.wording.cues["harm.caused"]) or Relation.FIXES_REGRESSION_OF in kinds
 
 
 def _repairs(finder: Finder, releases: Condition, scope: Scope) -> Scope | None:

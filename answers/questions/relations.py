@@ -15,7 +15,6 @@ from changegraph.answers.questions.wording import Token
 from changegraph.language.lexicon import read_table
 
 WEIGHTS_FILE = "relations.json"
-LIKELY = 0.5  # that any edge is asked for
 POSSIBLE = 0.08  # from this chance, the steps of a hop are proposed
 
 _CLAUSE_END = re.compile(r"[,;:?.!]\s|\s[-–—]\s")
@@ -72,9 +71,9 @@ def relating(question: str, tokens: Sequence[Token], weights: Weights | None = N
     total = sum(exp(score - most) for score in scores.values())
     chances = {hop: exp(score - most) / total for hop, score in scores.items()}
     del chances[Hop.NONE]
-    if sum(chances.values()) < LIKELY:
+    best = max(scores, key=scores.__getitem__)
+    if best is Hop.NONE:
         return Relating(Hop.NONE, chances if max(chances.values()) >= POSSIBLE else {})
-    best = max(chances, key=chances.__getitem__)
     leanings: dict[int, float] = {}
     for feature, at in ((feature, at) for feature, at in found if at is not None):
         row = weights.get(feature, {})

@@ -50,7 +50,8 @@ _ANSWERERS: dict[Asked, Callable[[Finder, Reading, Query, Timeline], Fact | None
 def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[str] = ()) -> Fact | None:
     """None leaves the question to the search. `chosen` are the projects of the options."""
     goes_on = not _ONWARD.isdisjoint(reading.hops) or (reading.references and "afterwards" in reading.hops)
-    if query.kind in OF_A_LIFE and goes_on and not query.is_pasted:
+    asks_for_first = "first" in query.classes and query.kind is Asked.ADDED and not reading.references
+    if query.kind in OF_A_LIFE and goes_on and not (query.is_pasted or asks_for_first):
         return None  # it asks what came before or after that, as in "what was repaired after its removal?"
     fact = _fact_for(finder, reading, query, chosen)
     # To decline, the classifier's word is not enough: "what does it do?" is much like "what do I do?".
@@ -89,6 +90,8 @@ def _within(finder: Finder, reading: Reading, query: Query, project: str) -> Fac
     # A deprecation is no answer to a question for a removal, though "when did it stop" may ask for a fix.
     possible = _OF_A_CHANGE if query.kind in OF_A_LIFE else (*OF_A_LIFE, Asked.MINIMUM)
     kinds = (kind for kind in query.other_kinds if kind in possible)
+    if query.kind is Asked.FIXED and "fix" in query.classes:
+        return fact
     others = (_of_its_kind(finder, reading, replace(query, kind=kind), project) for kind in kinds)
     return next((each for each in others if each and each.line), fact)
 

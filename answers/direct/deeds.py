@@ -14,6 +14,9 @@ from changegraph.language.cues import Cue, positions
 _PHRASES = Path(__file__).with_name("deeds.toml")
 _CLAUSE_END = re.compile(r";| - | -- |—")
 _ARGUMENTS = re.compile(r"\((?:None|True|False|\w{1,40}=)")  # one way to call it is meant
+_MEMBER = re.compile(r"#[A-Za-z_\[{]|['’]s\b")  # some part of it is meant
+ARROWS = ("->", "=>", "→")
+_USES = ("using", "calling", "accessing")
 _JOINED_RUNTIME = re.compile(r"\bpython(?=[23]\.\d)", re.IGNORECASE)
 _VERBAL = ("now", "is", "are", "can", "no", "that", "which")
 _REACH = 3  # plain words between a verb and its object
@@ -51,8 +54,30 @@ def deed_to(sentence: Wording, places: Sequence[int], *, is_name: bool) -> Deed 
             return Deed(cue.name) if cue in sentence.cues["active"] else Deed.RENAMED
     for cue in sentence.cues["passive"]:
         if cue.span.start > start and _is_real(sentence, cue) and _is_its_subject(sentence, end, cue):
-            return Deed(cue.name) if _is_clear(sentence, _clause_start(sentence, start), start) else None
+            opening = _subject_start(sentence, start)
+            # "Calling `soak` is deprecated" retires it, and "calling `soak` on rye" does not.
+            is_used = sentence.tokens[opening].word in _USES and not _is_governed(sentence, end, cue)
+            return Deed(cue.name) if _is_clear(sentence, opening + is_used, start) else None
+    return _terse_deed(sentence, start, end) if is_name else None
+
+
+def _terse_deed(sentence: Wording, start: int, end: int) -> Deed | None:
+    """As in "`soak` option removed" and "`rinse` replaces `soak`"."""
+    if any(cue.span.stop == start and _is_real(sentence, cue) for cue in sentence.cues["succeeding.verb"]):
+        return Deed.RENAMED
+    for cue in sentence.cues["headline"]:
+        between = range(end + 1, cue.span.start)
+        is_next = cue.span.start > end and all(class_of(sentence.tokens[at]) == "thing" for at in between)
+        is_last = cue.span.stop == len(sentence.tokens) or _is_idle(sentence, cue.span.stop)
+        if is_next and is_last and not _gap(sentence, cue.span.start).strip(" ()"):
+            return Deed(cue.name) if _is_clear(sentence, 0, start) and _is_real(sentence, cue) else None
     return None
+
+
+def is_only_named(sentence: Wording, places: Sequence[int]) -> bool:
+    """As in "Python 3.12 support", an entry with no verb."""
+    rest = [t for at, t in enumerate(sentence.tokens) if at not in places and at not in sentence.filler]
+    return [token.word for token in rest if token.shape == "word"] in (["support"], ["compatibility"])
 
 
 def opening_deed(sentence: Wording) -> Deed | None:
@@ -82,12 +107,15 @@ def versions_after(sentence: Wording, table: str, project: str) -> Iterator[str]
 
 
 def is_advice(sentence: Wording, position: int) -> bool:
-    """Whether a token stands in the way out: "use x instead"."""
-    return any(0 <= position - cue.span.stop <= _REACH for cue in sentence.cues["advice"])
+    """Whether a token stands in the way out: "use x instead", "y -> x"."""
+    is_target = any(arrow in _gap(sentence, position) for arrow in ARROWS)
+    return is_target or any(0 <= position - cue.span.stop <= _REACH for cue in sentence.cues["advice"])
 
 
 def has_accessory(sentence: Wording, position: int) -> bool:
     """As in "remove the `soak` tests" and "remove `soak` error handling"."""
+    if _MEMBER.match(sentence.text, sentence.tokens[position].end):
+        return True
     accessories = positions(sentence.cues["accessory"])
     for at in range(position + 1, min(position + _REACH, len(sentence.tokens))):
         if _gap(sentence, at).strip(" ()") or at in sentence.filler | positions(sentence.cues["governor"]):
@@ -114,6 +142,8 @@ def stands_first(sentence: Wording, position: int) -> bool:
 def _is_its_subject(sentence: Wording, position: int, verb: Cue) -> bool:
     """As in "the lid of the hopper is removed"."""
     between = range(position + 1, verb.span.start)
+    if between and "(" in _gap(sentence, between.start) and ")" in _gap(sentence, between.stop):
+        return True
     stop = min(positions(sentence.cues["governor.place"]).intersection(between), default=between.stop)
     has_own_verb = any(sentence.tokens[at].word in _VERBAL for at in between[:-1])
     return (
@@ -121,6 +151,24 @@ def _is_its_subject(sentence: Wording, position: int, verb: Cue) -> bool:
         and _is_clear(sentence, between.start, stop)
         and _is_clear(sentence, min(stop + 1, between.stop), between.stop)
     )
+
+
+def _is_governed(sentence: Wording, position: int, verb: Cue) -> bool:
+    return not positions(sentence.cues["governor"]).isdisjoint(range(position, verb.span.start))
+
+
+def _is_idle(sentence: Wording, position: int) -> bool:
+    """Whether this token cannot be the object of a verb before it."""
+    is_parted = _gap(sentence, position).strip() or sentence.tokens[position].shape == "reference"
+    return bool(is_parted) or position in positions(sentence.cues["governor"])
+
+
+def _subject_start(sentence: Wording, position: int) -> int:
+    """In "in the hopper, the lid is removed", after the comma."""
+    start = _clause_start(sentence, position)
+    if sentence.tokens[start].word not in ("in", "as", "also"):
+        return start
+    return next((at for at in range(start + 1, position + 1) if "," in _gap(sentence, at)), start)
 
 
 def _clause_start(sentence: Wording, position: int) -> int:
@@ -174,11 +222,11 @@ def _is_head(sentence: Wording, position: int, *, is_name: bool) -> bool:
     after = position + 1
     if _ARGUMENTS.match(sentence.text, sentence.tokens[position].end):
         return False
+    if has_accessory(sentence, position):
+        return False
     if after == len(sentence.tokens) or _gap(sentence, after).strip(" ()"):
         return True
     token = sentence.tokens[after]
-    if has_accessory(sentence, position):
-        return False
     is_plain = token.shape == "word" and token.text.isalpha() and token.word not in RUNTIMES
     is_idle = after in sentence.filler | positions(sentence.cues["governor"]) or class_of(token)
     return bool(is_name or not is_plain or is_idle or "(" in _gap(sentence, after))

@@ -25,6 +25,7 @@ SURE = 0.7  # the share of the odds that the answer must have
 ALIKE = 0.35  # the mean of an entry's cosine and its share of the words, for it to be about the subject
 PLAUSIBLE, UNLIKELY = 0.3, 0.05  # fits of a sentence that is of no plain kind, and of another kind
 _NEAR = 0.25  # of the best odds
+_LESS_ALIKE = 0.15  # an older entry that is less alike by more lacks a word of the subject
 _STRANGE = 0.15  # more, for a subject with a word that the project never uses
 _WITHOUT_VECTORS = 0.2  # less, since no cosine bears the words out
 _SAME_WORDING = 60  # letters
@@ -136,7 +137,8 @@ def _likeness(finder: Finder, reading: Reading, match: Candidate) -> float:
 
 def _precedes(one: Match, other: Match) -> bool:
     first, second = one.statement.release, other.statement.release
-    return bool(first and second and release_order(first) < release_order(second)) and one.likeness >= ALIKE
+    is_alike = one.likeness >= max(ALIKE, other.likeness - _LESS_ALIKE)
+    return bool(is_alike and first and second and release_order(first) < release_order(second))
 
 
 def _agrees(one: Statement, other: Statement) -> bool:

@@ -13,6 +13,7 @@ from changegraph.answers.questions.kinds import RUNTIMES
 from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Token, Wording, tokens_of
 from changegraph.embeddings.words import phrase
+from changegraph.graph.catalog import release_order
 from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology import keys, versions
 from changegraph.ontology.records import starts_within
@@ -37,6 +38,21 @@ class Life:
 
     def of(self, *wanted: Deed) -> list[Statement]:
         return [event for event in self.events if event.deed in wanted]
+
+    def first(self, deed: Deed) -> Statement | None:
+        """What is retired again after a removal came back in between, or had gone from one place only."""
+        events = self.of(deed)
+        released = [event for event in events if event.release]
+        if deed is Deed.REMOVED and released:
+            later = (each for each in self.events if follows(each, released[0]))
+            is_partial = " from " in released[0].words
+            if any(each.deed in (Deed.ADDED, Deed.DEPRECATED) or is_partial for each in later):
+                return released[-1]
+        return next(iter(events), None)
+
+
+def follows(one: Statement, other: Statement) -> bool:
+    return bool(one.release and other.release and release_order(one.release) > release_order(other.release))
 
 
 def subject_of(query: Query) -> list[Token]:
@@ -94,6 +110,8 @@ def _read(
             deed = deeds.deed_to(sentence, places, is_name=is_code)
             if not deed and is_code and deeds.stands_first(sentence, min(places)):
                 deed = _from_above(entry, texts[:position], sentence)
+            if not deed and is_version(last) and deeds.is_only_named(sentence, places):
+                deed = Deed.ADDED
             if deed is Deed.RENAMED and position and _opening(texts) is Deed.REMOVED:
                 deed = Deed.REMOVED
             # The next sentence often says what to use.
@@ -104,6 +122,8 @@ def _read(
             found.append(replace(entry, words=words, deed=deed if excerpt.role is Role.ENTRY else None))
     if is_itself and all(each.deed in (None, Deed.RENAMED) for each in found):
         yield from (replace(found[0], deed=deed) for deed in _stated(finder, entry, subject))
+    if "deprecat" in excerpt.text.lower():  # so the old name stays for now
+        found += [replace(each, deed=Deed.DEPRECATED) for each in found if each.deed is Deed.RENAMED]
     yield from dict.fromkeys(found)
 
 
@@ -185,13 +205,16 @@ def _is_same(asked: Token, written: Token, project: str, *, exactly: bool) -> bo
     if asked.word == written.word or any(
         {asked.word, written.word} <= set(same) for same in (_NODE, _PYTHON)
     ):
-        return not exactly or not is_name(asked) or asked.text == written.text
+        # An instance may stand for its class: `hopper.lid`, `Hopper.lid`.
+        is_spelt_so = api_path(asked.text)[-1] == api_path(written.text)[-1]
+        return not exactly or not is_name(asked) or is_spelt_so
     own, other = api_path(asked.text), api_path(written.text)
     is_own = is_package_of(project, own[0])
     if is_own and own[1:] == other:
         return True
     if exactly:
-        return own == other[-1:] and is_distinctive(own[0])
+        is_member = is_own and len(own) == len(other) == 2 and other[0].islower()
+        return (len(own) == 1 or is_member) and own[-1] == other[-1] and is_distinctive(own[-1])
     if own[-1] == other[-1]:
         shorter = min(len(own), len(other))
         is_rooted = own[-1][0].isupper() and (is_own or (len(other) == 1 and own[0].islower()))

@@ -112,7 +112,7 @@ def _fixes(finder: Finder, query: Query, timeline: Timeline) -> list[Statement]:
         )
         return UNLIKELY if is_early else fit_of_a_fix(change)
 
-    if not (best := described(finder, query, project).best(fit)):
+    if not (best := described(finder, query, project).known().best(fit)):
         return []
     backports = [
         e for e in catalog.edges_at(best.excerpt.keys, [Relation.BACKPORTS]) if e.basis is not Basis.INFERRED

@@ -8,7 +8,7 @@ from changegraph.answers.coverage import missing_note
 from changegraph.answers.direct import deeds
 from changegraph.answers.direct.deeds import Deed
 from changegraph.answers.direct.described import PLAUSIBLE, UNLIKELY, described
-from changegraph.answers.direct.events import Life, is_name, life_of, subject_of
+from changegraph.answers.direct.events import Life, follows, is_name, life_of, subject_of
 from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
 from changegraph.answers.direct.requirements import outgrown, supports
 from changegraph.answers.direct.statements import Statement, holding, quoting, results_of
@@ -31,18 +31,15 @@ _SIGNS = ("remov", "deprecat", "drop", "renam", "replac", "instead", "no longer"
 def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
     deed = _ASKED[query.kind]
     life = _life(finder, query, timeline, deed)
-    if not (events := life.of(deed)):
+    if not (event := life.first(deed)):
         if deed is Deed.ADDED:
             return None if query.is_polar else _came(finder, query, timeline, life)
-        told = _dated_deprecation(finder, timeline, life) if deed is Deed.DEPRECATED else None
-        return (
-            told
-            or (outgrown(finder, query, timeline) if deed is Deed.REMOVED else None)
-            or never(finder, query, life, deed)
-        )
-    # What is removed twice came back in between.
-    event = _released(events)[-1] if deed is Deed.REMOVED and _came_back(life) else events[0]
-    later = [each for each in life.of(Deed.REMOVED) if deed is not Deed.REMOVED and _follows(each, event)]
+        if deed is Deed.DEPRECATED:
+            told = _dated_deprecation(finder, timeline, life)
+        else:
+            told = outgrown(finder, query, timeline) or _renamed(finder, query, timeline, life)
+        return told or never(finder, query, life, deed)
+    later = [each for each in life.of(Deed.REMOVED) if deed is not Deed.REMOVED and follows(each, event)]
     opening = f"{deed} {where(timeline, event)}"
     if query.is_polar and query.version and event.release:
         if not timeline.spans(query.version):
@@ -95,8 +92,9 @@ def _at(finder: Finder, timeline: Timeline, life: Life, version: str) -> Fact | 
         return quoting(
             finder.catalog, f"Yes, {name} has it; it was removed {where(timeline, gone[0])}", *gone, *events
         )
-    if not past and coming and coming[0].deed is Deed.DEPRECATED:
-        return quoting(finder.catalog, f"Yes, it was only deprecated {where(timeline, coming[0])}", *coming)
+    if not past and coming and coming[0].deed in (Deed.DEPRECATED, Deed.RENAMED):
+        opening = f"Yes, it was only {coming[0].deed} {where(timeline, coming[0])}"
+        return quoting(finder.catalog, opening, *coming)
     if not past or _may_be_gone(finder, timeline, life, past[-1], version):
         return None
     opening = f"Yes, it was {past[-1].deed} {where(timeline, past[-1])}, and no removal is recorded"
@@ -163,6 +161,16 @@ def _fit_of_a_feature(each: Statement) -> float:
     return 1.0 if hints or Kind.FEATURE in each.excerpt.kinds else PLAUSIBLE
 
 
+def _renamed(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact | None:
+    """A name goes with its renaming, unless the notes speak of it later or keep it as deprecated."""
+    event = life.first(Deed.RENAMED)
+    if not event or query.is_polar or life.of(Deed.DEPRECATED) or _is_description(query):
+        return None
+    if any(follows(each, event) for each in (*life.events, *life.mentions)):
+        return None
+    return quoting(finder.catalog, f"Replaced {where(timeline, event)}", event)
+
+
 def _dated_deprecation(finder: Finder, timeline: Timeline, life: Life) -> Fact | None:
     """As in "`soak`, deprecated since 2.1, is removed"."""
     for each in (*life.of(Deed.REMOVED), *life.mentions):
@@ -177,7 +185,7 @@ def _dated_deprecation(finder: Finder, timeline: Timeline, life: Life) -> Fact |
 def _first_named(query: Query, life: Life) -> Statement | None:
     """The oldest entry that has it, if that announces a feature and it is not where the feature went."""
     first = next(iter(life.mentions), None)
-    if not first or life.of(Deed.ADDED) or any(_follows(first, event) for event in life.events):
+    if not first or life.of(Deed.ADDED) or any(follows(first, event) for event in life.events):
         return None
     sentence = deeds.read_sentence(first.words)
     adds = any(cue.name == Deed.ADDED for cue in sentence.cues["active"])
@@ -187,7 +195,8 @@ def _first_named(query: Query, life: Life) -> Statement | None:
     )
     is_feature = Kind.FEATURE in first.excerpt.kinds and (len(query.subject) > 1 or is_name(query.subject[0]))
     # A name that no fix or removal speaks of first came with the entry that first has it.
-    is_new = all(map(is_name, query.subject)) and len(life.mentions) == 1 and not _hints_at_retiring(first)
+    is_new = all(map(is_name, query.subject)) and len(life.mentions) == 1
+    is_new = is_new and not any(sign in first.words.lower() for sign in _SIGNS)
     is_feature = is_feature or (is_new and Kind.FIX not in first.excerpt.kinds and not life.events)
     return first if (adds or is_feature) and not is_older and not sentence.cues["fixing"] else None
 
@@ -230,7 +239,7 @@ def _may_be_gone(finder: Finder, timeline: Timeline, life: Life, last: Statement
     """Deprecated code often goes without being named again."""
 
     def is_between(other: Statement) -> bool:
-        return bool(other.release and _follows(other, last) and timeline.holds(version, other.release))
+        return bool(other.release and follows(other, last) and timeline.holds(version, other.release))
 
     if last.deed is Deed.RENAMED or any(
         is_between(each) and _hints_at_retiring(each) for each in life.mentions
@@ -245,19 +254,8 @@ def _may_be_gone(finder: Finder, timeline: Timeline, life: Life, last: Statement
     return is_due or any(is_between(each) and "`" not in each.excerpt.evidence.quote for each in sweeps)
 
 
-def _came_back(life: Life) -> bool:
-    removals = _released(life.of(Deed.REMOVED))
-    return bool(removals) and any(
-        _follows(each, removals[0]) for each in life.of(Deed.ADDED, Deed.DEPRECATED)
-    )
-
-
 def _released(events: Sequence[Statement]) -> list[Statement]:
     return [event for event in events if event.release]
-
-
-def _follows(one: Statement, other: Statement) -> bool:
-    return bool(one.release and other.release and release_order(one.release) > release_order(other.release))
 
 
 def where(timeline: Timeline, event: Statement) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from changegraph.answers.direct.events import is_name
-from changegraph.answers.direct.query import Query, is_version
+from changegraph.answers.direct.query import Query, is_package_of, is_version
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import RUNTIMES, Asked
 from changegraph.answers.questions.wording import Token
@@ -67,6 +67,9 @@ def _cores(finder: Finder, query: Query) -> Iterator[Sequence[Token]]:
             finder, path[-1]
         ):  # an error names the user's own variable
             yield parts[:1]
+        if query.is_pasted and len(path) > 2 and is_package_of(next(iter(query.projects), ""), path[0]):
+            module = ".".join(path[:-1])  # a name goes with its module
+            yield [names[0]._replace(text=module, word=module.lower())]
     if not subject and query.version and query.kind in (Asked.REMOVED, Asked.LAST_WITH):  # "drop 3.8"
         yield [Token("Python", "python", "word", 0, 0), Token(query.version, query.version, "version", 0, 0)]
 

@@ -27,10 +27,15 @@ _MISSING_NAMES = [
         r"No module named ['\"]?(?P<name>\w+)",
         r"unexpected keyword argument ['\"](?P<name>\w+)",
         r"(?:unrecognized arguments|[Nn]o such option): (?P<name>--[\w-]+)",
+        r"uninitialized constant (?P<name>\w+(?:::\w+)+)",
         r"does not provide an export named ['\"](?P<name>\w+)",
         r"(?<![\w.])(?P<name>\w[\w.]{0,200}) is not a (?:function|constructor)",
     )
 ]
+# An error on one of these tells of a wrong value, and not of a name that a project took away.
+_BUILT_IN = frozenset(
+    {"NoneType", "bool", "bytes", "dict", "float", "function", "int", "list", "set", "str", "tuple"}
+)
 _OPENINGS = ("be", "do", "can", "have")  # classes of the word that opens a question for a yes or a no
 _OF_RELEASES = frozenset({"when", "release", "releases", "date", "minimum", "latest", "first"})
 _ASKING = _OF_RELEASES | {"which", "how", "who", "replace", "many", "deprecate", "need"}
@@ -164,7 +169,9 @@ def _asks_for_one_fact(
     # In "which mill fixed it", the project's name stands for a release.
     is_chosen = any(at and classes[at - 1] == "which" for at in own)
     verbs = [classes[at + 1] for at in own if is_chosen and at < len(tokens) - 1]
-    asks_for_release = not (_OF_RELEASES.isdisjoint(classes) and _DEEDS.isdisjoint(verbs))
+    asks_for_release = not (
+        _OF_RELEASES.isdisjoint(classes) and {*_DEEDS, "support", "have"}.isdisjoint(verbs)
+    )
     # "Which fixes ..." asks for all of them, and not for a release.
     has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
     is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
@@ -229,7 +236,7 @@ def _pasted(text: str, known: Sequence[str]) -> Query | None:
     holder = parts.get("module") or parts.get("owner")
     root = (parts.get("module") or "").partition(".")[0]
     projects = tuple(name for name in known if is_package_of(name, root))
-    if (root and not projects) or parts["name"] in known:
+    if (root and not projects) or parts["name"] in known or holder in _BUILT_IN:
         return None
     name = f"{holder.rstrip('.')}.{parts['name']}" if holder else parts["name"]
     subject = Token(name, name.lower(), "quoted", *match.span("name"))

@@ -25,13 +25,15 @@ _NUMBER = (
 _BOUND = re.compile(
     r"(?: and [A-Za-z][\w-]{0,40}(?= minimum))?"
     r"(?:\s+(?:optional|minimum|dependency|requirement|support|versions?|is|now|to|of|at least))*"
-    r"(?:\s+from\s+\S+\s+to|:?\s+\S+\s+(?:→|->))?"
+    r"(?:\s+from\s+v?(?P<former>\S+)\s+to|:?\s+\S+\s+(?:→|->))?"
     r"\s*(?P<below>(?:before|below|(?:older|earlier|lower|less) than|prior to)\s)?"
     rf"[\s@:(]*(?P<sign>[<>=~^≥]{{0,2}})\s*{_NUMBER}(?P<plus>\+| (?:or|and) (?:newer|later|higher|above|up))?"
 )
 _MORE = re.compile(rf"(?:,? and |,? or |, | & |/)(?:Python )?{_NUMBER}")
 _UPDATE = re.compile(r"deps: [\w./-]{1,80}@")
 _NODE = r"node(?:\.?js)?"
+_RUST = r"(?:rust|msrv)\)?"
+_REVERT = re.compile(r"\brevert(?:s|ed)?\b", re.IGNORECASE)
 
 
 class Floor(NamedTuple):
@@ -39,6 +41,7 @@ class Floor(NamedTuple):
     number: str
     is_dropped: bool = False  # the number is the highest that no longer works
     is_pin: bool = False  # the entry only moves to it, and states no bound
+    is_undone: bool = False  # the entry takes this number back, and names no other
 
 
 def minimum(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
@@ -88,9 +91,8 @@ def outgrown(finder: Finder, query: Query, timeline: Timeline) -> Fact | None:
     if len(query.subject) != 2 or not is_version(query.subject[1]) or query.is_polar:
         return None
     name, asked = query.subject[0].text, query.subject[1].word.lstrip("v")
-    floors = [
-        each for each in _floors_of(finder, timeline, name) if each.statement.release and not each.is_pin
-    ]
+    stated = _standing(_floors_of(finder, timeline, name))
+    floors = [each for each in stated if each.statement.release and not each.is_pin]
     at = next((at for at, floor in enumerate(floors) if _excludes(floor, asked)), None)
     if at is None or not (release := floors[at].statement.release):
         return None
@@ -112,7 +114,7 @@ def _excludes(floor: Floor, version: str) -> bool:
 
 def _first_needing(finder: Finder, query: Query, timeline: Timeline) -> Fact | None:
     name, asked = query.subject[0].text, query.subject[1].word.lstrip("v")
-    for floor in _floors_of(finder, timeline, name):
+    for floor in _standing(_floors_of(finder, timeline, name)):
         if floor.statement.release and f"{_lowest(name, floor)}.".startswith(f"{asked}."):
             opening = f"{timeline.told(floor.statement.release)} is the first that {_need(name, floor)}"
             return quoting(finder.catalog, opening, floor.statement)
@@ -136,28 +138,42 @@ def _lowest(name: str, floor: Floor) -> str | None:
 
 def _floors_of(finder: Finder, timeline: Timeline, name: str) -> list[Floor]:
     """Oldest first."""
-    is_node = bool(re.fullmatch(_NODE, name, re.IGNORECASE))
-    spelt = re.compile(
-        rf"(?<![\w.-])(?:c(?=python))?(?:{_NODE if is_node else re.escape(name)})[\d_]?(?![\w-])",
-        re.IGNORECASE,
-    )
-    others = (f"{name}2", f"{name}3", f"c{name.lower()}")
-    terms = ["node", "nodej"] if is_node else [phrase(each) for each in (name, *others)]
-    if not words(name) or not all(terms):
+    if re.fullmatch(_NODE, name, re.IGNORECASE):
+        pattern, names, clues = _NODE, ["node", "nodejs"], ["node"]
+    elif name.lower() == "rust":
+        pattern, names, clues = _RUST, ["rust", "msrv"], ["rust", "msrv"]
+    else:
+        pattern, clues = re.escape(name), words(name)[:1]
+        names = [name, f"{name}2", f"{name}3", f"c{name.lower()}"]
+    spelt = re.compile(rf"(?<![\w.-])(?:c(?=python))?(?:{pattern})[\d_]?(?![\w-])", re.IGNORECASE)
+    terms = [phrase(each) for each in names]
+    if not clues or not all(terms):
         return []
     return [
         floor
         for entry in holding(finder, timeline.project, [terms])
-        for sentence in sentences_with(entry.excerpt, "node" if is_node else words(name)[0])
+        for sentence in sentences_with(entry.excerpt, *clues)
         for floor in _floors(entry, sentence, spelt, is_runtime=name.lower() in RUNTIMES)
     ]
 
 
+def _standing(floors: Sequence[Floor]) -> list[Floor]:
+    """Without those that a later one of them takes back."""
+    kept: list[Floor] = []
+    for floor in floors:
+        kept = [each for each in kept if each.number != floor.number] if floor.is_undone else [*kept, floor]
+    return kept
+
+
 def _floor_at(finder: Finder, timeline: Timeline, name: str, version: str) -> Floor | None:
     stated = _floors_of(finder, timeline, name)
-    floors = [
-        each for each in stated if each.statement.release and timeline.holds(version, each.statement.release)
-    ]
+    floors = _standing(
+        [
+            each
+            for each in stated
+            if each.statement.release and timeline.holds(version, each.statement.release)
+        ]
+    )
     # Of one release's entries, a stated minimum says more than a dropped version.
     last = [floor for floor in floors if floor.statement.release == floors[-1].statement.release]
     return max(
@@ -180,14 +196,21 @@ def _floors(
             continue
         is_below = bool(bound["below"]) or bound["sign"] == "<"
         is_open = bool(bound["plus"]) or bound["sign"] in (">=", "≥", ">")
-        if deed_to(sentence, places, is_name=True) is Deed.REMOVED:
+        revert = _REVERT.search(sentence.text, 0, named.start())
+        moves = (*sentence.cues["requirement"], *sentence.cues["active"])
+        if revert and any(sentence.tokens[cue.span.start].start > revert.start() for cue in moves):
+            yield Floor(statement, bound["number"], is_undone=True)
+            if bound["former"] and bound["former"][0].isdigit():
+                yield Floor(statement, bound["former"], is_pin=not is_runtime)
+        elif deed_to(sentence, places, is_name=True) is Deed.REMOVED:
             yield Floor(statement, max(listed, key=versions.order), is_dropped=not is_below)
         elif not is_below and _states_a_need(entry, sentence, places, is_runtime=is_runtime):
             said = {token.word for token in sentence.tokens}
             said.update(word.lower() for heading in entry.excerpt.headings[-1:] for word in words(heading))
             is_bound = is_open or bool(said & {"minimum", "least", "requires", "require", "required", "msrv"})
             if is_bound or not is_runtime:
-                yield Floor(statement, listed[0], is_pin=not is_bound)
+                # As in "sieve and bolt to 1.4 and 2.0, respectively".
+                yield Floor(statement, listed[-("respectively" in said)], is_pin=not is_bound)
 
 
 def _listed(text: str, position: int) -> Iterator[str]:
@@ -199,6 +222,8 @@ def _listed(text: str, position: int) -> Iterator[str]:
 def _states_a_need(entry: Statement, sentence: Wording, places: Sequence[int], *, is_runtime: bool) -> bool:
     """Not "on Python 3.8+, the hopper is faster", nor "`soak` requires Python 3.8"."""
     before = sentence.tokens[: places[0]]
+    if sentence.tokens[places[0]].word == "msrv":
+        return True
     if before and before[-1].word in ("on", "in", "for", "with", "under", "using"):
         return False
     if not is_runtime:

@@ -36,8 +36,9 @@ def sentences_of(excerpt: Excerpt) -> list[str]:
     return [text[each.start : each.end][:LONGEST_SENTENCE] for each in split_plain(text)]
 
 
-def sentences_with(excerpt: Excerpt, word: str) -> Iterator[Wording]:
-    return (read_sentence(text) for text in sentences_of(excerpt) if word.lower() in text.lower())
+def sentences_with(excerpt: Excerpt, *clues: str) -> Iterator[Wording]:
+    texts = sentences_of(excerpt)
+    return (read_sentence(text) for text in texts if any(clue.lower() in text.lower() for clue in clues))
 
 
 def shipped(finder: Finder, project: str, excerpts: Iterable[Excerpt]) -> list[Statement]:

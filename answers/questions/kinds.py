@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
@@ -23,6 +23,10 @@ _SUREST = 50.0  # keeps exp() finite
 
 RUNTIMES = frozenset({"python", "node", "node.js", "nodejs", "rust", "java", "ruby", "php", "pypy", "cuda"})
 _IDLE = ("idle", "thing")
+_MEMBERS = ("option", "argument", "parameter", "param", "arg", "kwarg", "attribute", "property", "method")
+_ARTICLES = ("a", "an", "the", "its")
+# These say what sort of member it is, as in "the keyword argument" and "the old option".
+_SORTS = frozenset("keyword ini cli command class api plugin module hook helper function new".split())
 _SAID = re.compile(r'["“][^"“”]{1,200}["”]')
 _CODE_MARK = re.compile(r"(?<!\S)\.$")
 _JOINED_RUNTIME = re.compile(r"py(?:thon)?(?P<number>[23]\.\d{1,2})\b", re.IGNORECASE)
@@ -98,12 +102,29 @@ def frame_tokens(question: str) -> list[Token]:
             tokens[at] = Token("Python", "python", "word", token.start, joined.start("number"))
             tokens[at + 1] = Token(joined["number"], joined["number"], "version", *joined.span("number"))
         elif _CODE_MARK.search(question, max(token.start - 2, 0), token.start) or (
-            question.startswith("()", token.end)
+            question.startswith(("()", "= ", "=.", "=?"), token.end)
         ):
             tokens[at] = token._replace(shape="quoted")
-        elif any(start < token.start < end for start, end in said):
+        elif any(start < token.start < end for start, end in said) or _is_plain_noun(tokens, at):
             tokens[at] = token._replace(shape="said")
     return tokens
+
+
+def _is_plain_noun(tokens: Sequence[Token], at: int) -> bool:
+    """A word of the frame belongs to the subject in "the name option" and in "return a list"."""
+    own, word = class_of(tokens[at]), tokens[at].word
+    if not own or at < 2 or tokens[at - 1].word not in _ARTICLES:
+        return False
+    after = tokens[at + 1] if at + 1 < len(tokens) else None
+    if after and after.word in _MEMBERS:
+        return (
+            word not in _SORTS
+            and not word.endswith("ed")
+            and own not in ("idle", "first", "latest", "minimum")
+        )
+    verb = tokens[at - 2]
+    is_object = tokens[at - 1].word in ("a", "an") and verb.shape == "word" and not class_of(verb)
+    return is_object and word in ("list", "function", "class", "module", "date", "number")
 
 
 def class_of(token: Token) -> str | None:

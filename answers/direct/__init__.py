@@ -10,10 +10,12 @@ from changegraph.answers.direct.narrowing import OF_A_LIFE, leaf_term, readings
 from changegraph.answers.direct.query import Fact, Query, is_package_of, is_version, read_query, unrecorded
 from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
+from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading
 from changegraph.graph.catalog.rows import api_path
 from changegraph.graph.lookup import find
+from changegraph.graph.records import Filters
 from changegraph.language.phrases import some
 
 __all__ = ["Fact", "Query", "fact_for", "read_query"]
@@ -49,14 +51,23 @@ _ANSWERERS: dict[Asked, Callable[[Finder, Reading, Query, Timeline], Fact | None
 
 def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[str] = ()) -> Fact | None:
     """None leaves the question to the search. `chosen` are the projects of the options."""
-    goes_on = not _ONWARD.isdisjoint(reading.hops) or (reading.references and "afterwards" in reading.hops)
-    asks_for_first = "first" in query.classes and query.kind is Asked.ADDED and not reading.references
-    if query.kind in OF_A_LIFE and goes_on and not (query.is_pasted or asks_for_first):
-        return None  # it asks what came before or after that, as in "what was repaired after its removal?"
+    if query.kind in OF_A_LIFE and _goes_on(reading, query):
+        return None
     fact = _fact_for(finder, reading, query, chosen)
     # To decline, the classifier's word is not enough: "what does it do?" is much like "what do I do?".
     is_guess = query.kind in _PLAINLY and _PLAINLY[query.kind].isdisjoint(query.classes)
     return None if fact and not fact.line and is_guess else fact
+
+
+def _goes_on(reading: Reading, query: Query) -> bool:
+    """Whether it asks what came before or after, as in "what was repaired after its removal?"."""
+    if reading.references:
+        return not query.is_pasted and not {*_ONWARD, "afterwards"}.isdisjoint(reading.hops)
+    # A hop leads to a change, and these ask for a release, a yes or no, or a way out.
+    is_of_a_release = not query.classes.isdisjoint(("first", "release")) and "fix" not in query.classes
+    is_of_a_warning = query.kind is Asked.REPLACEMENT and {"how", "deprecate"} <= query.classes
+    is_plain = query.is_pasted or is_of_a_release or is_of_a_warning or (query.is_polar and query.version)
+    return not is_plain and not _ONWARD.isdisjoint(reading.hops)
 
 
 def _fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[str]) -> Fact | None:
@@ -113,7 +124,7 @@ def _of_its_kind(finder: Finder, reading: Reading, query: Query, project: str) -
 
 
 def _likely_projects(finder: Finder, query: Query) -> list[str]:
-    """Those whose package the subject names, or else whose entries hold the subject's rarest word."""
+    """Those whose package the subject names, or else whose entries hold most of it, or its rarest word."""
     catalog, index = finder.catalog, finder.index.keywords
     roots = [api_path(token.text)[0] for token in query.subject if token.shape == "path"]
     if owners := [name for name in catalog.projects if any(is_package_of(name, root) for root in roots)]:
@@ -122,5 +133,13 @@ def _likely_projects(finder: Finder, query: Query) -> list[str]:
     known = [term for term in terms if term and index.frequency(term)]
     if len(catalog.projects) == 1 or not known or query.advisory:
         return catalog.projects
+    if len(known) > 1 and len(catalog.projects) <= MOST_PROJECTS:
+        # One word of a description may well be rare, and by chance another project's.
+        scopes = {name: scope_of(catalog, Filters(projects=(name,))).excerpts for name in catalog.projects}
+        held = {
+            name: sum(bool(index.holding_any([term], 1, ids)) for term in known)
+            for name, ids in scopes.items()
+        }
+        return [name for name, count in held.items() if count == max(held.values())]
     ids = index.holding_any([min(known, key=index.frequency)], MOST_PROJECTS**2, finder.allowed)
     return sorted({excerpt.project for excerpt in catalog.excerpts(ids).values()})

@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from changegraph.answers.direct.query import is_version
-from changegraph.answers.questions.kinds import RUNTIMES, class_of
+from changegraph.answers.questions.kinds import MEMBERS, RUNTIMES, class_of
 from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Wording, read_wording
 from changegraph.language.cues import Cue, positions
@@ -134,6 +134,14 @@ def is_gloss(sentence: Wording, position: int) -> bool:
     )
 
 
+def is_owner(sentence: Wording, position: int) -> bool:
+    """As `grind` is in "the `speed` argument of `sift` and `grind`"."""
+    tokens, at = sentence.tokens, position - 1
+    while at > 0 and (at in sentence.filler or tokens[at].shape == "path" or is_distinctive(tokens[at].text)):
+        at -= 1
+    return at > 0 and at in positions(sentence.cues["governor.place"]) and tokens[at - 1].word in MEMBERS
+
+
 def stands_first(sentence: Wording, position: int) -> bool:
     """Whether it is what an item of a list names, and no mere part of its explanation."""
     return _is_clear(sentence, 0, position) and not is_advice(sentence, position)
@@ -185,7 +193,9 @@ def _gap(sentence: Wording, position: int) -> str:
 def _opens_clause(sentence: Wording, cue: Cue) -> bool:
     at = cue.span.start
     if [token.word for token in sentence.tokens[at : at + 2]] == ["support", "for"]:
-        return False
+        # It is the subject of any verb that follows, and else announces a feature.
+        if sentence.cues["passive"] or any(each.span.start > at for each in sentence.cues["hinting"]):
+            return False
     while at and at - 1 in sentence.filler and not _gap(sentence, at).strip():
         at -= 1
         if sentence.tokens[at].word in ("the", "a", "an") and cue.name != Deed.ADDED:

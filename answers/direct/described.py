@@ -26,6 +26,7 @@ ALIKE = 0.35  # the mean of an entry's cosine and its share of the words, for it
 PLAUSIBLE, UNLIKELY = 0.3, 0.05  # fits of a sentence that is of no plain kind, and of another kind
 _NEAR = 0.25  # of the best odds
 _LESS_ALIKE = 0.15  # an older entry that is less alike by more lacks a word of the subject
+_EXTENDING = 0.5  # the chance that a later, less likely entry only extends a feature, and is no rival
 _STRANGE = 0.15  # more, for a subject with a word that the project never uses
 _WITHOUT_VECTORS = 0.2  # less, since no cosine bears the words out
 _SAME_WORDING = 60  # letters
@@ -68,7 +69,16 @@ class Described:
         if older:
             own, best = max(older, key=lambda pair: pair[0])
             agreeing += own
-        return best.statement if agreeing >= SURE * sum(odds for odds, _ in weighed) else None
+        extending = sum(
+            own
+            for own, each in weighed
+            if earliest
+            and own < odds
+            and _precedes(best, each)
+            and not _agrees(each.statement, best.statement)
+        )
+        total = sum(odds for odds, _ in weighed) - _EXTENDING * extending
+        return best.statement if agreeing >= SURE * total else None
 
 
 def described(finder: Finder, query: Query, project: str) -> Described:

@@ -104,7 +104,9 @@ def _read(
         for places in _places(sentence, subject, excerpt.project, exactly=exactly):
             last = sentence.tokens[max(places)]
             is_itself |= not (
-                deeds.has_accessory(sentence, max(places)) or deeds.is_gloss(sentence, min(places))
+                deeds.has_accessory(sentence, max(places))
+                or deeds.is_gloss(sentence, min(places))
+                or deeds.is_owner(sentence, min(places))
             )
             is_code = is_name(last) or is_version(last) or f"`{last.text}`" in excerpt.evidence.quote
             deed = deeds.deed_to(sentence, places, is_name=is_code)

@@ -116,6 +116,10 @@ def last_with(finder: Finder, reading: Reading, query: Query, timeline: Timeline
 def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Life:
     """By the subject's own words; failing that, by the one entry that it describes."""
     life = life_of(finder, query, timeline.project)
+    if Deed.ADDED in wanted and (older := _added_before(query, life)):
+        return Life([replace(older, deed=Deed.ADDED), *life.events], life.mentions)
+    if Deed.REMOVED in wanted and not life.of(*wanted) and (unused := _no_longer_used(query, life)):
+        return Life([*life.events, replace(unused, deed=Deed.REMOVED)], life.mentions)
     if life.of(*wanted) or not _is_description(query):
         return life
 
@@ -131,6 +135,20 @@ def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Li
     if not (found and (deed := deed_of(found))) or any(e.excerpt == found.excerpt for e in life.events):
         return life
     return Life([replace(found, deed=deed)], life.mentions)
+
+
+def _added_before(query: Query, life: Life) -> Statement | None:
+    """An older addition that has all the words of a description, though in another order."""
+    if not (event := life.first(Deed.ADDED)) or len(query.subject) < 2 or not _is_description(query):
+        return None
+    older = (each for each in life.mentions if follows(event, each))
+    return next((e for e in older if deeds.opening_deed(deeds.read_sentence(e.words)) is Deed.ADDED), None)
+
+
+def _no_longer_used(query: Query, life: Life) -> Statement | None:
+    """What "is no longer used" may still be there, so it answers only "when did mill stop using it?"."""
+    last = life.mentions[-1] if life.mentions and "stop" in query.classes else None
+    return last if last and deeds.tells_of(deeds.read_sentence(last.words), Deed.REMOVED) else None
 
 
 def _is_description(query: Query) -> bool:
@@ -191,7 +209,8 @@ def _first_named(query: Query, life: Life) -> Statement | None:
     adds = any(cue.name == Deed.ADDED for cue in sentence.cues["active"])
     name = re.escape(api_path(query.text)[-1])
     is_older = re.search(
-        rf"\b(?:to|in|on|of|from) (?:the )?[\w.]{{0,80}}{name}|{name}(?:\(\))? now", first.words
+        rf"(?<!set )(?<!instance )\b(?:to|in|on|of|from) (?:the )?[\w.]{{0,80}}{name}|{name}(?:\(\))? now",
+        first.words,
     )
     is_feature = Kind.FEATURE in first.excerpt.kinds and (len(query.subject) > 1 or is_name(query.subject[0]))
     # A name that no fix or removal speaks of first came with the entry that first has it.

@@ -27,6 +27,8 @@ def readings(finder: Finder, query: Query) -> Iterator[Query]:
     if query.doer and not any(map(is_name, subject)):
         return  # the stray word may be a project that the sources lack
     if query.kind in OF_A_LIFE:
+        if query.asked and query.asked != subject:
+            yield (query := about(query.asked))
         yield from map(about, _cores(finder, query))
     elif query.kind is Asked.MINIMUM and " " in query.text:
         packages = [word for word in query.text.split() if any(token.text in word for token in subject)]

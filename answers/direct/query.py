@@ -47,6 +47,7 @@ _NEEDED = {
 }
 _DEEDS = frozenset({"fix", "add", "remove", "deprecate", "change", "break"})
 _OF_A_DOER = frozenset({"add", "remove", "deprecate", "fix", "support", "need", "start", "stop", "have"})
+_BACK = ("it", "that", "this", "them", "those")
 _DANGLING = ("in", "since")  # as in "mill.soak added in"
 _SUFFIX = re.compile(r"\.(?:py|js|rs)$")
 _CLAUSE = re.compile(r"[,;.]")
@@ -65,6 +66,9 @@ class Query:
     is_pasted: bool = False
     advisory: str | None = None
     other_kinds: tuple[Asked, ...] = ()  # less likely ones
+    asked: tuple[
+        Token, ...
+    ] = ()  # what is left of the subject without the clauses that lead up to the question
     doer: str | None = None  # what it names in a project's place, if that is none of the workspace's
     searched: "dict[tuple[str, str], Described]" = field(default_factory=dict, compare=False)
 
@@ -89,9 +93,9 @@ def unrecorded(note: str, near: Sequence[Result] = ()) -> Fact:
 
 def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
     """None for a question that asks for no single fact. `known` are the workspace's projects."""
-    if pasted := _pasted(reading.question, known):
-        return pasted
     tokens = frame_tokens(reading.question)
+    if not _asks_for_its_fix(tokens) and (pasted := _pasted(reading.question, known)):
+        return pasted
     if not tokens or len(tokens) > LONGEST_QUESTION:
         return None
     named = [limit for limit in reading.parse.limits if limit.field is Field.PROJECT and limit.span]
@@ -113,9 +117,9 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         _asking_clause(reading.question, tokens, _NEEDED[kind]) if kind in _NEEDED else range(len(tokens))
     )
     versions = [at for at in _own_versions(tokens, own) if at in asking]
-    subject = [
-        tokens[at] for at in asking if at not in own and at not in versions and not class_of(tokens[at])
-    ]
+    # A warning is a sign of deprecation, but may itself be what was added or fixed.
+    telling = (None,) if kind in (Asked.DEPRECATED, Asked.REPLACEMENT) else (None, "warn")
+    subject = [tokens[at] for at in asking if at not in (*own, *versions) and class_of(tokens[at]) in telling]
     advisory = next(iter(advisories.named_in(reading.question)), None)
     classes = [class_of(token) for token in tokens]
     is_polar = _is_polar(reading.question, tokens)
@@ -131,6 +135,7 @@ def read_query(reading: Reading, known: Sequence[str]) -> Query | None:
         is_polar=is_polar,
         advisory=advisory,
         other_kinds=tuple(others),
+        asked=_last_clause(reading.question, tokens, subject),
         doer=None if projects else _doer(tokens),
     )
 
@@ -146,6 +151,13 @@ def _text(question: str, tokens: Sequence[Token], subject: Sequence[Token], own:
     for at in sorted(at for at in own if first < at < last):
         question = question[: tokens[at].start] + " " * len(tokens[at].text) + question[tokens[at].end :]
     return " ".join(question[start:end].replace("`", "").split())
+
+
+def _last_clause(question: str, tokens: Sequence[Token], subject: Sequence[Token]) -> tuple[Token, ...]:
+    """Nothing, if it refers back, as in "the lid rattles. does mill 2 have that?"."""
+    last = tokens[_clause_starts(question, tokens)[-1] :]
+    is_whole = class_of(last[0]) in (*_OPENINGS, "when", "which") and not any(t.word in _BACK for t in last)
+    return tuple(token for token in subject if token in last) if is_whole else ()
 
 
 def _doer(tokens: Sequence[Token]) -> str | None:
@@ -166,6 +178,7 @@ def _asks_for_one_fact(
     classes = [class_of(token) for token in tokens]
     is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
     is_asked = is_asked or is_pointed or classes[-1] in _DANGLING
+    is_asked = is_asked or (kind is Asked.REPLACEMENT and "upgrade" in classes)  # "where did it go"
     # In "which mill fixed it", the project's name stands for a release.
     is_chosen = any(at and classes[at - 1] == "which" for at in own)
     verbs = [classes[at + 1] for at in own if is_chosen and at < len(tokens) - 1]
@@ -227,6 +240,14 @@ def _own_versions(tokens: Sequence[Token], project: set[int]) -> Iterator[int]:
         if is_version(token) and is_free and not is_runtimes:
             last = at
             yield at
+
+
+def _asks_for_its_fix(tokens: Sequence[Token]) -> bool:
+    """In "which release fixed …", a pasted error is a symptom, and its name need not have gone."""
+    classes = set(map(class_of, tokens))
+    is_of_a_fix = "fix" in classes or any(token.word == "fixes" for token in tokens)
+    is_short = len(tokens) <= LONGEST_QUESTION
+    return is_short and is_of_a_fix and not classes.isdisjoint(("when", "release"))
 
 
 def _pasted(text: str, known: Sequence[str]) -> Query | None:

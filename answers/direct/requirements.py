@@ -203,7 +203,10 @@ def _floors(
             if bound["former"] and bound["former"][0].isdigit():
                 yield Floor(statement, bound["former"], is_pin=not is_runtime)
         elif deed_to(sentence, places, is_name=True) is Deed.REMOVED:
-            yield Floor(statement, max(listed, key=versions.order), is_dropped=not is_below)
+            # An odd Node.js is dropped while the even one below it stays.
+            is_node = named[0].lower().startswith("node") and not is_below
+            if lasting := [each for each in listed if not (is_node and versions.numbers(each)[0] % 2)]:
+                yield Floor(statement, max(lasting, key=versions.order), is_dropped=not is_below)
         elif not is_below and _states_a_need(entry, sentence, places, is_runtime=is_runtime):
             said = {token.word for token in sentence.tokens}
             said.update(word.lower() for heading in entry.excerpt.headings[-1:] for word in words(heading))

@@ -23,7 +23,7 @@ _SUREST = 50.0  # keeps exp() finite
 
 RUNTIMES = frozenset({"python", "node", "node.js", "nodejs", "rust", "java", "ruby", "php", "pypy", "cuda"})
 _IDLE = ("idle", "thing")
-_MEMBERS = ("option", "argument", "parameter", "param", "arg", "kwarg", "attribute", "property", "method")
+MEMBERS = ("option", "argument", "parameter", "param", "arg", "kwarg", "attribute", "property", "method")
 _ARTICLES = ("a", "an", "the", "its")
 # These say what sort of member it is, as in "the keyword argument" and "the old option".
 _SORTS = frozenset("keyword ini cli command class api plugin module hook helper function new".split())
@@ -116,7 +116,7 @@ def _is_plain_noun(tokens: Sequence[Token], at: int) -> bool:
     if not own or at < 2 or tokens[at - 1].word not in _ARTICLES:
         return False
     after = tokens[at + 1] if at + 1 < len(tokens) else None
-    if after and after.word in _MEMBERS:
+    if after and after.word in MEMBERS:
         return (
             word not in _SORTS
             and not word.endswith("ed")

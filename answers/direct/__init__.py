@@ -98,11 +98,11 @@ def _within(finder: Finder, reading: Reading, query: Query, project: str) -> Fac
     fact = _of_its_kind(finder, reading, query, project)
     if fact and (fact.line or fact.is_whole):
         return fact
+    if query.kind is Asked.FIXED and "fix" in query.classes:
+        return fact  # it asks for a fix in so many words
     # A deprecation is no answer to a question for a removal, though "when did it stop" may ask for a fix.
     possible = _OF_A_CHANGE if query.kind in OF_A_LIFE else (*OF_A_LIFE, Asked.MINIMUM)
     kinds = (kind for kind in query.other_kinds if kind in possible)
-    if query.kind is Asked.FIXED and "fix" in query.classes:
-        return fact
     others = (_of_its_kind(finder, reading, replace(query, kind=kind), project) for kind in kinds)
     return next((each for each in others if each and each.line), fact)
 

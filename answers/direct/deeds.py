@@ -192,10 +192,10 @@ def _gap(sentence: Wording, position: int) -> str:
 
 def _opens_clause(sentence: Wording, cue: Cue) -> bool:
     at = cue.span.start
-    if [token.word for token in sentence.tokens[at : at + 2]] == ["support", "for"]:
-        # It is the subject of any verb that follows, and else announces a feature.
-        if sentence.cues["passive"] or any(each.span.start > at for each in sentence.cues["hinting"]):
-            return False
+    # "Support for" announces a feature, unless it is the subject of a verb that follows.
+    has_verb = sentence.cues["passive"] or any(each.span.start > at for each in sentence.cues["hinting"])
+    if has_verb and [token.word for token in sentence.tokens[at : at + 2]] == ["support", "for"]:
+        return False
     while at and at - 1 in sentence.filler and not _gap(sentence, at).strip():
         at -= 1
         if sentence.tokens[at].word in ("the", "a", "an") and cue.name != Deed.ADDED:

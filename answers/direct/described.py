@@ -29,6 +29,8 @@ _LESS_ALIKE = 0.15  # an older entry that is less alike by more lacks a word of 
 _EXTENDING = 0.5  # the chance that a later, less likely entry only extends a feature, and is no rival
 _STRANGE = 0.15  # more, for a subject with a word that the project never uses
 _WITHOUT_VECTORS = 0.2  # less, since no cosine bears the words out
+_SHORT = 3  # words of a subject
+_COSINE_FOR_ALL, _COSINE_FOR_SOME = 0.35, 0.56  # that an entry needs, if it has all or only some of them
 _SAME_WORDING = 60  # letters
 
 Fit = Callable[[Statement], float]  # what a sentence's odds are multiplied by, for the kind of fact asked
@@ -38,6 +40,7 @@ class Match(NamedTuple):
     statement: Statement  # one sentence of the entry
     odds: float  # against the best match, and less for a sentence with fewer of the question's words
     likeness: float
+    is_loose: bool = False  # it may be about a neighbour of the subject, and so gives no line
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,16 +72,10 @@ class Described:
         if older:
             own, best = max(older, key=lambda pair: pair[0])
             agreeing += own
-        extending = sum(
-            own
-            for own, each in weighed
-            if earliest
-            and own < odds
-            and _precedes(best, each)
-            and not _agrees(each.statement, best.statement)
-        )
+        rivals = [(own, each) for own, each in weighed if not _agrees(each.statement, best.statement)]
+        extending = sum(own for own, each in rivals if earliest and own < odds and _precedes(best, each))
         total = sum(odds for odds, _ in weighed) - _EXTENDING * extending
-        return best.statement if agreeing >= SURE * total else None
+        return best.statement if agreeing >= SURE * total and not best.is_loose else None
 
 
 def described(finder: Finder, query: Query, project: str) -> Described:
@@ -105,7 +102,8 @@ def _search(finder: Finder, text: str, project: str) -> Described:
     matches: list[Match] = []
     for entry in shipped(finder, project, found):
         odds, likeness = found[entry.excerpt].score ** ROOT, _likeness(finder, reading, found[entry.excerpt])
-        matches += (Match(each, odds * share, likeness) for each, share in _closest(entry, text))
+        is_loose = _is_loose(reading, found[entry.excerpt])
+        matches += (Match(each, odds * share, likeness, is_loose) for each, share in _closest(entry, text))
     telling = (word for word in reading.keywords if word.weight == 1)
     index = finder.index.keywords
     return Described(matches, not all(index.holding_any(word.forms, 1, finder.allowed) for word in telling))
@@ -143,6 +141,17 @@ def _likeness(finder: Finder, reading: Reading, match: Candidate) -> float:
     if match.hit.dense is None:
         return share if match.is_exact else share - _WITHOUT_VECTORS
     return (share + match.hit.dense) / 2
+
+
+def _is_loose(reading: Reading, match: Candidate) -> bool:
+    """In a short subject each word counts: "wet grain" is not "dry grain", unless the meaning agrees."""
+    telling = [word.text for word in reading.keywords if word.weight == 1]
+    if not match.hit or match.hit.dense is None or len(telling) > _SHORT:
+        return False
+    missing = [word for word in telling if word not in match.hit.matched]
+    if any(character.isdigit() for word in missing for character in word):  # no other word means "utf8"
+        return True
+    return match.hit.dense < (_COSINE_FOR_SOME if missing else _COSINE_FOR_ALL)
 
 
 def _precedes(one: Match, other: Match) -> bool:

@@ -103,8 +103,10 @@ def _fixes(finder: Finder, query: Query, timeline: Timeline) -> list[Statement]:
     def fit(change: Statement) -> float:
         if query.kind is Asked.BROKE:
             return 1.0 if _culprit(finder, timeline, change) else PLAUSIBLE * fit_of_a_fix(change)
-        if query.kind is Asked.CHANGED or query.kind in query.other_kinds:  # a second guess favours nothing
-            return 1.0
+        if (
+            query.kind is Asked.CHANGED or query.kind in query.other_kinds
+        ):  # a second guess favours no kind of code
+            return UNLIKELY if Kind.DOCS in change.excerpt.kinds else 1.0
         # In "it hangs on 2.1, which release fixes that?", the fix comes later.
         seen_in = query.version if not query.is_polar and change.release else None
         is_early = (

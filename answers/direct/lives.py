@@ -11,7 +11,7 @@ from changegraph.answers.direct.described import PLAUSIBLE, UNLIKELY, described
 from changegraph.answers.direct.events import Life, follows, is_name, life_of, subject_of
 from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
 from changegraph.answers.direct.requirements import outgrown, supports
-from changegraph.answers.direct.statements import Statement, holding, quoting, results_of
+from changegraph.answers.direct.statements import Statement, holding, quoting, results_of, sentences_of
 from changegraph.answers.direct.timeline import Timeline, finals, number_of
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import RUNTIMES, Asked
@@ -164,8 +164,10 @@ def _came(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact 
     if life.events or not _is_description(query):
         return None
     found = described(finder, query, timeline.project).known().best(_fit_of_a_feature, earliest=True)
-    if not found or _fit_of_a_feature(found) == UNLIKELY:
+    if not found or (fit := _fit_of_a_feature(found)) == UNLIKELY:
         return None
+    if fit == PLAUSIBLE and found.words != sentences_of(found.excerpt)[0]:
+        return None  # a later sentence only explains
     return quoting(finder.catalog, f"It came {where(timeline, found)}", found)
 
 

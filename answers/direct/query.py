@@ -178,7 +178,9 @@ def _asks_for_one_fact(
     classes = [class_of(token) for token in tokens]
     is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
     is_asked = is_asked or is_pointed or classes[-1] in _DANGLING
-    is_asked = is_asked or (kind is Asked.REPLACEMENT and "upgrade" in classes)  # "where did it go"
+    # "New name for `soak`" has no asking word, but nothing else besides the name.
+    rest = [token for at, token in enumerate(tokens) if not classes[at] and at not in own]
+    is_asked = is_asked or (kind is Asked.REPLACEMENT and len(rest) == 1 and sum(map(bool, classes)) > 1)
     # In "which mill fixed it", the project's name stands for a release.
     is_chosen = any(at and classes[at - 1] == "which" for at in own)
     verbs = [classes[at + 1] for at in own if is_chosen and at < len(tokens) - 1]

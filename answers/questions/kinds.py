@@ -26,7 +26,7 @@ _IDLE = ("idle", "thing")
 MEMBERS = ("option", "argument", "parameter", "param", "arg", "kwarg", "attribute", "property", "method")
 _ARTICLES = ("a", "an", "the", "its")
 # These say what sort of member it is, as in "the keyword argument" and "the old option".
-_SORTS = frozenset("keyword ini cli command class api plugin module hook helper function new".split())
+_SORTS = ("keyword", "ini", "cli", "command", "class", "api", "plugin", "module", "hook", "function", "new")
 _SAID = re.compile(r'["“][^"“”]{1,200}["”]')
 _CODE_MARK = re.compile(r"(?<!\S)\.$")
 _JOINED_RUNTIME = re.compile(r"py(?:thon)?(?P<number>[23]\.\d{1,2})\b", re.IGNORECASE)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from changegraph.answers.questions.kinds import Asked
 
 PROJECT = "mill"
-DRAWS = 12  # from each line
+DRAWS = 24  # from each line
 
-_STRAY = 0.25  # the share of questions that get a word which is in no frame
+_STRAY = 0.4  # the share of questions that get a word which is in no frame
 _CHOICE = re.compile(r"\{(?P<options>[^{}]*)\}")
 _SLOT = re.compile(r"\$(?P<name>[A-Z])")
 

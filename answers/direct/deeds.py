@@ -96,6 +96,13 @@ def tells_of(sentence: Wording, deed: Deed) -> bool:
     return not sentence.cues["fixing"] and any(cue.name == deed for cue in sentence.cues["hinting"])
 
 
+def is_disused(sentence: Wording, position: int) -> bool:
+    """Not `soak`, in "`soak` no longer uses lye"."""
+    before = (cue.span.start - position for cue in sentence.cues["disusing.passive"])
+    after = (position - cue.span.stop for cue in sentence.cues["disusing.active"])
+    return any(0 <= distance <= _REACH for distance in (*before, *after))
+
+
 def versions_after(sentence: Wording, table: str, project: str) -> Iterator[str]:
     """The project's versions that the cues of a table lead to."""
     for cue in sentence.cues[table]:

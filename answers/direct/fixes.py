@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from changegraph.answers.coverage import missing_note
-from changegraph.answers.direct.deeds import opening_deed, read_sentence, versions_after
+from changegraph.answers.direct.deeds import Deed, opening_deed, read_sentence, versions_after
 from changegraph.answers.direct.described import PLAUSIBLE, UNLIKELY, described, is_copy
 from changegraph.answers.direct.query import Fact, Query, unrecorded
 from changegraph.answers.direct.statements import Statement, holding, quoting, sentences_of, shipped
@@ -32,6 +32,8 @@ def fixed(finder: Finder, reading: Reading, query: Query, timeline: Timeline) ->
     verb = "fixed" if query.advisory or _is_fix(fixes[0]) else "changed"
     if query.kind is not Asked.CHANGED and verb != "fixed" and opening_deed(read_sentence(fixes[0].words)):
         return None
+    if query.kind in query.other_kinds and opening_deed(read_sentence(fixes[0].words)) is Deed.DEPRECATED:
+        return None  # a warning stops nothing
     verb = verb if query.kind is not Asked.CHANGED else "changed"
     releases = [each.release for each in fixes if each.release]
     opening = f"{verb} in {' and '.join(map(timeline.told, releases[:MOST_BRANCHES]))}"

@@ -134,6 +134,8 @@ def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Li
     found = described(finder, query, timeline.project).known().best(fit, earliest=wanted[0] is Deed.ADDED)
     if not (found and (deed := deed_of(found))) or any(e.excerpt == found.excerpt for e in life.events):
         return life
+    if deed is Deed.ADDED and _was_mended_before(life, found):
+        return life
     return Life([replace(found, deed=deed)], life.mentions)
 
 
@@ -145,10 +147,21 @@ def _added_before(query: Query, life: Life) -> Statement | None:
     return next((e for e in older if deeds.opening_deed(deeds.read_sentence(e.words)) is Deed.ADDED), None)
 
 
+def _was_mended_before(life: Life, addition: Statement) -> bool:
+    """Then the feature is older, and this entry only extends it."""
+    older = (each for each in life.mentions if follows(addition, each))
+    return any(
+        cue.span.start == 0 for each in older for cue in deeds.read_sentence(each.words).cues["fixing"]
+    )
+
+
 def _no_longer_used(query: Query, life: Life) -> Statement | None:
     """What "is no longer used" may still be there, so it answers only "when did mill stop using it?"."""
-    last = life.mentions[-1] if life.mentions and "stop" in query.classes else None
-    return last if last and deeds.tells_of(deeds.read_sentence(last.words), Deed.REMOVED) else None
+    if not life.mentions or "stop" not in query.classes:
+        return None
+    sentence = deeds.read_sentence(life.mentions[-1].words)
+    places = (at for at, token in enumerate(sentence.tokens) if token.word == query.subject[-1].word)
+    return life.mentions[-1] if any(deeds.is_disused(sentence, at) for at in places) else None
 
 
 def _is_description(query: Query) -> bool:
@@ -164,7 +177,7 @@ def _came(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact 
     if life.events or not _is_description(query):
         return None
     found = described(finder, query, timeline.project).known().best(_fit_of_a_feature, earliest=True)
-    if not found or (fit := _fit_of_a_feature(found)) == UNLIKELY:
+    if not found or (fit := _fit_of_a_feature(found)) == UNLIKELY or _was_mended_before(life, found):
         return None
     if fit == PLAUSIBLE and found.words != sentences_of(found.excerpt)[0]:
         return None  # a later sentence only explains

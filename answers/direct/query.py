@@ -46,6 +46,7 @@ _NEEDED = {
     Asked.RELEASES: {"many"},
 }
 _DEEDS = frozenset({"fix", "add", "remove", "deprecate", "change", "break"})
+_OF_A_RELEASE = _DEEDS | {"support", "have"}  # what a release does
 _OF_A_DOER = frozenset({"add", "remove", "deprecate", "fix", "support", "need", "start", "stop", "have"})
 _BACK = ("it", "that", "this", "them", "those")
 _DANGLING = ("in", "since")  # as in "mill.soak added in"
@@ -66,9 +67,7 @@ class Query:
     is_pasted: bool = False
     advisory: str | None = None
     other_kinds: tuple[Asked, ...] = ()  # less likely ones
-    asked: tuple[
-        Token, ...
-    ] = ()  # what is left of the subject without the clauses that lead up to the question
+    asked: tuple[Token, ...] = ()  # the subject, less the clauses that lead up to the question
     doer: str | None = None  # what it names in a project's place, if that is none of the workspace's
     searched: "dict[tuple[str, str], Described]" = field(default_factory=dict, compare=False)
 
@@ -184,9 +183,7 @@ def _asks_for_one_fact(
     # In "which mill fixed it", the project's name stands for a release.
     is_chosen = any(at and classes[at - 1] == "which" for at in own)
     verbs = [classes[at + 1] for at in own if is_chosen and at < len(tokens) - 1]
-    asks_for_release = not (
-        _OF_RELEASES.isdisjoint(classes) and {*_DEEDS, "support", "have"}.isdisjoint(verbs)
-    )
+    asks_for_release = not (_OF_RELEASES.isdisjoint(classes) and _OF_A_RELEASE.isdisjoint(verbs))
     # "Which fixes ..." asks for all of them, and not for a release.
     has_conditions_only = bool(reading.wanted and not reading.wanted.topic and not is_polar)
     is_plural = has_conditions_only or asks_for_all(reading.parse.wording, reading.parse.hops)
@@ -249,7 +246,7 @@ def _asks_for_its_fix(tokens: Sequence[Token]) -> bool:
     classes = set(map(class_of, tokens))
     is_of_a_fix = "fix" in classes or any(token.word == "fixes" for token in tokens)
     is_short = len(tokens) <= LONGEST_QUESTION
-    return is_short and is_of_a_fix and not classes.isdisjoint(("when", "release"))
+    return is_short and is_of_a_fix and "how" not in classes and not classes.isdisjoint(("when", "release"))
 
 
 def _pasted(text: str, known: Sequence[str]) -> Query | None:

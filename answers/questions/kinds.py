@@ -117,11 +117,7 @@ def _is_plain_noun(tokens: Sequence[Token], at: int) -> bool:
         return False
     after = tokens[at + 1] if at + 1 < len(tokens) else None
     if after and after.word in MEMBERS:
-        return (
-            word not in _SORTS
-            and not word.endswith("ed")
-            and own not in ("idle", "first", "latest", "minimum")
-        )
+        return not (word in _SORTS or word.endswith("ed") or own in ("idle", "first", "latest", "minimum"))
     verb = tokens[at - 2]
     is_object = tokens[at - 1].word in ("a", "an") and verb.shape == "word" and not class_of(verb)
     return is_object and word in ("list", "function", "class", "module", "date", "number")

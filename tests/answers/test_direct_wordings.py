@@ -12,6 +12,8 @@ MILL = """# mill changelog
 - `hopper.tip_over` is removed
 - `winnow_all` removed
 - Support for tidal wheels
+- Add a gauge for the sluice
+- The dependency on horsehair is removed
 - Drop support for Node.js v13.x
 
 ## 3.1.1 - 2026-04-01
@@ -45,6 +47,7 @@ MILL = """# mill changelog
 - Some `mill.weigh_sack` parameters have been renamed, the old names are deprecated
 - The `label` argument to `SackPress` and `SackScale` has been renamed to `tag`
 - `flax_twine` is no longer used
+- `mill.bag_up` no longer uses jute
 - Bump minimum versions of gear and belt to 0.16 and 1.4, respectively
 - Require bolt >= 2.0
 - Require Rust 1.80
@@ -61,6 +64,8 @@ MILL = """# mill changelog
 - Add wet grain drying
 - Add secure label hashing
 - Fix a race in the ledger
+- Fix the sluice on frosty days
+- Passing `chaff_bin` to a sifter is deprecated
 """
 
 
@@ -82,6 +87,7 @@ def notes(tmp_path_factory):
         ("when was lid_width removed?", "Replaced in mill 3.0.0"),
         ("does mill 2.0 have lid_width?", "Yes, it was only renamed in mill 3.0.0"),
         ("when did mill stop using flax_twine?", "Removed in mill 3.0.0"),
+        ("when did mill stop depending on horsehair?", "Removed in mill 4.0.0"),
         ("when was stone_gap deprecated?", "Deprecated in mill 3.0.0"),
         ("when was mill.dust_off deprecated?", "Deprecated in mill 3.1.0"),
         ("when was mill.knock_once deprecated?", "Deprecated in mill 3.1.0"),
@@ -126,6 +132,7 @@ def test_a_minimum_is_the_one_that_stands(notes, question, opening):
         ("what replaced mill.sweep_up?", "mill.hoover"),
         ("new name for lid_width", "lid_size"),
         ("ImportError: cannot import name 'hoist' from 'mill.loft'", "attic"),
+        ("cannot import name 'lid_width' from 'mill' when I run it. How do I fix that?", "lid_size"),
         ("NameError: uninitialized constant Mill::Chute", "removed in mill 4.0.0"),
     ],
 )
@@ -141,6 +148,9 @@ def test_the_line_names_the_way_out(notes, question, way_out):
         "when was SackScale removed?",  # only an argument of it was renamed
         "when was mill.damp_down deprecated?",  # it is the new name
         "when was flax_twine removed?",  # it may only be idle
+        "when did mill stop supporting mill.bag_up?",  # only jute went
+        "when did mill add the sluice?",  # it was fixed before its gauge came
+        "when did mill stop passing chaff_bin to a sifter",  # it only warns
         "AttributeError: 'NoneType' object has no attribute 'lid_width'",  # the value is wrong
         "which release fixed the wet grain explosion?",  # no addition is a fix
         "when did mill add grain insurance?",  # one word of two is not the feature

@@ -133,7 +133,8 @@ def _direct(inquiry: Inquiry) -> Answer | None:
     inquiry.query = query
     fact = inquiry.fact = fact_for(finder, reading, query, inquiry.projects) or NO_FACT
     if fact.line:  # a plural still gets its whole list, if there is one
-        wanted = reading.wanted if asks_which_plural(reading.parse.wording) else None
+        is_plural = asks_which_plural(reading.parse.wording) and "release" not in query.classes
+        wanted = reading.wanted if is_plural else None
         inquiry.reading = replace(reading, wanted=wanted and replace(wanted, is_firm=False))
     elif holding_verbatim(finder, reading):  # a pasted text only looked like a question
         inquiry.query, inquiry.fact = None, NO_FACT

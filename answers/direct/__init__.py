@@ -13,6 +13,7 @@ from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.questions.kinds import Asked
 from changegraph.answers.questions.reading import Reading
+from changegraph.answers.questions.relations import Hop
 from changegraph.graph.catalog.rows import api_path
 from changegraph.graph.lookup import find
 from changegraph.graph.records import Filters
@@ -21,7 +22,7 @@ from changegraph.language.phrases import some
 __all__ = ["Fact", "Query", "fact_for", "read_query"]
 
 MOST_PROJECTS = 6  # that are tried for a question which names none
-_ONWARD = frozenset({"repair", "pivot", "backport", "hardware"})  # hops
+_ONWARD = frozenset({Hop.REPAIR, Hop.PIVOT, Hop.BACKPORT, Hop.HARDWARE})
 _PLAINLY = {
     Asked.REPLACEMENT: {"replace", "happen", "deprecate", "remove", "use"},
     Asked.REMOVED: {"remove", "stop", "take", "not"},
@@ -62,7 +63,7 @@ def fact_for(finder: Finder, reading: Reading, query: Query, chosen: Sequence[st
 def _goes_on(reading: Reading, query: Query) -> bool:
     """Whether it asks what came before or after, as in "what was repaired after its removal?"."""
     if reading.references:
-        return not query.is_pasted and not {*_ONWARD, "afterwards"}.isdisjoint(reading.hops)
+        return not query.is_pasted and not {*_ONWARD, Hop.AFTERWARDS}.isdisjoint(reading.hops)
     # A hop leads to a change, and these ask for a release, a yes or no, or a way out.
     is_of_a_release = not query.classes.isdisjoint(("first", "release")) and "fix" not in query.classes
     is_of_a_warning = query.kind is Asked.REPLACEMENT and {"how", "deprecate"} <= query.classes

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from changegraph.answers.direct.described import described
 from changegraph.answers.direct.events import is_name
 from changegraph.answers.direct.narrowing import OF_A_LIFE, leaf_term
-from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
+from changegraph.answers.direct.query import TERSE, Fact, Query, is_version, unrecorded
 from changegraph.answers.direct.statements import results_of
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.finding.scope import scope_of
 from changegraph.answers.questions.conditions import Field
 from changegraph.answers.questions.kinds import RUNTIMES, Asked
+from changegraph.answers.questions.names import EXCEPTION_ENDINGS
 from changegraph.answers.questions.reading import Reading
 from changegraph.embeddings.words import phrase
 from changegraph.graph.records import Filters
@@ -34,7 +35,8 @@ def absence(finder: Finder, reading: Reading, query: Query) -> Fact | None:
         return unrecorded(f"The sources hold no releases of {query.doer}.")
     # Notes have other names for a card or a backend, which only the search knows.
     is_of_a_name = not {query.kind, *query.other_kinds}.isdisjoint((*OF_A_LIFE, Asked.MINIMUM))
-    if not is_of_a_name or query.is_pasted or reading.of(Field.TARGET):
+    # In a long description, a name is one clue of many, and the search weighs it.
+    if not is_of_a_name or query.is_pasted or reading.of(Field.TARGET) or len(words) > TERSE:
         return None
     project = query.projects[:1]
     among = scope_of(finder.catalog, Filters(projects=project)).excerpts if project else None
@@ -48,6 +50,7 @@ def nothing_like(finder: Finder, reading: Reading, query: Query, projects: Seque
     """Entries that share some words with a feature do not tell when it came or went."""
     # "The lid is dropped when it rains" is a symptom.
     is_plain = (reading.is_question or "?" in reading.question) and not _OF_A_TIME.isdisjoint(query.classes)
+    is_plain = is_plain and not query.is_polar and "how" not in query.classes
     is_searchable = query.text and not reading.of(Field.TARGET) and 0 < len(projects) <= MOST_SEARCHED
     if not (query.kind in _TOLD and is_plain and is_searchable):
         return None
@@ -62,6 +65,8 @@ def nothing_like(finder: Finder, reading: Reading, query: Query, projects: Seque
 def _names(query: Query) -> Iterator[tuple[str, str]]:
     """The words of the subject that no other word could stand for, each with its term in the index."""
     for token in query.subject:
+        if len(query.subject) > 1 and token.text.endswith(EXCEPTION_ENDINGS):
+            continue  # it only tells what was raised
         is_proper = token.start > 0 and token.shape == "word" and not token.text.islower()
         if is_name(token) and " " not in token.text:
             yield token.text, leaf_term(token)

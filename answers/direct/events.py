@@ -8,6 +8,7 @@ from changegraph.answers.direct import deeds
 from changegraph.answers.direct.deeds import Deed
 from changegraph.answers.direct.query import Query, is_package_of, is_version
 from changegraph.answers.direct.statements import Statement, holding, sentences_of
+from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import RUNTIMES
 from changegraph.answers.questions.names import is_distinctive
@@ -19,6 +20,7 @@ from changegraph.ontology import keys, versions
 from changegraph.ontology.records import starts_within
 from changegraph.ontology.vocabulary import Basis, Relation, Role
 
+RETIRING_SIGNS = ("remov", "deprecat", "drop", "renam", "replac", "instead", "no longer", "delet", "moved")
 _DEEDS = {
     Relation.INTRODUCES: Deed.ADDED,
     Relation.DEPRECATES: Deed.DEPRECATED,
@@ -222,3 +224,17 @@ def _is_same(asked: Token, written: Token, project: str, *, exactly: bool) -> bo
         is_rooted = own[-1][0].isupper() and (is_own or (len(other) == 1 and own[0].islower()))
         return is_distinctive(own[-1]) or is_rooted or (own[-shorter:] == other[-shorter:] and len(other) > 1)
     return not is_name(asked) and not is_name(written) and phrase(asked.word) == phrase(written.word)
+
+
+def is_description(query: Query) -> bool:
+    """An entry that is only like a name, or like a version, is about another."""
+    subject = subject_of(query)
+    return not all(map(is_name, subject)) and not any(token.text[0].isdigit() for token in subject)
+
+
+def where(timeline: Timeline, event: Statement) -> str:
+    return (
+        f"in {timeline.told(event.release)}"
+        if event.release
+        else f"in {timeline.project}, in no known release"
+    )

@@ -1,17 +1,32 @@
 """When something came or went, and whether a release has it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from changegraph.answers.coverage import missing_note
 from changegraph.answers.direct import deeds
 from changegraph.answers.direct.deeds import Deed
-from changegraph.answers.direct.described import PLAUSIBLE, UNLIKELY, described
-from changegraph.answers.direct.events import Life, follows, is_name, life_of, subject_of
+from changegraph.answers.direct.described import UNLIKELY, described
+from changegraph.answers.direct.events import (
+    RETIRING_SIGNS,
+    Life,
+    follows,
+    is_description,
+    is_name,
+    life_of,
+    subject_of,
+    where,
+)
+from changegraph.answers.direct.origins import (
+    added_before,
+    came,
+    first_named,
+    fit_of_a_feature,
+    was_mended_before,
+)
 from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
 from changegraph.answers.direct.requirements import outgrown, supports
-from changegraph.answers.direct.statements import Statement, holding, quoting, results_of, sentences_of
+from changegraph.answers.direct.statements import Statement, holding, quoting, results_of
 from changegraph.answers.direct.timeline import Timeline, finals, number_of
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import RUNTIMES, Asked
@@ -19,13 +34,11 @@ from changegraph.answers.questions.reading import Reading
 from changegraph.answers.questions.wording import tokens_of
 from changegraph.embeddings.words import phrase
 from changegraph.graph.catalog import release_order
-from changegraph.graph.catalog.rows import api_path
 from changegraph.graph.lookup import find_apis
 from changegraph.ontology import versions
-from changegraph.ontology.vocabulary import Basis, Kind, Relation
+from changegraph.ontology.vocabulary import Basis, Relation
 
 _ASKED = {Asked.ADDED: Deed.ADDED, Asked.DEPRECATED: Deed.DEPRECATED, Asked.REMOVED: Deed.REMOVED}
-_SIGNS = ("remov", "deprecat", "drop", "renam", "replac", "instead", "no longer", "delet", "moved")
 
 
 def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> Fact | None:
@@ -33,7 +46,7 @@ def when(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> 
     life = _life(finder, query, timeline, deed)
     if not (event := life.first(deed)):
         if deed is Deed.ADDED:
-            return None if query.is_polar else _came(finder, query, timeline, life)
+            return None if query.is_polar else came(finder, query, timeline, life)
         if deed is Deed.DEPRECATED:
             told = _dated_deprecation(finder, timeline, life)
         else:
@@ -63,7 +76,7 @@ def has(finder: Finder, reading: Reading, query: Query, timeline: Timeline) -> F
     if by_floor := supports(finder, query, timeline, version, exactly=True):
         return by_floor
     life = _life(finder, query, timeline, Deed.ADDED, Deed.REMOVED)
-    if first := _first_named(query, life):
+    if first := first_named(query, life):
         life = Life([replace(first, deed=Deed.ADDED), *life.events], life.mentions[1:])
     fact = _at(finder, timeline, life, version)
     if fact or any(map(_hints_at_retiring, life.mentions)):
@@ -116,43 +129,27 @@ def last_with(finder: Finder, reading: Reading, query: Query, timeline: Timeline
 def _life(finder: Finder, query: Query, timeline: Timeline, *wanted: Deed) -> Life:
     """By the subject's own words; failing that, by the one entry that it describes."""
     life = life_of(finder, query, timeline.project)
-    if Deed.ADDED in wanted and (older := _added_before(query, life)):
+    if Deed.ADDED in wanted and (older := added_before(query, life)):
         return Life([replace(older, deed=Deed.ADDED), *life.events], life.mentions)
     if Deed.REMOVED in wanted and not life.of(*wanted) and (unused := _no_longer_used(query, life)):
         return Life([*life.events, replace(unused, deed=Deed.REMOVED)], life.mentions)
-    if life.of(*wanted) or not _is_description(query):
+    if life.of(*wanted) or not is_description(query):
         return life
 
     def deed_of(each: Statement) -> Deed | None:
         sentence = deeds.read_sentence(each.words)
         told = (deed for deed in wanted if deeds.tells_of(sentence, deed))
-        return next((deed for deed in told if deed is not Deed.ADDED or _fit_of_a_feature(each) == 1), None)
+        return next((deed for deed in told if deed is not Deed.ADDED or fit_of_a_feature(each) == 1), None)
 
     def fit(each: Statement) -> float:
-        return 1.0 if deed_of(each) else _fit_of_a_feature(each) if Deed.ADDED in wanted else UNLIKELY
+        return 1.0 if deed_of(each) else fit_of_a_feature(each) if Deed.ADDED in wanted else UNLIKELY
 
     found = described(finder, query, timeline.project).known().best(fit, earliest=wanted[0] is Deed.ADDED)
     if not (found and (deed := deed_of(found))) or any(e.excerpt == found.excerpt for e in life.events):
         return life
-    if deed is Deed.ADDED and _was_mended_before(life, found):
+    if deed is Deed.ADDED and was_mended_before(life, found):
         return life
     return Life([replace(found, deed=deed)], life.mentions)
-
-
-def _added_before(query: Query, life: Life) -> Statement | None:
-    """An older addition that has all the words of a description, though in another order."""
-    if not (event := life.first(Deed.ADDED)) or len(query.subject) < 2 or not _is_description(query):
-        return None
-    older = (each for each in life.mentions if follows(event, each))
-    return next((e for e in older if deeds.opening_deed(deeds.read_sentence(e.words)) is Deed.ADDED), None)
-
-
-def _was_mended_before(life: Life, addition: Statement) -> bool:
-    """Then the feature is older, and this entry only extends it."""
-    older = (each for each in life.mentions if follows(addition, each))
-    return any(
-        cue.span.start == 0 for each in older for cue in deeds.read_sentence(each.words).cues["fixing"]
-    )
 
 
 def _no_longer_used(query: Query, life: Life) -> Statement | None:
@@ -164,40 +161,10 @@ def _no_longer_used(query: Query, life: Life) -> Statement | None:
     return life.mentions[-1] if any(deeds.is_disused(sentence, at) for at in places) else None
 
 
-def _is_description(query: Query) -> bool:
-    """An entry that is only like a name, or like a version, is about another."""
-    subject = subject_of(query)
-    return not all(map(is_name, subject)) and not any(token.text[0].isdigit() for token in subject)
-
-
-def _came(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact | None:
-    """Many a feature is told as plain behaviour: "the hopper takes wet grain"."""
-    if first := _first_named(query, life):
-        return quoting(finder.catalog, f"First named {where(timeline, first)}", first)
-    if life.events or not _is_description(query):
-        return None
-    found = described(finder, query, timeline.project).known().best(_fit_of_a_feature, earliest=True)
-    if not found or (fit := _fit_of_a_feature(found)) == UNLIKELY or _was_mended_before(life, found):
-        return None
-    if fit == PLAUSIBLE and found.words != sentences_of(found.excerpt)[0]:
-        return None  # a later sentence only explains
-    return quoting(finder.catalog, f"It came {where(timeline, found)}", found)
-
-
-def _fit_of_a_feature(each: Statement) -> float:
-    sentence = deeds.read_sentence(each.words)
-    if deed := deeds.opening_deed(sentence):
-        return 1.0 if deed is Deed.ADDED else UNLIKELY
-    hints = {cue.name for cue in sentence.cues["hinting"]}
-    if Kind.FIX in each.excerpt.kinds or sentence.cues["fixing"] or hints - {Deed.ADDED}:
-        return UNLIKELY
-    return 1.0 if hints or Kind.FEATURE in each.excerpt.kinds else PLAUSIBLE
-
-
 def _renamed(finder: Finder, query: Query, timeline: Timeline, life: Life) -> Fact | None:
     """A name goes with its renaming, unless the notes speak of it later or keep it as deprecated."""
     event = life.first(Deed.RENAMED)
-    if not event or query.is_polar or life.of(Deed.DEPRECATED) or _is_description(query):
+    if not event or query.is_polar or life.of(Deed.DEPRECATED) or is_description(query):
         return None
     if any(follows(each, event) for each in (*life.events, *life.mentions)):
         return None
@@ -213,26 +180,6 @@ def _dated_deprecation(finder: Finder, timeline: Timeline, life: Life) -> Fact |
             gone = "".join(f", and removed {where(timeline, e)}" for e in life.of(Deed.REMOVED)[:1])
             return quoting(finder.catalog, f"Deprecated in {timeline.project} {dated[0]}{gone}", each)
     return None
-
-
-def _first_named(query: Query, life: Life) -> Statement | None:
-    """The oldest entry that has it, if that announces a feature and it is not where the feature went."""
-    first = next(iter(life.mentions), None)
-    if not first or life.of(Deed.ADDED) or any(follows(first, event) for event in life.events):
-        return None
-    sentence = deeds.read_sentence(first.words)
-    adds = any(cue.name == Deed.ADDED for cue in sentence.cues["active"])
-    name = re.escape(api_path(query.text)[-1])
-    is_older = re.search(
-        rf"(?<!set )(?<!instance )\b(?:to|in|on|of|from) (?:the )?[\w.]{{0,80}}{name}|{name}(?:\(\))? now",
-        first.words,
-    )
-    is_feature = Kind.FEATURE in first.excerpt.kinds and (len(query.subject) > 1 or is_name(query.subject[0]))
-    # A name that no fix or removal speaks of first came with the entry that first has it.
-    is_new = all(map(is_name, query.subject)) and len(life.mentions) == 1
-    is_new = is_new and not any(sign in first.words.lower() for sign in _SIGNS)
-    is_feature = is_feature or (is_new and Kind.FIX not in first.excerpt.kinds and not life.events)
-    return first if (adds or is_feature) and not is_older and not sentence.cues["fixing"] else None
 
 
 def never(finder: Finder, query: Query, life: Life, deed: Deed | None) -> Fact | None:
@@ -266,7 +213,7 @@ def _is_a_successor(finder: Finder, query: Query) -> bool:
 
 def _hints_at_retiring(mention: Statement) -> bool:
     said = " ".join([*mention.excerpt.headings[-1:], mention.excerpt.text]).lower()
-    return any(sign in said for sign in _SIGNS)
+    return any(sign in said for sign in RETIRING_SIGNS)
 
 
 def _may_be_gone(finder: Finder, timeline: Timeline, life: Life, last: Statement, version: str) -> bool:
@@ -290,11 +237,3 @@ def _may_be_gone(finder: Finder, timeline: Timeline, life: Life, last: Statement
 
 def _released(events: Sequence[Statement]) -> list[Statement]:
     return [event for event in events if event.release]
-
-
-def where(timeline: Timeline, event: Statement) -> str:
-    return (
-        f"in {timeline.told(event.release)}"
-        if event.release
-        else f"in {timeline.project}, in no known release"
-    )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from changegraph.answers.questions.conditions import Field, imported_name
@@ -53,6 +54,7 @@ _DANGLING = ("in", "since")  # as in "mill.soak added in"
 _SUFFIX = re.compile(r"\.(?:py|js|rs)$")
 _CLAUSE = re.compile(r"[,;.]")
 _LONGEST_MAJOR = 2  # digits
+TERSE = 3  # words of a subject; more of them tell a story
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,10 +177,11 @@ def _asks_for_one_fact(
     """`own` has the places of the project's name. A question `is_pointed` if it names an advisory."""
     tokens = frame_tokens(reading.question)
     classes = [class_of(token) for token in tokens]
-    is_asked = is_polar or "?" in reading.question or not _ASKING.isdisjoint(classes)
-    is_asked = is_asked or is_pointed or classes[-1] in _DANGLING
+    rest = [t for at, t in enumerate(tokens) if not (classes[at] or at in own or is_version(t))]
+    is_open = is_polar or _asks_openly(reading.question, tokens)
+    is_terse = len(rest) <= TERSE and not _ASKING.isdisjoint(classes)
+    is_asked = is_open or is_terse or is_pointed or classes[-1] in _DANGLING
     # "New name for `soak`" has no asking word, but nothing else besides the name.
-    rest = [token for at, token in enumerate(tokens) if not classes[at] and at not in own]
     is_asked = is_asked or (kind is Asked.REPLACEMENT and len(rest) == 1 and sum(map(bool, classes)) > 1)
     # In "which mill fixed it", the project's name stands for a release.
     is_chosen = any(at and classes[at - 1] == "which" for at in own)
@@ -193,8 +196,19 @@ def _asks_for_one_fact(
     # "What was fixed in the latest release" asks for its changes.
     if kind in _NEEDED and (_NEEDED[kind].isdisjoint(classes) or not _DEEDS.isdisjoint(classes)):
         return False
-    is_a_step = kind is Asked.UPGRADE and (is_polar or "fixes" not in classes)
+    if kind is Asked.LATEST and is_polar and len(rest) > 1 and "latest" not in classes:
+        return False  # "Is mill a web service now?"
+    is_a_step = kind is Asked.UPGRADE and (is_polar or "fixes" not in classes) and (is_open or len(rest) <= 1)
     return is_a_step or (is_asked and not is_set and kind is not Asked.UPGRADE)
+
+
+def _asks_openly(question: str, tokens: Sequence[Token]) -> bool:
+    """The words that ask also stand in symptoms: "the lid jams when it rains", "rye instead of oats"."""
+    classes = [class_of(token) for token in tokens]
+    has_when = any(one == "when" and other in _OPENINGS for one, other in pairwise(classes))
+    openers = {classes[at] for at in _clause_starts(question, tokens)} - {"when"}
+    is_at_an_end = classes[-1] in ("when", "release") or not _ASKING.isdisjoint(openers)
+    return "?" in question or "which" in classes or has_when or is_at_an_end
 
 
 def is_version(token: Token) -> bool:

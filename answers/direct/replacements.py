@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from changegraph.answers.direct.deeds import ARROWS, Deed, opening_deed, read_sentence, tells_of
 from changegraph.answers.direct.described import UNLIKELY, described
-from changegraph.answers.direct.events import follows, is_name, life_of
-from changegraph.answers.direct.lives import never, where
+from changegraph.answers.direct.events import follows, is_name, life_of, where
+from changegraph.answers.direct.lives import never
 from changegraph.answers.direct.query import Fact, Query
 from changegraph.answers.direct.statements import Statement, quoting, sentences_of
 from changegraph.answers.direct.timeline import Timeline

@@ -23,7 +23,7 @@ _ENGLISH_ENDINGS = ("ing", "ed", "ly", "s", "ion", "al", "ive")
 _SHORTEST_FAMILY = 4  # letters of a project's name, for "millkit" to be taken as a relative of "mill"
 _LONGEST_BRAND = 3
 _NUMBER_WORDS = frozenset({"pr", "request", "issue", "ticket", "gh", "mr"})
-_EXCEPTION_ENDINGS = ("Error", "Exception", "Warning")
+EXCEPTION_ENDINGS = ("Error", "Exception", "Warning")
 LONGEST_LOOK_UP = 6  # tokens
 _SHORTEST_BARE_NUMBER = 3
 _TRACKED = CHANGE_TYPES | {NodeType.ISSUE}
@@ -92,7 +92,7 @@ def find_names(catalog: Catalog, wording: Wording, taken: set[int]) -> list[Name
 def _is_incidental(wording: Wording, token: Token) -> bool:
     """In a symptom or a pasted message, the type of an exception says little of what raised it."""
     is_symptom = len(wording.tokens) > LONGEST_LOOK_UP or wording.text.startswith(": ", token.end)
-    return is_symptom and token.text.endswith(_EXCEPTION_ENDINGS)
+    return is_symptom and token.text.endswith(EXCEPTION_ENDINGS)
 
 
 def proper_names(

@@ -160,3 +160,22 @@ def test_the_line_names_the_way_out(notes, question, way_out):
 )
 def test_a_doubt_gives_no_line(notes, question):
     assert notes.ask(question).answer is None
+
+
+@pytest.mark.parametrize(
+    "symptom",
+    [
+        "the sluice sticks when frosty days come to the Highlands",
+        "frosty days give SluiceError instead of an open sluice",
+        "the sluice stopped working on frosty days after going from 2.0 to 3.0",
+    ],
+)
+def test_a_symptom_with_a_word_that_asks_is_searched_for(notes, symptom):
+    answer = notes.ask(symptom)
+    assert answer.answer is None
+    assert "Fix the sluice on frosty days" in answer.results[0].title
+
+
+def test_the_type_of_a_warning_is_no_missing_name(notes):
+    answer = notes.ask("MillDeprecationWarning: mill.knock_twice is deprecated")
+    assert not any("MillDeprecationWarning" in note for note in answer.notes)

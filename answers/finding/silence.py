@@ -29,6 +29,8 @@ MOST_CHECKED = 2_000  # passages that are read for a name's own spelling
 # name of the code that it changes, but hardly that of a product which it adds.
 WORDS_WITH_CODE, WORDS_WITH_A_BRAND = 2, 3
 RICH_VOCABULARY = 1_000  # excerpts; with fewer, an unknown word says less
+# If its size counted in full, a large workspace would decline up to a fifth of what it can answer.
+LARGEST = 5_000  # passages
 _OF_THE_BEST = (
     "keywords",
     "meaning",
@@ -62,7 +64,9 @@ def reason_for_silence(finder: Finder, reading: Reading, matches: Sequence[Candi
     ):
         return missing
     model = fitted(SILENCE, has_vectors=has_vectors(matches))
-    return None if model.score(support(finder, reading, matches, unknown)) >= model.threshold else missing
+    features = dict(support(finder, reading, matches, unknown))
+    features["passages"] = min(features["passages"], log(LARGEST))
+    return None if model.score(features) >= model.threshold else missing
 
 
 def support(

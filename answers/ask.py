@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from changegraph.answers.direct import Fact, Query, fact_for, read_query
+from changegraph.answers.direct.query import Fact, Query, read_query
 from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.gaps import gap_notes
 from changegraph.answers.finding.hops import follow_hops
@@ -130,6 +130,8 @@ def _direct(inquiry: Inquiry) -> Answer | None:
     finder, reading = inquiry.finder, inquiry.reading
     if not (query := read_query(reading, finder.catalog.projects)):
         return None
+    from changegraph.answers.direct.answering import fact_for
+
     inquiry.query = query
     fact = inquiry.fact = fact_for(finder, reading, query, inquiry.projects) or NO_FACT
     if fact.line:  # a plural still gets its whole list, if there is one

@@ -3,8 +3,6 @@
 import os
 import re
 
-import charset_normalizer
-
 from changegraph.errors import SourceError
 
 # The lowest wins where several fit: by its own ranking, the library takes some UTF-8 for Windows-1252.
@@ -34,6 +32,8 @@ class EmptyFileError(SourceError):
 
 def decode(name: str, data: bytes) -> str:
     r"""Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and end every line with "\n"."""
+    import charset_normalizer
+
     readings = charset_normalizer.from_bytes(
         data,
         threshold=_MOST_CHAOS,

@@ -1,25 +1,34 @@
 """The records that `KnowledgeBase` takes and returns. `as_json` of each is what `--json` prints."""
 
 from dataclasses import fields, is_dataclass
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from changegraph.answers.records.backports import Backport, Conflict, Holding, Pick, Sign
-from changegraph.answers.records.checks import Check, Ignored, PackageCheck, Verdict
-from changegraph.answers.records.releases import Regression, ReleaseHistory, ReleaseSummary
-from changegraph.answers.records.results import (
-    Answer,
-    EdgeList,
-    Fates,
-    NodeList,
-    Overview,
-    Result,
-    Section,
-    Trace,
-)
-from changegraph.answers.records.suspicions import Suspect, Suspects
-from changegraph.answers.records.upgrades import Certainty, Impact, Replacement, Upgrade, UpgradeChange, Use
-from changegraph.graph.records import Example, Filters, Neighbourhood, QueryResult, Tie
-from changegraph.workspace.reports import SourceSummary, Stats, Update
+if TYPE_CHECKING:
+    from changegraph.answers.records.backports import Backport, Conflict, Holding, Pick, Sign
+    from changegraph.answers.records.checks import Check, Ignored, PackageCheck, Verdict
+    from changegraph.answers.records.releases import Regression, ReleaseHistory, ReleaseSummary
+    from changegraph.answers.records.results import (
+        Answer,
+        EdgeList,
+        Fates,
+        NodeList,
+        Overview,
+        Result,
+        Section,
+        Trace,
+    )
+    from changegraph.answers.records.suspicions import Suspect, Suspects
+    from changegraph.answers.records.upgrades import (
+        Certainty,
+        Impact,
+        Replacement,
+        Upgrade,
+        UpgradeChange,
+        Use,
+    )
+    from changegraph.graph.records import Example, Filters, Neighbourhood, QueryResult, Tie
+    from changegraph.workspace.reports import SourceSummary, Stats, Update
 
 __all__ = [
     "Answer",
@@ -60,6 +69,21 @@ __all__ = [
     "Verdict",
     "as_json",
 ]
+
+# Defining all records takes longer than a look-up, so each home loads when needed, the commonest first.
+_HOMES = (
+    "answers.records.results",
+    "graph.records",
+    "workspace.reports",
+    *(f"answers.records.{name}" for name in ("releases", "suspicions", "upgrades", "backports", "checks")),
+)
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        modules = (import_module(f"changegraph.{home}") for home in _HOMES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def as_json(value: Any) -> Any:

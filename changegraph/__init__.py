@@ -1,7 +1,8 @@
 """A knowledge graph of software change. The names in `__all__` are the library's public surface."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from changegraph.lazy import exported
 
 if TYPE_CHECKING:
     from changegraph.errors import ChangegraphError
@@ -27,7 +28,4 @@ _HOMES = ("errors", "ontology.vocabulary", "records", "knowledge_base")
 
 
 def __getattr__(name: str) -> Any:
-    if name in __all__:
-        modules = (import_module(f"{__name__}.{home}") for home in _HOMES)
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return exported(__name__, name, __all__, _HOMES)

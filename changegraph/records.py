@@ -1,8 +1,9 @@
 """The records that `KnowledgeBase` takes and returns. `as_json` of each is what `--json` prints."""
 
 from dataclasses import fields, is_dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from changegraph.lazy import exported
 
 if TYPE_CHECKING:
     from changegraph.answers.records.backports import Backport, Conflict, Holding, Pick, Sign
@@ -80,10 +81,7 @@ _HOMES = (
 
 
 def __getattr__(name: str) -> Any:
-    if name in __all__:
-        modules = (import_module(f"changegraph.{home}") for home in _HOMES)
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return exported(__name__, name, __all__, _HOMES)
 
 
 def as_json(value: Any) -> Any:

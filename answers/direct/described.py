@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from changegraph.answers.direct.query import Query
-from changegraph.answers.direct.statements import Statement, sentences_of, shipped
+from changegraph.answers.direct.statements import Statement, follows, sentences_of, shipped
 from changegraph.answers.finding.candidates import Candidate
 from changegraph.answers.finding.matches import Finder, find_matches
 from changegraph.answers.finding.ranking import ROOT
@@ -15,7 +15,6 @@ from changegraph.answers.questions.reading import Reading, read_question
 from changegraph.answers.questions.wording import read_wording
 from changegraph.embeddings.scoring import rarity
 from changegraph.embeddings.words import phrase, terms
-from changegraph.graph.catalog import release_order
 from changegraph.graph.records import Filters
 from changegraph.language.phrases import squeezed
 from changegraph.ontology.vocabulary import Basis, Relation
@@ -155,9 +154,8 @@ def _is_loose(reading: Reading, match: Candidate) -> bool:
 
 
 def _precedes(one: Match, other: Match) -> bool:
-    first, second = one.statement.release, other.statement.release
     is_alike = one.likeness >= max(ALIKE, other.likeness - _LESS_ALIKE)
-    return bool(is_alike and first and second and release_order(first) < release_order(second))
+    return is_alike and follows(other.statement, one.statement)
 
 
 def _agrees(one: Statement, other: Statement) -> bool:

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from changegraph.answers.direct import deeds
 from changegraph.answers.direct.deeds import Deed
 from changegraph.answers.direct.query import Query, is_package_of, is_version
-from changegraph.answers.direct.statements import Statement, holding, sentences_of
+from changegraph.answers.direct.statements import Statement, follows, holding, sentences_of
 from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import RUNTIMES
 from changegraph.answers.questions.names import is_distinctive
 from changegraph.answers.questions.wording import Token, Wording, tokens_of
 from changegraph.embeddings.words import phrase
-from changegraph.graph.catalog import release_order
 from changegraph.graph.catalog.rows import api_path
 from changegraph.ontology import keys, versions
 from changegraph.ontology.records import starts_within
@@ -51,10 +50,6 @@ class Life:
             if any(each.deed in (Deed.ADDED, Deed.DEPRECATED) or is_partial for each in later):
                 return released[-1]
         return next(iter(events), None)
-
-
-def follows(one: Statement, other: Statement) -> bool:
-    return bool(one.release and other.release and release_order(one.release) > release_order(other.release))
 
 
 def subject_of(query: Query) -> list[Token]:

@@ -30,9 +30,10 @@ def fixed(finder: Finder, reading: Reading, query: Query, timeline: Timeline) ->
     if not (fixes := _on_each_branch(found)):
         return quoting(finder.catalog, "In no known release", *found) if found else None
     verb = "fixed" if query.advisory or _is_fix(fixes[0]) else "changed"
-    if query.kind is not Asked.CHANGED and verb != "fixed" and opening_deed(read_sentence(fixes[0].words)):
+    deed = opening_deed(read_sentence(fixes[0].words))
+    if query.kind is not Asked.CHANGED and verb != "fixed" and deed:
         return None
-    if query.kind in query.other_kinds and opening_deed(read_sentence(fixes[0].words)) is Deed.DEPRECATED:
+    if query.kind in query.other_kinds and deed is Deed.DEPRECATED:
         return None  # a warning stops nothing
     verb = verb if query.kind is not Asked.CHANGED else "changed"
     releases = [each.release for each in fixes if each.release]
@@ -105,9 +106,8 @@ def _fixes(finder: Finder, query: Query, timeline: Timeline) -> list[Statement]:
     def fit(change: Statement) -> float:
         if query.kind is Asked.BROKE:
             return 1.0 if _culprit(finder, timeline, change) else PLAUSIBLE * fit_of_a_fix(change)
-        if (
-            query.kind is Asked.CHANGED or query.kind in query.other_kinds
-        ):  # a second guess favours no kind of code
+        # A second guess favours no kind of code.
+        if query.kind is Asked.CHANGED or query.kind in query.other_kinds:
             return UNLIKELY if Kind.DOCS in change.excerpt.kinds else 1.0
         # In "it hangs on 2.1, which release fixes that?", the fix comes later.
         seen_in = query.version if not query.is_polar and change.release else None

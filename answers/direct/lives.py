@@ -10,7 +10,6 @@ from changegraph.answers.direct.described import UNLIKELY, described
 from changegraph.answers.direct.events import (
     RETIRING_SIGNS,
     Life,
-    follows,
     is_description,
     is_name,
     life_of,
@@ -26,7 +25,7 @@ from changegraph.answers.direct.origins import (
 )
 from changegraph.answers.direct.query import Fact, Query, is_version, unrecorded
 from changegraph.answers.direct.requirements import outgrown, supports
-from changegraph.answers.direct.statements import Statement, holding, quoting, results_of
+from changegraph.answers.direct.statements import Statement, follows, holding, quoting, results_of
 from changegraph.answers.direct.timeline import Timeline, finals, number_of
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.kinds import RUNTIMES, Asked

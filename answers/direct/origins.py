@@ -8,13 +8,12 @@ from changegraph.answers.direct.described import PLAUSIBLE, UNLIKELY, described
 from changegraph.answers.direct.events import (
     RETIRING_SIGNS,
     Life,
-    follows,
     is_description,
     is_name,
     where,
 )
 from changegraph.answers.direct.query import Fact, Query
-from changegraph.answers.direct.statements import Statement, quoting, sentences_of
+from changegraph.answers.direct.statements import Statement, follows, quoting, sentences_of
 from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
 from changegraph.graph.catalog.rows import api_path

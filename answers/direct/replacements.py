@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from changegraph.answers.direct.deeds import ARROWS, Deed, opening_deed, read_sentence, tells_of
 from changegraph.answers.direct.described import UNLIKELY, described
-from changegraph.answers.direct.events import follows, is_name, life_of, where
+from changegraph.answers.direct.events import is_name, life_of, where
 from changegraph.answers.direct.lives import never
 from changegraph.answers.direct.query import Fact, Query
-from changegraph.answers.direct.statements import Statement, quoting, sentences_of
+from changegraph.answers.direct.statements import Statement, follows, quoting, sentences_of
 from changegraph.answers.direct.timeline import Timeline
 from changegraph.answers.finding.matches import Finder
 from changegraph.answers.questions.reading import Reading

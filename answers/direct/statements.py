@@ -31,6 +31,10 @@ class Statement:
     deed: Deed | None = None
 
 
+def follows(one: Statement, other: Statement) -> bool:
+    return bool(one.release and other.release and release_order(one.release) > release_order(other.release))
+
+
 def sentences_of(excerpt: Excerpt) -> list[str]:
     text = excerpt.text[:_LONGEST_ENTRY]
     return [text[each.start : each.end][:LONGEST_SENTENCE] for each in split_plain(text)]

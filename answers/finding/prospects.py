@@ -33,8 +33,8 @@ class Prospects:
         self._chances = reading.parse.hops.chances
         self._any = sum(self._chances.values())
         self._is_symptom = not (reading.hops or reading.is_question or matches[0].is_looked_up)
-        ends = [each.keys for each in matches] + [each.keys for each in steps]
-        self._nodes = catalog.nodes(key for keys in ends for key in keys) if self._any else {}
+        ends: Sequence[Candidate | Step] = (*matches, *steps) if self._any else ()
+        self._nodes = catalog.nodes(key for each in ends for key in each.keys)
         self._routes: dict[tuple[str, ...], set[Route]] = {}
         for step in steps:
             if step.route and not step.features:
